@@ -77,7 +77,8 @@ auto repeat(benchmark::State& state, const Context& context, const Call& call) {
 /// The counters are the last run's milliseconds for each step.
 void time_rewire(benchmark::State& state, const Context& context, const GraphView& graph) {
   const RewireReport report = repeat(state, context, [&] { return rewire(context, graph).report; });
-  for (const auto& [step, seconds] : report.times) state.counters[step].value += 1000 * seconds;
+  for (const auto& [step, seconds] : report.step_seconds)
+    state.counters[step].value += 1000 * seconds;
   const ResistanceChange change = report.total_resistance.value_or(ResistanceChange{});
   state.SetLabel(std::to_string(report.draws) + " draws, total resistance × " +
                  std::to_string(change.after / change.before));
@@ -90,7 +91,7 @@ void time_fiedler(benchmark::State& state, const Context& context, const GraphVi
 }
 
 void time_resistances(benchmark::State& state, const Context& context, const GraphView& graph) {
-  const auto result = repeat(state, context, [&] { return edge_resistances(context, graph); });
+  const auto result = repeat(state, context, [&] { return effective_resistance(context, graph); });
   state.counters["projections"] = static_cast<double>(result.projections);
   state.counters["error_percent"] = 100 * result.estimated_error;
 }

@@ -1,9 +1,14 @@
-# Decides whether the CUDA backend is built. By default it is, where nvcc is found.
+# Decides whether the CUDA backend is built. By default it is, where CUDA 13's nvcc is found.
 if(NOT DEFINED GOKU_CUDA)
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
-    set(goku_found_nvcc ON)
+    execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE goku_nvcc_version)
+    if(goku_nvcc_version MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 13)
+      set(goku_found_nvcc ON)
+    else()
+      message(WARNING "goku is built without CUDA, as ${CMAKE_CUDA_COMPILER} is not of CUDA 13")
+    endif()
   endif()
 endif()
 option(GOKU_CUDA "Build the CUDA backend" ${goku_found_nvcc})

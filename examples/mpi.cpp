@@ -23,7 +23,7 @@ int main(int argc, char** argv) {
   double mean = 0;
   try {
     const goku::Context context = group.context();
-    const auto found = group.run([&] { return goku::edge_resistances(context, graph); });
+    const auto found = group.run([&] { return goku::effective_resistance(context, graph); });
     mean = std::accumulate(found.values.begin(), found.values.end(), 0.0) / (2 * kNodes);
     if (group.rank() == 0) std::cout << "the mean resistance is " << mean << '\n';
   } catch (const goku::Error& error) {

@@ -2,7 +2,8 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS src/module.cpp src/rewire.cpp src/tools.cpp)
+nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
+  src/compare.cpp src/module.cpp src/rewire.cpp src/tools.cpp)
 goku_configure(_core)
 target_compile_definitions(_core PRIVATE
   GOKU_CUDA=$<BOOL:${GOKU_CUDA}> GOKU_VERSION="${PROJECT_VERSION}")

@@ -20,8 +20,8 @@ GROUP = 5
 Options = dict[str, Any]
 
 
-def _each(name: str, *values: object, **fixed: object) -> list[Options]:
-    return [{name: value, **fixed} for value in values]
+def _each(name: str, *values: object) -> list[Options]:
+    return [{name: value} for value in values]
 
 
 _BUDGETS: list[Options] = [{}, {"beta": 0.8}, {"alpha": 30}]

@@ -19,9 +19,9 @@ struct BasicBatchView {
   BasicGraphView<M> graph;
   /// The number of graphs.
   std::int64_t count = 0;
-  /// count + 1 numbers that rise from 0 to `graph.nodes`: graph i has the nodes from offsets[i] up
-  /// to offsets[i + 1].
-  IndexPointer offsets = nullptr;
+  /// count + 1 numbers that rise from 0 to `graph.nodes`: graph i has the nodes from
+  /// node_offsets[i] up to node_offsets[i + 1].
+  IndexPointer node_offsets = nullptr;
 };
 
 using BatchView = BasicBatchView<Memory::host>;

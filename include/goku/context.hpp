@@ -71,7 +71,8 @@ struct ContextOptions {
 };
 
 /// A device with its threads, stream, memory and library handles. Make one and reuse it.
-/// A context serves one call at a time; separate contexts share nothing.
+/// A context serves one call at a time; separate contexts share nothing, unless one mpi::Group
+/// made them.
 ///
 /// Every call blocks until its result is ready. It takes host views on any context, and device
 /// views on a `cuda` one; then its arrays come back on the device, and never visit the host.

@@ -11,25 +11,25 @@
 namespace goku {
 
 /// A discrete Ricci curvature. Each is negative on a bottleneck, and positive inside a clique.
-enum class Curvature {
+enum class CurvatureKind {
   forman,       ///< Balanced Forman, as Topping et al. 2022 define it.
   forman_code,  ///< What their code computes, where a walk that doubles back counts as a 4-cycle.
   ollivier,     ///< Ollivier–Ricci, with no mass left on the edge's ends. CPU only.
 };
 
 /// "forman", "forman-code" or "ollivier".
-std::string_view name(Curvature kind);
+std::string_view name(CurvatureKind kind);
 
 /// Whether a context for `device` can find the kind. Device::automatic can, on host arrays.
-bool runs_on(Curvature kind, Device device);
+bool runs_on(CurvatureKind kind, Device device);
 
 struct CurvatureOptions {
-  Curvature kind = Curvature::forman;
+  CurvatureKind kind = CurvatureKind::forman;
 };
 
 /// The curvature of every edge.
 template <Memory M>
-struct BasicEdgeCurvatures {
+struct BasicCurvatures {
   /// The input's distinct edges.
   BasicGraph<M> graph;
   /// One for each of those: a ratio of exact integers, rounded.
@@ -37,12 +37,12 @@ struct BasicEdgeCurvatures {
   std::vector<std::string> warnings;
 };
 
-using EdgeCurvatures = BasicEdgeCurvatures<Memory::host>;
-using DeviceEdgeCurvatures = BasicEdgeCurvatures<Memory::device>;
+using Curvatures = BasicCurvatures<Memory::host>;
+using DeviceCurvatures = BasicCurvatures<Memory::device>;
 
 /// Throws InputError for a weighted graph, and DeviceError on a device that lacks the kind.
 template <Memory M = Memory::host>
-BasicEdgeCurvatures<M> edge_curvatures(const Context& context, const BasicGraphView<M>& graph,
-                                       const CurvatureOptions& options = {});
+BasicCurvatures<M> curvature(const Context& context, const BasicGraphView<M>& graph,
+                             const CurvatureOptions& options = {});
 
 }  // namespace goku

@@ -12,9 +12,9 @@ namespace goku {
 
 /// The options of the paper's forward process.
 struct LikelihoodOptions {
-  /// The number q ≥ 1 of draws with replacement. The default is the q that leaves, in expectation,
-  /// half an edge fewer than the two graphs share.
-  std::optional<double> draws = std::nullopt;
+  /// The number q ≥ 1 of edges sampled with replacement. The default is the q that leaves, in
+  /// expectation, half an edge fewer than the two graphs share.
+  std::optional<double> samples = std::nullopt;
   /// It picks the Fiedler vector where λ₂ is repeated.
   std::uint64_t seed = 0;
 };
@@ -23,7 +23,7 @@ struct LikelihoodOptions {
 struct Likelihood {
   /// −∞ if the observed graph has an edge that the latent one lacks.
   double log_likelihood = 0;
-  double draws = 0;
+  double samples = 0;
   std::vector<std::string> warnings;
 };
 

@@ -62,8 +62,8 @@ class Group {
   std::shared_ptr<Link> link_;
 };
 
-/// Cuts a batch into `parts` runs of graphs of about equal cost. `offsets` is as in BatchView, and
-/// run r has the graphs from result[r] up to result[r + 1].
-std::vector<std::int64_t> divide_batch(const std::vector<std::int64_t>& offsets, int parts);
+/// Cuts a batch into `parts` runs of graphs of about equal cost. `node_offsets` is as in BatchView,
+/// and run r has the graphs from result[r] up to result[r + 1].
+std::vector<std::int64_t> divide_batch(const std::vector<std::int64_t>& node_offsets, int parts);
 
 }  // namespace goku::mpi

@@ -20,7 +20,7 @@ std::vector<double> spectrum(const GraphView& graph);
 double spectral_error(const GraphView& original, const GraphView& changed);
 
 /// The effective resistance between the ends of each listed edge, in the view's order.
-std::vector<double> resistances(const GraphView& graph);
+std::vector<double> effective_resistance(const GraphView& graph);
 
 /// The sum of effective resistances over all connected pairs of nodes.
 double total_resistance(const GraphView& graph);

@@ -26,24 +26,26 @@ struct ResistanceOptions {
 
 /// The effective resistance between the ends of every edge.
 template <Memory M>
-struct BasicEdgeResistances {
+struct BasicResistances {
   /// The input's distinct edges.
   BasicGraph<M> graph;
   /// One for each of those. A bridge's is 1/w exactly.
   Array<double, M> values;
+  /// Whether they are exact, to 1e-9. Then the next two are 0.
+  bool exact = true;
   /// The RMS relative error, estimated from the projections' own variance.
   double estimated_error = 0;
-  /// The random projections used. It is 0, and so is the error, where the values are exact.
+  /// The random projections used.
   std::int64_t projections = 0;
   std::vector<std::string> warnings;
 };
 
-using EdgeResistances = BasicEdgeResistances<Memory::host>;
-using DeviceEdgeResistances = BasicEdgeResistances<Memory::device>;
+using Resistances = BasicResistances<Memory::host>;
+using DeviceResistances = BasicResistances<Memory::device>;
 
 /// Adds random projections until their variance meets `options.error`, unless exact is cheaper.
 template <Memory M = Memory::host>
-BasicEdgeResistances<M> edge_resistances(const Context& context, const BasicGraphView<M>& graph,
+BasicResistances<M> effective_resistance(const Context& context, const BasicGraphView<M>& graph,
                                          const ResistanceOptions& options = {});
 
 /// The sum of effective resistances over all connected pairs of nodes.

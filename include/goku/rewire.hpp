@@ -92,7 +92,8 @@ struct RewireReport {
   std::optional<double> spectral_error;
   /// Only where goku_features searched for neighbours: the share that it found of the true ones.
   std::optional<double> neighbour_recall;
-  std::vector<StepTime> times;
+  /// In the order in which the steps first ran.
+  std::vector<StepTime> step_seconds;
   /// What a user should be told, a sentence each.
   std::vector<std::string> warnings;
 };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "goku/array.hpp"
@@ -18,6 +19,9 @@ enum class Sampling {
   /// (deg u + deg v + 1)/|f_u − f_v|, with f the Fiedler vector. It takes no features.
   uss,
 };
+
+/// "iss" or "uss".
+std::string_view name(Sampling sampling);
 
 /// How far to sparsify. Set exactly one of `epsilon` and `edges`.
 struct SparsifyOptions {
@@ -35,7 +39,7 @@ struct BasicSparsified {
   BasicGraph<M> graph;
   /// Distinct edges in the input.
   std::int64_t edges_before = 0;
-  /// How many samples were drawn.
+  /// How many graphs were drawn.
   int draws = 0;
   /// The largest |xᵀL'x/xᵀLx − 1| that was found. Measured only where `epsilon` was asked for.
   std::optional<double> epsilon;

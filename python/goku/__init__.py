@@ -13,6 +13,7 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from goku._compare import compare, likelihood
 from goku._core import built_with_cuda
 from goku._core import version as __version__
 from goku._errors import ConvergenceError, DeviceError, Error, GokuWarning, InputError
@@ -21,15 +22,17 @@ from goku._results import (
     Curvatures,
     Eigenpairs,
     GraphMeasures,
+    Likelihood,
     Resistances,
     Rewired,
     RewiredBatch,
     Solution,
     Sparsified,
+    TotalResistance,
 )
 from goku._rewire import rewire
 from goku._solver import LaplacianSolver
-from goku._tools import compare, curvature, effective_resistance, fiedler, sparsify
+from goku._tools import curvature, effective_resistance, fiedler, sparsify, total_resistance
 
 __all__ = [
     "Comparison",
@@ -42,19 +45,23 @@ __all__ = [
     "GraphMeasures",
     "InputError",
     "LaplacianSolver",
+    "Likelihood",
     "Resistances",
     "Rewired",
     "RewiredBatch",
     "Solution",
     "Sparsified",
+    "TotalResistance",
     "__version__",
     "built_with_cuda",
     "compare",
     "curvature",
     "effective_resistance",
     "fiedler",
+    "likelihood",
     "rewire",
     "sparsify",
+    "total_resistance",
 ]
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from goku._libraries import Array
 class Layout:
     """How graphs are laid side by side in one `Data`."""
 
-    ptr: Array
+    node_offsets: Array
     """Where each graph's nodes begin, and the last one's end."""
     slices: dict[str, Any]
     """The same for each attribute, on the CPU. Empty where that is not known."""
@@ -24,8 +24,8 @@ def _could_be_other(data: Any, layout: Layout, key: str) -> bool:
     """Whether an attribute as long as the edges has also one entry a node, or one a graph."""
     if key in layout.slices and "edge_index" in layout.slices:
         sizes = layout.slices["edge_index"].diff()
-        return bool(torch.equal(sizes, layout.ptr.diff().cpu()) or (sizes == 1).all())
-    return data.edge_index.shape[1] in (int(layout.ptr[-1]), len(layout.ptr) - 1)
+        return bool(torch.equal(sizes, layout.node_offsets.diff().cpu()) or (sizes == 1).all())
+    return data.edge_index.shape[1] in (int(layout.node_offsets[-1]), len(layout.node_offsets) - 1)
 
 
 def _is_list_for_each_graph(layout: Layout, key: str, value: Any) -> bool:

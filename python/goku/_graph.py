@@ -23,14 +23,17 @@ class Graph:
         self.features: dict[str, Any] = {}
         if weights is not None and (isinstance(graph, GraphResult) or is_scipy_sparse(graph)):
             raise InputError("this graph holds its own weights, so it takes no others")
-        if isinstance(graph, GraphResult):
-            self.state_nodes(graph.nodes, "the graph")
-            graph, weights = graph.graph, graph.weights
+        result = graph if isinstance(graph, GraphResult) else None
+        if result is not None:
+            graph, weights = result.graph, result.weights
         self.matrix = graph if is_scipy_sparse(graph) else None
         if self.matrix is not None:
             graph, weights = read_matrix(self.matrix)
-            self.state_nodes(self.matrix.shape[0], "the matrix")
         self.edge_index = read_pairs(library, graph, "edge_index")
+        if result is not None:
+            self.state_nodes(result.nodes, "the graph")
+        if self.matrix is not None:
+            self.state_nodes(self.matrix.shape[0], "the matrix")
         self.weights = None if weights is None else read_reals(library, weights, "weights")
         if self.weights is not None:
             require_length(self.weights, self.edge_index.shape[1], "weights", "listed edge")
@@ -39,6 +42,8 @@ class Graph:
         """Records that `source` is for `count` nodes."""
         if self.stated_nodes not in (None, count):
             raise InputError(f"there are {self.stated_nodes} nodes, but {count} in {source}")
+        if self.stated_nodes is None and count < (needed := self.count_nodes()):
+            raise InputError(f"the edges have {needed} nodes, but there are {count} in {source}")
         self.stated_nodes = read_count(count, f"the number of nodes in {source}")
 
     def count_nodes(self) -> int:

@@ -30,7 +30,7 @@ def plain_options(options: dict[str, Any]) -> dict[str, Any]:
     return {key: None if key in NODE_ARRAYS else value for key, value in options.items()}
 
 
-def with_node_arrays(graph: Graph, ptr: Array | None, options: dict[str, Any]) -> dict[str, Any]:
+def with_node_arrays(graph: Graph, node_offsets: Array | None, options: dict[str, Any]) -> dict[str, Any]:
     """`options`, with each array checked against the graph and in its library."""
     options = dict(options)
     for key, entry in NODE_ARRAYS.items():
@@ -38,7 +38,7 @@ def with_node_arrays(graph: Graph, ptr: Array | None, options: dict[str, Any]) -
         if value is None:
             continue
         if isinstance(value, str) and (key, value) == ("coordinates", UMAP):
-            value = umap_coordinates(graph, ptr, options.get("seed"))
+            value = umap_coordinates(graph, node_offsets, options.get("seed"))
         elif isinstance(value, str):
             raise InputError(f"{key} must be an array with an entry for each node, not {value!r}")
         array = options[key] = read_reals(graph.library, value, key)

@@ -50,6 +50,8 @@ class Rewired(RewiringResult):
     """Only from goku-features, and estimated where a component has over 500 nodes."""
     neighbour_recall: float | None
     """Only from goku-features: the share of the true nearest neighbours that it found."""
+    step_seconds: dict[str, float]
+    """Each step's time, summed over draws."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,6 +109,17 @@ class Resistances:
     exact: bool
     estimated_error: float
     """The root mean square of the relative error."""
+    projections: int | None
+    """The random projections used for edges: 0 if exact. None for pairs."""
+
+
+@dataclass(frozen=True, eq=False)
+class TotalResistance:
+    """The sum of effective resistances over all connected pairs of nodes."""
+
+    value: float
+    standard_error: float
+    exact: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -150,3 +163,12 @@ class Comparison:
     quadratic_form_min: float
     """With the next, the extremes of x'Lx after over x'Lx before."""
     quadratic_form_max: float
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood:
+    """How likely it is that sampling from a latent graph leaves the observed one."""
+
+    log_likelihood: float
+    """Minus infinity if the observed graph has an edge that the latent one lacks."""
+    samples: float

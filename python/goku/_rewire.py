@@ -19,7 +19,7 @@ def rewire(
     *,
     nodes: int | None = None,
     features: Any = None,
-    ptr: None = None,
+    node_offsets: None = None,
     method: str = "goku",
     alpha: int | None = None,
     beta: float | None = None,
@@ -37,7 +37,7 @@ def rewire(
     *,
     nodes: int | None = None,
     features: Any = None,
-    ptr: Array,
+    node_offsets: Array,
     method: str = "goku",
     alpha: int | None = None,
     beta: float | None = None,
@@ -54,7 +54,7 @@ def rewire(
     *,
     nodes: int | None = None,
     features: Any = None,
-    ptr: Array | None = None,
+    node_offsets: Array | None = None,
     method: str = "goku",
     alpha: int | None = None,
     beta: float | None = None,
@@ -67,7 +67,7 @@ def rewire(
 
     Args:
         features: A row for each node, dense or sparse. Edges between similar nodes are favoured.
-        ptr: Makes this a batch, in which graph i has the nodes from `ptr[i]` up to `ptr[i + 1]`.
+        node_offsets: Makes this a batch, in which graph i has the nodes from `node_offsets[i]` up to `node_offsets[i + 1]`.
             A graph's result does not depend on the others.
         method: "goku", "goku-paper", "goku-densify", "goku-sparsify", or one of those below.
         alpha: How many edges GOKU adds. The default is 5% of the input's, and at least 2.
@@ -90,8 +90,8 @@ def rewire(
         check_method_device(method, checked.library, device)
         checked.add_features(features)
         context = checked.context(device, threads)
-        if ptr is not None:
-            return rewire_batch(context, checked, ptr, method, options)
+        if node_offsets is not None:
+            return rewire_batch(context, checked, node_offsets, method, options)
         options = with_node_arrays(checked, None, options)
         fields = checked.take(_core.rewire(context, checked.core(), method, options))
         return Rewired(**fields | graph_fields(checked, to_arcs(checked, fields["graph"])))
@@ -103,13 +103,13 @@ def check_method_device(method: str, library: Library, device: object) -> None:
 
 
 def rewire_batch(
-    context: _core.Context, graph: Graph, ptr: Array, method: str, options: dict[str, Any]
+    context: _core.Context, graph: Graph, node_offsets: Array, method: str, options: dict[str, Any]
 ) -> RewiredBatch:
     library = graph.library
-    offsets = library.cast(read_integers(library, ptr, "ptr"), "int64")
+    offsets = library.cast(read_integers(library, node_offsets, "node_offsets"), "int64")
     if offsets.ndim != 1 or len(offsets) == 0:
-        raise InputError(f"ptr must have the shape (graphs + 1,), not {tuple(offsets.shape)}")
-    graph.state_nodes(int(offsets[-1]), "ptr")
+        raise InputError(f"node_offsets must have the shape (graphs + 1,), not {tuple(offsets.shape)}")
+    graph.state_nodes(int(offsets[-1]), "node_offsets")
     options = with_node_arrays(graph, offsets, options)
     fields = _core.rewire_batch(context, graph.core(), offsets, method, options)
     fields = graph.take(fields, "total_resistance_before", "total_resistance_after")

@@ -1,15 +1,14 @@
-"""Eigenpairs, resistances, curvatures, sparsifiers and comparisons."""
+"""Eigenpairs, resistances, curvatures and sparsifiers."""
 
 from typing import Any, Literal
 
 from goku import _core
 from goku._arcs import for_listed_edges, graph_fields, to_arcs
-from goku._arguments import read_integers, read_pairs, require_length
-from goku._errors import InputError
+from goku._arguments import read_pairs
 from goku._graph import Graph, reading
 from goku._libraries import Array
 from goku._methods import require_cpu
-from goku._results import Comparison, Curvatures, Eigenpairs, GraphMeasures, Resistances, Sparsified
+from goku._results import Curvatures, Eigenpairs, Resistances, Sparsified, TotalResistance
 
 
 def fiedler(
@@ -72,9 +71,29 @@ def effective_resistance(
             asked = read_pairs(checked.library, pairs, "pairs")
             fields = _core.pair_resistances(context, checked.core(), asked, options)
             return Resistances(**checked.take(fields, "values"))
-        fields = checked.take(_core.edge_resistances(context, checked.core(), options), "values")
+        fields = checked.take(_core.effective_resistance(context, checked.core(), options), "values")
         values = _on_edges(checked, fields.pop("graph"), fields.pop("values"))
         return Resistances(values, **fields)
+
+
+def total_resistance(
+    graph: Any,
+    weights: Array | None = None,
+    *,
+    nodes: int | None = None,
+    error: float = 0.05,
+    seed: int = 0,
+    device: str | None = None,
+    threads: int = 0,
+) -> TotalResistance:
+    """The sum of effective resistances over all connected pairs of nodes.
+
+    Its standard error is at most `error` times the value, and 0 asks for the exact one.
+    """
+    options = {"error": error, "seed": seed}
+    with reading(graph, weights, nodes) as checked:
+        fields = _core.total_resistance(checked.context(device, threads), checked.core(), options)
+        return TotalResistance(**checked.take(fields))
 
 
 def curvature(
@@ -96,7 +115,7 @@ def curvature(
     with reading(graph, weights, nodes) as checked:
         if not _core.curvature_runs_on_cuda(kind):
             require_cpu(f"{kind} curvature", checked.library, device)
-        fields = _core.edge_curvatures(checked.context(device, threads), checked.core(), kind)
+        fields = _core.curvature(checked.context(device, threads), checked.core(), kind)
         fields = checked.take(fields, "values")
         return Curvatures(_on_edges(checked, fields["graph"], fields["values"]))
 
@@ -119,44 +138,9 @@ def sparsify(
     Give `epsilon`, to keep the quadratic form within 1 ± epsilon, or the number of `edges` to keep.
     "iss" samples by resistance and `features`, and "uss" by the Fiedler vector.
     """
-    if sampling not in ("iss", "uss"):
-        raise InputError(f"sampling must be 'iss' or 'uss', not {sampling!r}")
-    options = {"epsilon": epsilon, "edges": edges, "seed": seed}
+    options = {"epsilon": epsilon, "edges": edges, "sampling": sampling, "seed": seed}
     with reading(graph, weights, nodes) as checked:
         checked.add_features(features)
         context = checked.context(device, threads)
-        fields = checked.take(_core.sparsify(context, checked.core(), sampling == "uss", options))
+        fields = checked.take(_core.sparsify(context, checked.core(), options))
         return Sparsified(**fields | graph_fields(checked, to_arcs(checked, fields["graph"])))
-
-
-def compare(
-    before: Any,
-    after: Any,
-    *,
-    weights_before: Array | None = None,
-    weights_after: Array | None = None,
-    nodes: int | None = None,
-    labels: Array | None = None,
-    seed: int = 0,
-    device: str | None = None,
-    threads: int = 0,
-) -> Comparison:
-    """Measures two graphs on the same nodes. `labels`, an integer for each node, adds homophily."""
-    with reading(before, weights_before, nodes) as first:
-        second = Graph(first.library, after, weights_after, nodes)
-        if second.stated_nodes is not None:
-            first.state_nodes(second.stated_nodes, "the second graph")
-        if labels is not None:
-            labels = read_integers(first.library, labels, "labels")
-            if labels.ndim == 1:
-                first.state_nodes(len(labels), "the labels")
-            require_length(labels, first.count_nodes(), "labels", "node")
-        if first.stated_nodes is None:
-            first.stated_nodes = max(first.count_nodes(), second.count_nodes())
-        second.stated_nodes = first.stated_nodes
-
-        context = first.context(device, threads)
-        fields = _core.compare(context, first.core(), second.core(), labels, {"seed": seed})
-        for key in ("before", "after"):
-            fields[key] = GraphMeasures(**first.take(fields[key], "spectrum"))
-        return Comparison(**first.take(fields))

@@ -46,15 +46,15 @@ def _feature_rows(graph: Graph) -> Any:
     return importlib.import_module("scipy.sparse").csr_matrix(compressed, shape)
 
 
-def umap_coordinates(graph: Graph, ptr: Array | None, seed: Any) -> Array:
+def umap_coordinates(graph: Graph, node_offsets: Array | None, seed: Any) -> Array:
     """A point for each node. Each graph of a batch is embedded alone, from the same seed."""
     if not graph.features:
         raise InputError("coordinates='umap' needs features")
     seed = read_count(seed or 0, "seed", 2**64 - 1) % 2**32
     rows = _feature_rows(graph)
-    ends = [0, rows.shape[0]] if ptr is None else ptr.tolist()
+    ends = [0, rows.shape[0]] if node_offsets is None else node_offsets.tolist()
     if ends[0] != 0 or ends != sorted(ends):
-        raise InputError("ptr must rise from 0")
+        raise InputError("node_offsets must rise from 0")
     umap = import_umap()
     parts = [_embed(umap, rows[begin:end], seed) for begin, end in itertools.pairwise(ends)]
     return np.concatenate([_TRIANGLE[:0], *parts])

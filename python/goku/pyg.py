@@ -99,7 +99,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         self.threads = read_count(threads, "threads", MAX_THREADS)
         self._warned: set[str] = set()
         # An empty batch finds a value out of range now, and not in a worker.
-        rewire([[], []], ptr=[0], method=method, **plain_options(self.options))
+        rewire([[], []], node_offsets=[0], method=method, **plain_options(self.options))
 
     def __repr__(self) -> str:
         names = ("features", "weighted", "added_type", "device", "threads")
@@ -138,7 +138,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             with library_of(out._data.edge_index).active():
                 data, layout = join(out)
                 keys, edge_offsets = self._rewire(data, layout)
-                data.edge_index = data.edge_index - spread(edge_offsets, layout.ptr[:-1])
+                data.edge_index = data.edge_index - spread(edge_offsets, layout.node_offsets[:-1])
                 out._data, out.slices = data, new_slices(data, out.slices, keys, edge_offsets)
         rewired: _Dataset = out
         return rewired
@@ -175,7 +175,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         # On the CPU, NumPy shares the tensors' memory, and its operations cost less.
         library = Library() if edge_index.is_cpu else library_of(edge_index)
         check_method_device(self.method, library, self.device)
-        graph = Graph(library, edge_index, attributes.get("edge_weight"), int(layout.ptr[-1]))
+        graph = Graph(library, edge_index, attributes.get("edge_weight"), int(layout.node_offsets[-1]))
         if self.features in attributes or self.features not in (None, "x"):
             graph.add_features(_attribute(attributes, self.features, "features"))
         options = self.options | {
@@ -184,7 +184,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             if (name := self.options.get(key)) is not None and (key, name) != _BY_UMAP
         }
         context = graph.context(self.device, self.threads)
-        result = rewire_batch(context, graph, layout.ptr, self.method, options)
+        result = rewire_batch(context, graph, layout.node_offsets, self.method, options)
         arrays = ("graph", "weights", "origins", "types", "steps", "edge_offsets")
         tensors = {
             key: torch.as_tensor(vars(result)[key], device=edge_index.device) for key in arrays
@@ -198,8 +198,8 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         carried = carry(data, layout, "edge_type", result.origins, [])
         if self.added_type is None:
             self._warn_once([_UNFIXED_TYPE])
-            graphs = torch.searchsorted(layout.ptr, data.edge_index[0].contiguous(), right=True) - 1
-            largest = old.new_zeros(len(layout.ptr) - 1).scatter_reduce(0, graphs, old, "amax")
+            graphs = torch.searchsorted(layout.node_offsets, data.edge_index[0].contiguous(), right=True) - 1
+            largest = old.new_zeros(len(layout.node_offsets) - 1).scatter_reduce(0, graphs, old, "amax")
             added = result.types + spread(result.edge_offsets, largest)
         else:
             added = result.types + (self.added_type - 1)

@@ -81,6 +81,7 @@ void bind(nb::module_& module) {
            "offsets"_a = nb::none(), "indices"_a = nb::none());
   bind_rewire(module);
   bind_tools(module);
+  bind_compare(module);
 }
 
 }  // namespace

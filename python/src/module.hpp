@@ -5,6 +5,7 @@
 namespace goku::python {
 
 void bind_rewire(nanobind::module_& module);
+void bind_compare(nanobind::module_& module);
 void bind_tools(nanobind::module_& module);
 
 /// Returns work(), and lets other Python threads run meanwhile.

@@ -50,10 +50,15 @@ auto named(const Choices& choices, std::string_view text, const char* what) {
                    "'; choose from " + names);
 }
 
-inline void read_option(const nb::dict& options, const char* key, Guide& field) {
+template <class Choices, class T>
+void read_choice(const nb::dict& options, const char* key, const Choices& choices, T& field) {
   std::string_view text = name(field);
   read_option(options, key, text);
-  field = named(std::array{Guide::fiedler, Guide::resistance}, text, key);
+  field = named(choices, text, key);
+}
+
+inline void read_option(const nb::dict& options, const char* key, Guide& field) {
+  read_choice(options, key, std::array{Guide::fiedler, Guide::resistance}, field);
 }
 
 /// The array is not copied, so `options` must outlive the use of `field`.

@@ -91,6 +91,9 @@ nb::dict rewire_graph(const Context& context, const GraphArrays& graph, std::str
     out["total_resistance_standard_error"] = field(&ResistanceChange::standard_error);
     out["spectral_error"] = result.report.spectral_error;
     out["neighbour_recall"] = result.report.neighbour_recall;
+    const nb::dict times;
+    for (const auto& [step, seconds] : result.report.step_seconds) times[step.c_str()] = seconds;
+    out["step_seconds"] = times;
     return out;
   });
 }

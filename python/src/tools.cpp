@@ -1,4 +1,4 @@
-// Solves, eigenpairs, resistances, curvatures, sparsifiers and comparisons.
+// Solves, eigenpairs, resistances, curvatures and sparsifiers.
 
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -8,7 +8,6 @@
 #include <variant>
 
 #include "arrays.hpp"
-#include "goku/compare.hpp"
 #include "goku/curvature.hpp"
 #include "goku/fiedler.hpp"
 #include "goku/resistance.hpp"
@@ -98,17 +97,18 @@ ResistanceOptions resistance_options(const nb::dict& keywords) {
   return options;
 }
 
-nb::dict find_edge_resistances(const Context& context, const GraphArrays& graph,
-                               const nb::dict& keywords) {
+nb::dict find_resistances(const Context& context, const GraphArrays& graph,
+                          const nb::dict& keywords) {
   const ResistanceOptions options = resistance_options(keywords);
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicGraphView<M> view = graph.view<M>();
-    auto result = without_gil([&] { return edge_resistances(context, view, options); });
+    auto result = without_gil([&] { return effective_resistance(context, view, options); });
     nb::dict out;
     out["graph"] = exporter.graph(std::move(result.graph));
     out["values"] = exporter.array(std::move(result.values));
     out["estimated_error"] = result.estimated_error;
-    out["exact"] = result.projections == 0;
+    out["exact"] = result.exact;
+    out["projections"] = result.projections;
     out["warnings"] = result.warnings;
     return out;
   });
@@ -131,21 +131,38 @@ nb::dict find_pair_resistances(const Context& context, const GraphArrays& graph,
     out["values"] = exporter.array(std::move(values));
     out["estimated_error"] = options.error;
     out["exact"] = options.error == 0;
+    out["projections"] = nb::none();
     out["warnings"] = warnings;
     return out;
   });
 }
 
-Curvature curvature_named(std::string_view kind) {
-  return named(std::array{Curvature::forman, Curvature::forman_code, Curvature::ollivier}, kind,
-               "curvature");
+nb::dict find_total_resistance(const Context& context, const GraphArrays& graph,
+                               const nb::dict& keywords) {
+  const ResistanceOptions options = resistance_options(keywords);
+  const TotalResistance total = in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M>) {
+    const BasicGraphView<M> view = graph.view<M>();
+    return without_gil([&] { return total_resistance(context, view, options); });
+  });
+  nb::dict out;
+  out["value"] = total.value;
+  out["standard_error"] = total.standard_error;
+  out["exact"] = total.exact;
+  out["warnings"] = total.warnings;
+  return out;
+}
+
+CurvatureKind curvature_named(std::string_view kind) {
+  return named(
+      std::array{CurvatureKind::forman, CurvatureKind::forman_code, CurvatureKind::ollivier}, kind,
+      "curvature");
 }
 
 nb::dict find_curvatures(const Context& context, const GraphArrays& graph, std::string_view kind) {
   const CurvatureOptions options{.kind = curvature_named(kind)};
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicGraphView<M> view = graph.view<M>();
-    auto result = without_gil([&] { return edge_curvatures(context, view, options); });
+    auto result = without_gil([&] { return curvature(context, view, options); });
     nb::dict out;
     out["graph"] = exporter.graph(std::move(result.graph));
     out["values"] = exporter.array(std::move(result.values));
@@ -154,9 +171,10 @@ nb::dict find_curvatures(const Context& context, const GraphArrays& graph, std::
   });
 }
 
-nb::dict sparsify_graph(const Context& context, const GraphArrays& graph, bool uss,
+nb::dict sparsify_graph(const Context& context, const GraphArrays& graph,
                         const nb::dict& keywords) {
-  SparsifyOptions options{.sampling = uss ? Sampling::uss : Sampling::iss};
+  SparsifyOptions options;
+  read_choice(keywords, "sampling", std::array{Sampling::iss, Sampling::uss}, options.sampling);
   read_option(keywords, "epsilon", options.epsilon);
   read_option(keywords, "edges", options.edges);
   read_option(keywords, "seed", options.seed);
@@ -174,43 +192,6 @@ nb::dict sparsify_graph(const Context& context, const GraphArrays& graph, bool u
   });
 }
 
-nb::dict describe(GraphMeasures& measures, std::vector<std::string>& warnings) {
-  const TotalResistance& total = measures.total_resistance;
-  warnings.insert(warnings.end(), total.warnings.begin(), total.warnings.end());
-  nb::dict out;
-  out["edges"] = measures.edges;
-  out["components"] = measures.components;
-  out["total_resistance"] = total.value;
-  out["total_resistance_standard_error"] = total.standard_error;
-  out["total_resistance_exact"] = total.exact;
-  out["eigenvalue"] = measures.eigenvalue;
-  out["homophily"] = measures.homophily;
-  out["spectrum"] = Exporter<Memory::host>().array(std::move(measures.spectrum));
-  return out;
-}
-
-nb::dict compare_graphs(const Context& context, const GraphArrays& before, const GraphArrays& after,
-                        const Input& labels, const nb::dict& keywords) {
-  CompareOptions options{.labels = integers(labels)};
-  read_option(keywords, "seed", options.seed);
-  Comparison result = in_memory_of(before.edge_index, [&]<Memory M>(Exporter<M>) {
-    const BasicGraphView<M> first = before.view<M>();
-    const BasicGraphView<M> second = after.view<M>();
-    return without_gil([&] { return compare(context, first, second, options); });
-  });
-  nb::dict out;
-  out["before"] = describe(result.before, result.warnings);
-  out["after"] = describe(result.after, result.warnings);
-  out["added"] = result.added;
-  out["removed"] = result.removed;
-  out["spectral_error"] = result.spectral_error;
-  out["spectral_error_exact"] = result.spectral_error_exact;
-  out["quadratic_form_min"] = result.quadratic_form_min;
-  out["quadratic_form_max"] = result.quadratic_form_max;
-  out["warnings"] = result.warnings;
-  return out;
-}
-
 }  // namespace
 
 void bind_tools(nb::module_& module) {
@@ -220,16 +201,15 @@ void bind_tools(nb::module_& module) {
       .def("solve", &Solver::solve, "b"_a, "options"_a)
       .def("resistances", &Solver::resistances, "pairs"_a);
   module.def("fiedler", &find_eigenpairs, "context"_a, "graph"_a, "options"_a);
-  module.def("edge_resistances", &find_edge_resistances, "context"_a, "graph"_a, "options"_a);
+  module.def("effective_resistance", &find_resistances, "context"_a, "graph"_a, "options"_a);
   module.def("pair_resistances", &find_pair_resistances, "context"_a, "graph"_a, "pairs"_a,
              "options"_a);
-  module.def("edge_curvatures", &find_curvatures, "context"_a, "graph"_a, "kind"_a);
+  module.def("curvature", &find_curvatures, "context"_a, "graph"_a, "kind"_a);
   module.def(
       "curvature_runs_on_cuda",
       [](std::string_view kind) { return runs_on(curvature_named(kind), Device::cuda); }, "kind"_a);
-  module.def("sparsify", &sparsify_graph, "context"_a, "graph"_a, "uss"_a, "options"_a);
-  module.def("compare", &compare_graphs, "context"_a, "before"_a, "after"_a, "labels"_a.none(),
-             "options"_a);
+  module.def("sparsify", &sparsify_graph, "context"_a, "graph"_a, "options"_a);
+  module.def("total_resistance", &find_total_resistance, "context"_a, "graph"_a, "options"_a);
 }
 
 }  // namespace goku::python

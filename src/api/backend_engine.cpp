@@ -10,13 +10,12 @@
 #include "graph/adjacency.hpp"
 #include "methods/method.hpp"
 #include "report/compare.hpp"
-#include "report/spectrum.hpp"
 #include "report/total_resistance.hpp"
 #include "solve/refinement.hpp"
 #include "solve/resistance.hpp"
 #include "solve/sketch.hpp"
+#include "sparsify/likelihood.hpp"
 #include "sparsify/sparsify.hpp"
-#include "sparsify/uss.hpp"
 #include "spectral/eigenpairs.hpp"
 
 #ifdef GOKU_BACKEND_CPU
@@ -26,14 +25,14 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-Buffer<double> curvatures(Backend& backend, const Edges& edges, Curvature kind) {
+Buffer<double> curvatures(Backend& backend, const Edges& edges, CurvatureKind kind) {
   const WeightRange weights = weight_range(backend, edges);
   if (weights.least != 1 || weights.most != 1) refuse_weights(text(name(kind), " curvature"));
 #ifdef GOKU_BACKEND_CPU
-  if (kind == Curvature::ollivier) return ollivier_curvatures(backend, edges);
+  if (kind == CurvatureKind::ollivier) return ollivier_curvatures(backend, edges);
 #endif
-  return kind == Curvature::forman ? forman_curvatures(backend, edges)
-                                   : forman_code_curvatures(backend, edges);
+  return kind == CurvatureKind::forman ? forman_curvatures(backend, edges)
+                                       : forman_code_curvatures(backend, edges);
 }
 
 template <Memory M>
@@ -42,7 +41,7 @@ class BackendSolver final : public detail::Solver<M> {
   BackendSolver(std::shared_ptr<Backend> backend, const InputGraph& input)
       : backend_(std::move(backend)), system_(make_system(*backend_, input.edges)) {
     this->nodes = input.edges.nodes;
-    this->warnings = input.warnings;
+    this->warnings = input.warnings();
   }
 
   BasicSolution<M> solve(const BasicMatrixView<M>& b, const SolveOptions& options) override {
@@ -71,7 +70,7 @@ class BackendSketch final : public detail::Sketch<M> {
         sketch_(
             make_sketch(*backend_, input.edges, options.error, {options.seed, Purpose::sketch})) {
     this->nodes = input.edges.nodes;
-    this->warnings = input.warnings;
+    this->warnings = input.warnings();
   }
 
   Array<double, M> resistances(const BasicPairsView<M>& pairs) override {
@@ -108,14 +107,8 @@ class BackendCalls final : public detail::Calls<M> {
         read_features(*backend_, transfer.in(graph.features, graph.nodes), graph.nodes);
     Rewiring result =
         run_method(*backend_, input, features, transfer.in(options, graph.nodes), clock);
-    // A batch reports no spectra, so this is not among the method's steps.
-    if (const auto* goku = std::get_if<RewireOptions>(&options);
-        goku != nullptr && goku->method == Method::goku_features && goku->verify) {
-      StepClock last;
-      result.report.spectral_error =
-          quick_spectral_error(*backend_, input.edges, result.edges, goku->seed);
-      last.lap("spectrum");
-      result.report.times.push_back(last.times().front());
+    if (const auto* goku = std::get_if<RewireOptions>(&options)) {
+      verify_spectrum(*backend_, input.edges, *goku, result);
     }
     return {transfer.out(result.edges, result.origins), result.report,
             transfer.out(edge_types(*backend_, options, result.steps)), transfer.out(result.steps)};
@@ -126,7 +119,7 @@ class BackendCalls final : public detail::Calls<M> {
     Transfer<M> transfer(*backend_);
     LocalView view = transfer.in(batch.graph);
     view.features = transfer.in(batch.graph.features, view.nodes);
-    const IndexPointer offsets = transfer.in(batch.offsets, batch.count + 1, "offsets");
+    const IndexPointer offsets = transfer.in(batch.node_offsets, batch.count + 1, "node_offsets");
     const BatchRewiring result =
         rewire_batch(*backend_, read_batch(*backend_, view, batch.count, offsets),
                      transfer.in(options, view.nodes));
@@ -157,31 +150,35 @@ class BackendCalls final : public detail::Calls<M> {
     out.component_sizes = transfer.out(pairs.component_sizes);
     out.component_eigenvalues = transfer.out(pairs.component_eigenvalues);
     out.iterations = pairs.iterations;
-    out.warnings = input.warnings;
+    out.warnings = input.warnings();
     return out;
   }
 
-  BasicEdgeResistances<M> edge_resistances(const View& graph,
+  BasicResistances<M> effective_resistance(const View& graph,
                                            const ResistanceOptions& options) override {
     Transfer<M> transfer(*backend_);
     const InputGraph input = transfer.read(graph);
     const Edges& edges = input.edges;
-    const Resistances found = GOKU_BACKEND::edge_resistances(*backend_, edges, options.error,
-                                                             {options.seed, Purpose::sketch});
+    const EdgeResistances found = GOKU_BACKEND::edge_resistances(*backend_, edges, options.error,
+                                                                 {options.seed, Purpose::sketch});
     const auto origins =
         find_origins(*backend_, input, {edges, sequence(*backend_, edges.count())});
-    return {transfer.out(edges, origins), transfer.out(found.values), found.error, found.columns,
-            input.warnings};
+    return {transfer.out(edges, origins),
+            transfer.out(found.values),
+            found.columns == 0,
+            found.error,
+            found.columns,
+            input.warnings()};
   }
 
-  BasicEdgeCurvatures<M> edge_curvatures(const View& graph, Curvature kind) override {
+  BasicCurvatures<M> curvature(const View& graph, CurvatureKind kind) override {
     Transfer<M> transfer(*backend_);
     const InputGraph input = transfer.read(graph);
     const Edges& edges = input.edges;
     const auto values = curvatures(*backend_, edges, kind);
     const auto origins =
         find_origins(*backend_, input, {edges, sequence(*backend_, edges.count())});
-    return {transfer.out(edges, origins), transfer.out(values), input.warnings};
+    return {transfer.out(edges, origins), transfer.out(values), input.warnings()};
   }
 
   TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) override {
@@ -189,7 +186,7 @@ class BackendCalls final : public detail::Calls<M> {
     const InputGraph input = transfer.read(graph);
     auto total = measure_total(*backend_, make_system(*backend_, input.edges), options.error,
                                kMaxCount, {options.seed, Purpose::probes});
-    total.warnings = input.warnings;
+    total.warnings = input.warnings();
     return total;
   }
 
@@ -203,11 +200,12 @@ class BackendCalls final : public detail::Calls<M> {
 
   BasicSparsified<M> sparsify(const View& graph, const SparsifyOptions& options) override {
     Transfer<M> transfer(*backend_);
-    InputGraph input = transfer.read(graph);
-    const Sparsification result =
-        GOKU_BACKEND::sparsify(*backend_, input, transfer.in(graph.features, graph.nodes), options);
+    const InputGraph input = transfer.read(graph);
+    std::vector<std::string> warnings = input.warnings();
+    const Sparsification result = GOKU_BACKEND::sparsify(
+        *backend_, input.edges, transfer.in(graph.features, graph.nodes), options, warnings);
     return {transfer.out(result.sample.edges, find_origins(*backend_, input, result.sample)),
-            input.edges.count(), result.draws, result.epsilon, input.warnings};
+            input.edges.count(), result.draws, result.epsilon, warnings};
   }
 
   Comparison compare(const View& before, const View& after,
@@ -217,7 +215,7 @@ class BackendCalls final : public detail::Calls<M> {
     const InputGraph second = transfer.read(after);
     const CompareOptions local{transfer.in(options.labels, before.nodes, "labels"), options.seed};
     Comparison out = GOKU_BACKEND::compare(*backend_, first.edges, second.edges, local);
-    out.warnings = warnings_of_both(first.warnings, second.warnings);
+    out.warnings = warnings_of_both(first.warnings(), second.warnings());
     return out;
   }
 
@@ -227,7 +225,7 @@ class BackendCalls final : public detail::Calls<M> {
     const InputGraph first = transfer.read(observed);
     const InputGraph second = transfer.read(latent);
     Likelihood out = GOKU_BACKEND::likelihood(*backend_, first.edges, second.edges, options);
-    out.warnings = warnings_of_both(first.warnings, second.warnings);
+    out.warnings = warnings_of_both(first.warnings(), second.warnings());
     return out;
   }
 
@@ -243,9 +241,12 @@ namespace goku::detail {
 using GOKU_BACKEND::BackendCalls;
 
 #ifdef GOKU_BACKEND_CPU
-Engine make_cpu_engine(const ContextOptions& options) {
-  const auto backend = std::make_shared<cpu::Backend>(options);
+Engine make_cpu_engine(const std::shared_ptr<cpu::Backend>& backend) {
   return {Device::cpu, std::make_unique<BackendCalls<Memory::host>>(backend), nullptr};
+}
+
+Engine make_cpu_engine(const ContextOptions& options) {
+  return make_cpu_engine(std::make_shared<cpu::Backend>(options));
 }
 #else
 Engine make_cuda_engine(const ContextOptions& options) {

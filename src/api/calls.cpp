@@ -86,7 +86,7 @@ BasicRewiredBatch<M> detail::rewire(const Context& context, const BasicBatchView
                                     const MethodOptions& options) {
   check_method(options, batch.graph);
   check_range<Index>("the number of graphs", batch.count, 0, kMaxCount);
-  if (!batch.offsets) throw InputError("the batch's `offsets` is null");
+  if (!batch.node_offsets) throw InputError("the batch's `node_offsets` is null");
   return calls(context, batch.graph, name(options), runs_on(options, context.device()))
       .rewire(batch, options);
 }
@@ -154,18 +154,18 @@ BasicEigenpairs<M> fiedler(const Context& context, const BasicGraphView<M>& grap
 }
 
 template <Memory M>
-BasicEdgeResistances<M> edge_resistances(const Context& context, const BasicGraphView<M>& graph,
+BasicResistances<M> effective_resistance(const Context& context, const BasicGraphView<M>& graph,
                                          const ResistanceOptions& options) {
   check_range("the error", options.error, 0.0, 0.5);
-  return calls(context, graph).edge_resistances(graph, options);
+  return calls(context, graph).effective_resistance(graph, options);
 }
 
 template <Memory M>
-BasicEdgeCurvatures<M> edge_curvatures(const Context& context, const BasicGraphView<M>& graph,
-                                       const CurvatureOptions& options) {
-  const Curvature kind = options.kind;
+BasicCurvatures<M> curvature(const Context& context, const BasicGraphView<M>& graph,
+                             const CurvatureOptions& options) {
+  const CurvatureKind kind = options.kind;
   return calls(context, graph, text(name(kind), " curvature"), runs_on(kind, context.device()))
-      .edge_curvatures(graph, kind);
+      .curvature(graph, kind);
 }
 
 template <Memory M>
@@ -209,7 +209,7 @@ Comparison compare(const Context& context, const BasicGraphView<M>& before,
 template <Memory M>
 Likelihood likelihood(const Context& context, const BasicGraphView<M>& observed,
                       const BasicGraphView<M>& latent, const LikelihoodOptions& options) {
-  if (options.draws) check_range("the number of draws", *options.draws, 1.0, 1e100);
+  if (options.samples) check_range("the number of samples", *options.samples, 1.0, 1e100);
   return calls(context, observed, latent).likelihood(observed, latent, options);
 }
 
@@ -227,10 +227,10 @@ Likelihood likelihood(const Context& context, const BasicGraphView<M>& observed,
                                                const MethodOptions&);                              \
   template BasicEigenpairs<M> fiedler(const Context&, const BasicGraphView<M>&,                    \
                                       const FiedlerOptions&);                                      \
-  template BasicEdgeResistances<M> edge_resistances(const Context&, const BasicGraphView<M>&,      \
+  template BasicResistances<M> effective_resistance(const Context&, const BasicGraphView<M>&,      \
                                                     const ResistanceOptions&);                     \
-  template BasicEdgeCurvatures<M> edge_curvatures(const Context&, const BasicGraphView<M>&,        \
-                                                  const CurvatureOptions&);                        \
+  template BasicCurvatures<M> curvature(const Context&, const BasicGraphView<M>&,                  \
+                                        const CurvatureOptions&);                                  \
   template TotalResistance total_resistance(const Context&, const BasicGraphView<M>&,              \
                                             const ResistanceOptions&);                             \
   template BasicSparsified<M> sparsify(const Context&, const BasicGraphView<M>&,                   \

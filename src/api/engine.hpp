@@ -7,6 +7,10 @@
 #include "common/ranks.hpp"
 #include "goku/goku.hpp"
 
+namespace goku::cpu {
+class Backend;
+}
+
 namespace goku::detail {
 
 /// What stands behind a ResistanceSketch.
@@ -43,9 +47,9 @@ class Calls {
                                       const MethodOptions& options) = 0;
   virtual std::shared_ptr<Solver<M>> solver(const View& graph) = 0;
   virtual BasicEigenpairs<M> fiedler(const View& graph, const FiedlerOptions& options) = 0;
-  virtual BasicEdgeResistances<M> edge_resistances(const View& graph,
+  virtual BasicResistances<M> effective_resistance(const View& graph,
                                                    const ResistanceOptions& options) = 0;
-  virtual BasicEdgeCurvatures<M> edge_curvatures(const View& graph, Curvature kind) = 0;
+  virtual BasicCurvatures<M> curvature(const View& graph, CurvatureKind kind) = 0;
   virtual TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) = 0;
   virtual std::shared_ptr<Sketch<M>> sketch(const View& graph,
                                             const ResistanceOptions& options) = 0;
@@ -68,6 +72,7 @@ class Engine {
 };
 
 Engine make_cpu_engine(const ContextOptions& options);
+Engine make_cpu_engine(const std::shared_ptr<cpu::Backend>& backend);
 /// Throws DeviceError where there is no GPU, or the build has no CUDA.
 Engine make_cuda_engine(const ContextOptions& options);
 Engine make_reference_engine();

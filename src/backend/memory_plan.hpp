@@ -29,6 +29,13 @@ class MemoryPlan {
     panel_row_bytes_ = (rest / larger(n, 1.0) - kOtherPerNode) / kPanels;
   }
 
+  /// For a table that is not in proportion to the graph.
+  void require(const char* work, double bytes) const {
+    if (!enforced_ || bytes <= limit_) return;
+    throw DeviceError(text(work, " needs about ", Index(bytes), " bytes, and the memory limit is ",
+                           Index(limit_)));
+  }
+
   /// The most that a row of one of a solver's panels may take.
   [[nodiscard]] double panel_row_bytes() const { return panel_row_bytes_; }
 

@@ -42,7 +42,7 @@ Member extract(Backend& backend, const Batch& batch, Start begin, Start end) {
     edges.v[e] = all.v[begin.edge + e] - begin.node;
     edges.w[e] = all.w[begin.edge + e];
   });
-  return {{edges, batch.input.origin.slice(begin.edge, m), {}},
+  return {{edges, batch.input.origin.slice(begin.edge, m)},
           feature_rows(batch.features, begin.node, n)};
 }
 

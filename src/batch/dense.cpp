@@ -2,10 +2,11 @@
 
 #include "batch/dense_algebra.hpp"
 #include "batch/dense_steps.hpp"
+#include "report/has_fallen.hpp"
 #include "solve/matrix.hpp"
 
 namespace goku::GOKU_BACKEND {
-namespace dense {
+namespace small_graph {
 
 /// What all the graphs of a call share.
 struct Task {
@@ -59,11 +60,11 @@ GOKU_DEVICE inline Outcome rewire(const Team& team, const Workspace& s, const Ta
   return out;
 }
 
-}  // namespace dense
+}  // namespace small_graph
 
 SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOptions& options) {
-  const dense::Task task{BudgetRule(options), options.seed, options.verify,
-                         options.method != Method::goku_densify, batch.features};
+  const small_graph::Task task{BudgetRule(options), options.seed, options.verify,
+                               options.method != Method::goku_densify, batch.features};
   const auto starts = batch.starts;
   const Edges input = batch.input.edges;
   const auto input_origin = batch.input.origin;
@@ -83,7 +84,7 @@ SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOpti
       most = larger(most, input.w[e]);
     }
     if (most > kMaxDenseSpread * least) return 0;
-    return Id(dense::Workspace(nullptr, n, m, task.rule.first_alpha(n, m)).bytes);
+    return Id(small_graph::Workspace(nullptr, n, m, task.rule.first_alpha(n, m)).bytes);
   });
   const auto first = partial_sums(backend, batch.count(), [=] GOKU_DEVICE(Index i) {
     const Index n = starts[i + 1].node - starts[i].node;
@@ -97,15 +98,15 @@ SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOpti
     const Start start = starts[i];
     const Id n = starts[i + 1].node - start.node;
     const Id m = starts[i + 1].edge - start.edge;
-    const dense::Workspace s(memory, n, m, task.rule.first_alpha(n, m));
+    const small_graph::Workspace s(memory, n, m, task.rule.first_alpha(n, m));
     team.each(m, [&](int e) {
       const Id at = start.edge + e;
       s.input[e] = {input.w[at], e, std::int16_t(input.u[at] - start.node),
                     std::int16_t(input.v[at] - start.node)};
     });
-    const Outcome outcome = dense::rewire(team, s, task, start.node);
+    const Outcome outcome = small_graph::rewire(team, s, task, start.node);
     team.each(outcome.edges, [&](int e) {
-      const dense::Link link = s.links[e];
+      const small_graph::Link link = s.links[e];
       const Index at = first[i] + e;
       slots.edges.u[at] = start.node + link.u;
       slots.edges.v[at] = start.node + link.v;

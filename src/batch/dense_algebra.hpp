@@ -7,7 +7,7 @@
 #include "batch/workspace.hpp"
 #include "common/random.hpp"
 
-namespace goku::GOKU_BACKEND::dense {
+namespace goku::GOKU_BACKEND::small_graph {
 
 /// Leaves G, the inverse of L with each component's last node grounded, in the lower triangle of
 /// the matrix. It sweeps one node after another. A pivot is the sum of the conductances to the
@@ -175,4 +175,4 @@ GOKU_DEVICE inline void find_guide(const Team& team, const Workspace& s, Random 
   }
 }
 
-}  // namespace goku::GOKU_BACKEND::dense
+}  // namespace goku::GOKU_BACKEND::small_graph

@@ -8,7 +8,7 @@
 #include "common/random.hpp"
 #include "rewire/sample.hpp"
 
-namespace goku::GOKU_BACKEND::dense {
+namespace goku::GOKU_BACKEND::small_graph {
 
 /// Finds the input's degrees and components, and returns how many components there are.
 GOKU_DEVICE inline int describe(const Team& team, const Workspace& s) {
@@ -203,4 +203,4 @@ GOKU_DEVICE inline void balance(const Team& team, const Workspace& s, int count)
   scale_components(team, s, count);
 }
 
-}  // namespace goku::GOKU_BACKEND::dense
+}  // namespace goku::GOKU_BACKEND::small_graph

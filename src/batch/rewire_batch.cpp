@@ -9,6 +9,7 @@
 #include "batch/warnings.hpp"
 #include "methods/method.hpp"
 #include "methods/rules.hpp"
+#include "report/has_fallen.hpp"
 #include "rewire/rules.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -35,10 +36,12 @@ class Part {
   Part& operator=(const Part&) = delete;
   ~Part() { backend_.ranks = ranks; }
 
-  /// The sum over the ranks.
-  [[nodiscard]] double total(double own) const {
-    ranks->sum({&own, 1});
-    return own;
+  /// Replaces each count by its sum over the ranks.
+  void add_up(std::initializer_list<Index*> counts) const {
+    std::vector<double> values;
+    for (const Index* count : counts) values.push_back(double(*count));
+    ranks->sum(values);
+    for (std::size_t i = 0; Index* count : counts) *count = Index(values[i++]);
   }
 
   std::shared_ptr<Ranks> ranks;
@@ -160,12 +163,8 @@ void summarize(Backend& backend, const Batch& batch, const Buffer<Outcome>& outc
   const Index m = batch.input.edges.count();
   const auto added =
       Index(sum(backend, origins.size(), [=] GOKU_DEVICE(Index e) { return origins[e] == kNone; }));
-  out.report = {m,
-                added,
-                m + added - origins.size(),
-                Index(graphs.first),
-                Index(graphs.second),
-                batch.input.warnings};
+  out.report = {m, added, m + added - origins.size(), Index(graphs.first), Index(graphs.second),
+                {}};
   if (!measured) return;
   out.before =
       tabulate<double>(backend, count, [=] GOKU_DEVICE(Index i) { return outcomes[i].before; });
@@ -198,12 +197,11 @@ Buffer<Id> warned_graphs(Backend& backend, const Buffer<Outcome>& outcomes) {
 /// Makes this part's report that of the whole batch.
 void share_report(const Part& part, const InputGraph& input, Index warned,
                   const std::string& warning, BatchReport& report) {
-  for (std::int64_t* count : {&report.edges_before, &report.added, &report.removed,
-                              &report.graphs_unchanged, &report.graphs_improved, &warned}) {
-    *count = Index(part.total(double(*count)));
-  }
-  const auto conflicts = Index(part.total(double(input.conflicts)));
-  report.warnings = input_warnings(conflicts, Index(part.total(double(input.zeros))));
+  Index conflicts = input.conflicts;
+  Index zeros = input.zeros;
+  part.add_up({&report.edges_before, &report.added, &report.removed, &report.graphs_unchanged,
+               &report.graphs_improved, &warned, &conflicts, &zeros});
+  report.warnings = input_warnings(conflicts, zeros);
   warn_of_batch(report, part.whole, warned, part.ranks->first_text(warning));
 }
 
@@ -213,8 +211,9 @@ BatchRewiring rewire_batch(Backend& backend, const Batch& batch, const MethodOpt
   backend.progress.enter("graphs");
   const Part part(backend, batch.count());
   if (const auto* complete = std::get_if<CompleteOptions>(&options)) {
-    check_output_size("the complete graphs would have",
-                      part.total(count_pairs(backend, batch.starts)), complete->max_edges);
+    double pairs = count_pairs(backend, batch.starts);
+    part.ranks->sum({&pairs, 1});
+    check_output_size("the complete graphs would have", pairs, complete->max_edges);
   }
   const auto* goku = std::get_if<RewireOptions>(&options);
   const SmallResults small = goku != nullptr && has_dense_path(*goku)

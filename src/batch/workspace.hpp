@@ -8,7 +8,7 @@
 #include "common/limits.hpp"
 #include "rewire/rules.hpp"
 
-namespace goku::GOKU_BACKEND::dense {
+namespace goku::GOKU_BACKEND::small_graph {
 
 /// The length of a Lanczos run.
 inline constexpr int kMaxSteps = 32;
@@ -116,4 +116,4 @@ struct Workspace {
   }
 };
 
-}  // namespace goku::GOKU_BACKEND::dense
+}  // namespace goku::GOKU_BACKEND::small_graph

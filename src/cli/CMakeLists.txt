@@ -6,9 +6,9 @@ add_library(goku_cli STATIC
   common_options.cpp compare_command.cpp curvature_command.cpp fiedler_command.cpp
   generate_command.cpp info_command.cpp inputs.cpp likelihood_command.cpp method_options.cpp
   program.cpp progress_line.cpp report.cpp resistance_command.cpp rewire_collection.cpp
-  rewire_command.cpp solve_command.cpp sparsify_command.cpp summary.cpp)
+  rewire_command.cpp rewire_summary.cpp rival_results.cpp solve_command.cpp sparsify_command.cpp summary.cpp)
 goku_configure(goku_cli)
-set_target_properties(goku_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)
+set_target_properties(goku_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
 # It holds no hot loop.
 target_compile_options(goku_cli PRIVATE -O1)
 target_compile_definitions(goku_cli PRIVATE GOKU_VERSION="${PROJECT_VERSION}")

@@ -63,8 +63,7 @@ inline Setter set_flag(bool& target, bool value) {
   return [&target, value](const std::string&) { target = value; };
 }
 
-/// For an input, and for an output.
-Setter set_path(std::filesystem::path& target);
+Setter set_input(std::filesystem::path& target);
 Setter set_output(std::filesystem::path& target);
 
 /// Decimal only: CLI11's own conversion reads 010 as 8 and wraps −1 around.

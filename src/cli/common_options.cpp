@@ -88,7 +88,7 @@ Option graph_input_option(const char* name, const std::string& role, std::filesy
   return {.names = name,
           .value = "FILE",
           .help = role + ": an edge list, .mtx, METIS or .npy, perhaps gzipped; - for stdin",
-          .set = set_path(input),
+          .set = set_input(input),
           .required = true};
 }
 
@@ -96,14 +96,14 @@ Option features_option(std::filesystem::path& features) {
   return {.names = "--features",
           .value = "F",
           .help = "Node features, a row for each node: .npy, .mtx or CSV",
-          .set = set_path(features)};
+          .set = set_input(features)};
 }
 
 Option labels_option(std::filesystem::path& labels) {
   return {.names = "--labels",
           .value = "L",
           .help = "Each node's class, for homophily: one on each line, CSV, .npy or .mtx",
-          .set = set_path(labels)};
+          .set = set_input(labels)};
 }
 
 Option graph_output_option(std::filesystem::path& output) {

@@ -51,21 +51,13 @@ void run(CurvatureArguments arguments) {
   summary.warn(graph.warnings);
   io::check_holds_ids(arguments.output, graph);
 
-  const EdgeCurvatures result = job.compute([&](const Context& context) {
-    return edge_curvatures(context, graph.view(), arguments.curvature);
+  const Curvatures result = job.compute([&](const Context& context) {
+    return curvature(context, graph.view(), arguments.curvature);
   });
-  GraphView edges = result.graph.view();
-  edges.weights = result.values.data();
-  // The input's self-loops have no curvature.
-  io::GraphFile ids_only;
-  ids_only.ids = graph.ids;
-  ids_only.names = graph.names;
-  io::OutputFile output(arguments.output);
-  summary.warn(io::write_graph(output, edges, ids_only, "curvature"));
-  output.commit();
+  summary.warn(
+      io::write_edge_values(arguments.output, result.graph, result.values, graph, "curvature"));
 
-  summary.add_field("kind", kind);
-  summary.add_line("kind", kind);
+  summary.add_word("kind", kind);
   summary.add_count("nodes", graph.nodes);
   describe(summary, result.values);
   job.finish();
@@ -85,8 +77,8 @@ Command curvature_command() {
       {.names = "--kind",
        .value = "K",
        .help = "forman (default), ollivier, or forman-code, as SDRF's authors compute it",
-       .set = set_choice(arguments->curvature.kind,
-                         {Curvature::forman, Curvature::ollivier, Curvature::forman_code})}};
+       .set = set_choice(arguments->curvature.kind, {CurvatureKind::forman, CurvatureKind::ollivier,
+                                                     CurvatureKind::forman_code})}};
   add_common_options(options, arguments->common);
   return {.name = "curvature",
           .help = "Find the Balanced Forman or Ollivier-Ricci curvature of every edge",

@@ -129,7 +129,7 @@ Command blocks_command() {
       {.names = "--features",
        .value = "F.npy",
        .help = "Also write node features that follow the communities",
-       .set = set_path(arguments->features)},
+       .set = set_output(arguments->features)},
       count_option("--nodes", "Nodes", arguments->nodes),
       count_option("--blocks", "Communities", arguments->blocks),
       edges_option(*arguments),

@@ -19,9 +19,7 @@ class Job {
   explicit Job(const CommonOptions& common, const std::filesystem::path& output = {})
       : summary_(common.json, output),
         context_(process().make_context(with_progress(common.context))) {
-    const std::string device(name(context_.device()));
-    summary_.add_field("device", device);
-    summary_.add_line("device", device);
+    summary_.add_word("device", name(context_.device()));
   }
 
   Summary& summary() { return summary_; }

@@ -34,8 +34,8 @@ void run(const LikelihoodArguments& arguments) {
   summary.add_count("nodes", graphs.first.nodes);
   summary.add_field("log_likelihood", result.log_likelihood);
   summary.add_line("log-likelihood", fmt::format("{:.8g}", result.log_likelihood));
-  summary.add_field("draws", result.draws);
-  summary.add_line("draws", fmt::format("{:.8g}", result.draws));
+  summary.add_field("samples", result.samples);
+  summary.add_line("samples", fmt::format("{:.8g}", result.samples));
   job.finish();
 }
 
@@ -43,14 +43,14 @@ void run(const LikelihoodArguments& arguments) {
 
 Command likelihood_command() {
   const auto arguments = std::make_shared<LikelihoodArguments>();
-  const auto is_draws = [](double value) { return value >= 1 && std::isfinite(value); };
+  const auto is_count = [](double value) { return value >= 1 && std::isfinite(value); };
   std::vector<Option> options = {
       graph_input_option("OBSERVED", "The observed graph", arguments->observed),
       graph_input_option("LATENT", "The latent graph", arguments->latent),
-      {.names = "--draws",
+      {.names = "--samples",
        .value = "Q",
-       .help = "Draws with replacement (default: enough to expect the shared edges)",
-       .set = set_real(arguments->likelihood.draws, is_draws, "a finite number of at least 1")}};
+       .help = "Edges sampled with replacement (default: enough to expect the shared edges)",
+       .set = set_real(arguments->likelihood.samples, is_count, "a finite number of at least 1")}};
   add_common_options(options, arguments->common);
   return {.name = "likelihood",
           .help = "Find how likely sampling a latent graph is to leave the observed one",

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "cli/command.hpp"
@@ -15,12 +16,11 @@ namespace goku::cli {
 
 struct MethodArguments {
   std::string method = "goku";
-  RewireOptions goku;
-  SdrfOptions sdrf;
-  FosrOptions fosr;
-  BorfOptions borf;
-  GtrOptions gtr;
-  LaserOptions laser;
+  /// What each method alone takes. The fields below go to all that have them.
+  std::tuple<RewireOptions, SdrfOptions, FosrOptions, BorfOptions, GtrOptions, DelaunayOptions,
+             LaserOptions, ExpanderOptions, CompleteOptions>
+      own;
+  bool verify = true;
   std::filesystem::path coordinates;
   std::optional<std::int64_t> steps;
   std::optional<std::int64_t> max_edges;

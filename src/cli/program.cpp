@@ -74,7 +74,7 @@ Setter set_output(std::filesystem::path& target) {
   };
 }
 
-Setter set_path(std::filesystem::path& target) {
+Setter set_input(std::filesystem::path& target) {
   return [&target](const std::string& text) {
     // mpirun gives standard input to rank 0 alone.
     if ((text == "-" || text == "/dev/stdin") && process().ranks->size > 1) {

@@ -28,7 +28,7 @@ std::string make_report(Job& job, const std::string& title, const io::GraphFile&
                         const CompareOptions& options) {
   const auto resistances = [&](const GraphView& graph) {
     return job.compute_aside([&](const Context& context) {
-      return edge_resistances(context, graph, {.seed = options.seed});
+      return effective_resistance(context, graph, {.seed = options.seed});
     });
   };
   return page::render({.title = title,

@@ -53,29 +53,22 @@ void check(const ResistanceArguments& arguments) {
 
 void write_edge_resistances(Job& job, const ResistanceArguments& arguments,
                             const io::GraphFile& graph) {
-  const EdgeResistances result = job.compute([&](const Context& context) {
-    return edge_resistances(context, graph.view(), arguments.options());
+  const Resistances result = job.compute([&](const Context& context) {
+    return effective_resistance(context, graph.view(), arguments.options());
   });
   if (!Job::writes()) return;
-  GraphView edges = result.graph.view();
-  edges.weights = result.values.data();
-  // The input's self-loops hold weights, which do not belong among resistances.
-  io::GraphFile ids_only;
-  ids_only.ids = graph.ids;
-  ids_only.names = graph.names;
   Summary& summary = job.summary();
-  io::OutputFile output(arguments.output);
-  summary.warn(io::write_graph(output, edges, ids_only, "resistance"));
-  output.commit();
+  summary.warn(
+      io::write_edge_values(arguments.output, result.graph, result.values, graph, "resistance"));
 
-  const bool exact = result.projections == 0;
-  summary.add_count("edges", edges.edges);
-  summary.add_field("exact", exact);
+  summary.add_count("edges", result.graph.edges());
+  summary.add_field("exact", result.exact);
   summary.add_field("estimated_error", result.estimated_error);
   summary.add_field("projections", result.projections);
-  summary.add_line("error", exact ? "none"
-                                  : fmt::format("{:.2g}% RMS, estimated from {} projections",
-                                                100 * result.estimated_error, result.projections));
+  summary.add_line("error", result.exact
+                                ? "none"
+                                : fmt::format("{:.2g}% RMS, estimated from {} projections",
+                                              100 * result.estimated_error, result.projections));
 }
 
 void write_pair_resistances(Job& job, const ResistanceArguments& arguments,
@@ -148,7 +141,7 @@ Command resistance_command() {
       {.names = "--pairs",
        .value = "P",
        .help = R"(Measure these "u v" lines, in the graph's ids, and not its edges)",
-       .set = set_path(arguments->pairs)},
+       .set = set_input(arguments->pairs)},
       {.names = "--error",
        .value = "E",
        .help = "The RMS relative error (default 0.05; pairs are exact without it)",

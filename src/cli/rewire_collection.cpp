@@ -85,8 +85,7 @@ void rewire_collection(const RewireArguments& arguments, MethodOptions options) 
       job.compute([&](const Context& context) { return rewire(context, batch, options); });
   summary.warn(io::write_collection(arguments.output, input, result, ranks));
 
-  summary.add_field("method", std::string(name(options)));
-  summary.add_line("method", std::string(name(options)));
+  summary.add_word("method", name(options));
   describe(summary, input, result);
   job.finish();
 }

@@ -96,7 +96,7 @@ Command solve_command() {
       {.names = "--rhs",
        .value = "B.npy",
        .help = "A vector, or a matrix with a row for each node",
-       .set = set_path(arguments->rhs),
+       .set = set_input(arguments->rhs),
        .required = true},
       {.names = "-o,--output",
        .value = "X.npy",

@@ -20,13 +20,6 @@ struct SparsifyArguments {
   CommonOptions common;
 };
 
-Setter set_sampling(Sampling& target) {
-  return [&target](const std::string& text) {
-    if (text != "iss" && text != "uss") throw InputError("iss or uss");
-    target = text == "iss" ? Sampling::iss : Sampling::uss;
-  };
-}
-
 void check(const SparsifyArguments& arguments) {
   if (arguments.sparsify.epsilon.has_value() == arguments.sparsify.edges.has_value()) {
     throw UsageError("give exactly one of --epsilon and --edges");
@@ -86,7 +79,7 @@ Command sparsify_command() {
       {.names = "--sampling",
        .value = "S",
        .help = "iss (default: by resistance and features) or uss (by the Fiedler vector)",
-       .set = set_sampling(arguments->sparsify.sampling)}};
+       .set = set_choice(arguments->sparsify.sampling, {Sampling::iss, Sampling::uss})}};
   add_common_options(options, arguments->common);
   return {.name = "sparsify",
           .help = "Keep a reweighted subgraph with nearly the same Laplacian",

@@ -53,6 +53,11 @@ void Summary::add_line(std::string label, std::string text) {
   lines_.emplace_back(std::move(label), std::move(text));
 }
 
+void Summary::add_word(const std::string& key, std::string_view word) {
+  add_field(key, std::string(word));
+  add_line(key, std::string(word));
+}
+
 void Summary::add_count(const std::string& key, std::int64_t count) {
   add_field(key, count);
   add_line(key, std::to_string(count));

@@ -36,7 +36,8 @@ class Summary {
 
   void add_field(std::string key, Value value);
   void add_line(std::string label, std::string text);
-  /// Adds a field and a line of the same name.
+  /// These add a field and a line of the same name.
+  void add_word(const std::string& key, std::string_view word);
   void add_count(const std::string& key, std::int64_t count);
   /// Adds the time of the computation, to both forms.
   void add_time(double seconds);

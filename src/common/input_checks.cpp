@@ -55,8 +55,8 @@ void refuse_edge(Index position, const ListedEdge& edge, Index nodes) {
 }
 
 void refuse_offset(Index position, Index offset, Index nodes) {
-  throw InputError(text("a batch's offsets must rise from 0 to its ", nodes, " nodes, but offset ",
-                        position, " is ", offset));
+  throw InputError(text("a batch's node_offsets must rise from 0 to its ", nodes,
+                        " nodes, but offset ", position, " is ", offset));
 }
 
 void refuse_crossing(Index position, const ListedEdge& edge) {
@@ -103,10 +103,6 @@ void refuse_unbalanced(Index column, Index first_node, Index nodes, double sum) 
 
 void refuse_overflow(Index column) {
   throw InputError(text("the solution for column ", column, " of b is too large for fp64"));
-}
-
-void fail_on_weights(const std::string& what) {
-  throw ConvergenceError(what + ": the weights span too wide a range for fp64");
 }
 
 double balance_slack(const MatrixView& b, double tolerance) {

@@ -46,13 +46,6 @@ GOKU_DEVICE inline bool is_valid_offset(IndexPointer offsets, Index i, Index cou
          (i == count ? offsets[i] == nodes : offsets[i] <= nodes);
 }
 
-template <class Narrow, class Wide>
-EitherPointer<Narrow, Wide> advanced(EitherPointer<Narrow, Wide> pointer, Index by) {
-  if (pointer.narrow != nullptr) pointer.narrow += by;
-  if (pointer.wide != nullptr) pointer.wide += by;
-  return pointer;
-}
-
 template <class T>
 void check_range(const char* name, T value, T least, T most) {
   if (!(value >= least && value <= most)) {
@@ -75,8 +68,6 @@ void check_shape(const LocalView& view);
 [[noreturn]] void refuse_right_hand_side(Index row, Index column);
 [[noreturn]] void refuse_unbalanced(Index column, Index first_node, Index nodes, double sum);
 [[noreturn]] void refuse_overflow(Index column);
-/// Throws ConvergenceError, with the one cause that a valid input can give.
-[[noreturn]] void fail_on_weights(const std::string& what);
 
 /// The |Σb|/Σ|b| on a component that is put down to rounding, or is well within the tolerance.
 double balance_slack(const MatrixView& b, double tolerance);

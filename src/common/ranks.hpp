@@ -8,6 +8,7 @@
 
 #include "common/types.hpp"
 #include "goku/context.hpp"
+#include "goku/error.hpp"
 
 namespace goku {
 
@@ -31,6 +32,9 @@ class Ranks {
   virtual void gather(std::string_view own, const std::function<void(std::string_view)>& take) {
     take(own);
   }
+
+  /// For a failure that the others cannot be told of. It ends them all.
+  [[noreturn]] virtual void abort(const std::string& message) { throw DeviceError(message); }
 
   /// Runs `work`. If it throws on any rank, it throws on all.
   void together(const std::function<void()>& work) {

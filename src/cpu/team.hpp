@@ -66,6 +66,18 @@ void share_out(Backend& backend, Index count, Index threads, const F& f) {
   if (failure) std::rethrow_exception(failure);
 }
 
+/// f(thread, i) for each i, in runs of `length`. `workers` grows to hold one for each thread.
+template <class Workers, class F>
+void share_runs(Backend& backend, Index count, Index length, Index work, Workers& workers,
+                const F& f) {
+  const Index runs = divide_up(count, length);
+  const Index threads = runs > 1 ? smaller(runs, backend.threads_for(work)) : 1;
+  workers.resize(larger(threads, std::ssize(workers)));
+  share_out(backend, runs, threads, [&](Index thread, Index run) {
+    for (Index i = run * length; i < smaller(count, (run + 1) * length); ++i) f(thread, i);
+  });
+}
+
 template <class F>
 void for_each_team(Backend& backend, const Buffer<Id>& bytes, const F& f) {
   constexpr Index kRun = 16;

@@ -71,14 +71,9 @@ void FormanTracker::recount(std::vector<Id> edges) {
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
   Index work = 0;
   for (const Id edge : edges) work += kWorkPerNeighbour * graph_.degree(arc(edge).second);
-  const Index runs = divide_up(std::ssize(edges), kRun);
-  const Index threads = runs > 1 ? smaller(runs, backend_.threads_for(work)) : 1;
-  counters_.resize(larger(threads, std::ssize(counters_)));
-  share_out(backend_, runs, threads, [&](Index thread, Index run) {
-    for (Index i = run * kRun; i < smaller(std::ssize(edges), (run + 1) * kRun); ++i) {
-      const auto [v, u] = arc(edges[i]);
-      counts_[edges[i]] = counter(thread).count(u, v);
-    }
+  share_runs(backend_, std::ssize(edges), kRun, work, counters_, [&](Index thread, Index i) {
+    const auto [v, u] = arc(edges[i]);
+    counts_[edges[i]] = counter(thread).count(u, v);
   });
   for (const Id edge : edges) replay(edge);
 }

@@ -186,19 +186,14 @@ void Ollivier::each(std::span<const Id> edges,
                     const std::function<void(EdgeTransport&, Index)>& f) {
   constexpr Index kRun = 32;
   constexpr Index kWorkPerNeighbour = 50;
-  const Index count = std::ssize(edges);
   Index work = 0;
   for (const Id e : edges) {
     work += kWorkPerNeighbour * graph_.degree(graph_.ends(e).u) +
             kWorkPerNeighbour * graph_.degree(graph_.ends(e).v);
   }
-  const Index runs = divide_up(count, kRun);
-  if (runs == 0) return;
-  const Index threads = runs > 1 ? smaller(runs, backend_.threads_for(work)) : 1;
-  workers_.resize(larger(threads, std::ssize(workers_)));
-  share_out(backend_, runs, threads, [&](Index thread, Index run) {
+  share_runs(backend_, std::ssize(edges), kRun, work, workers_, [&](Index thread, Index i) {
     if (!workers_[thread]) workers_[thread] = std::make_unique<EdgeTransport>(graph_);
-    for (Index i = run * kRun; i < smaller(count, (run + 1) * kRun); ++i) f(*workers_[thread], i);
+    f(*workers_[thread], i);
   });
 }
 

@@ -2,13 +2,13 @@
 
 namespace goku {
 
-std::string_view name(Curvature kind) {
-  if (kind == Curvature::forman) return "forman";
-  return kind == Curvature::ollivier ? "ollivier" : "forman-code";
+std::string_view name(CurvatureKind kind) {
+  if (kind == CurvatureKind::forman) return "forman";
+  return kind == CurvatureKind::ollivier ? "ollivier" : "forman-code";
 }
 
-bool runs_on(Curvature kind, Device device) {
-  return device != Device::reference && (device != Device::cuda || kind != Curvature::ollivier);
+bool runs_on(CurvatureKind kind, Device device) {
+  return device != Device::reference && (device != Device::cuda || kind != CurvatureKind::ollivier);
 }
 
 }  // namespace goku

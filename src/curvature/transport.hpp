@@ -23,11 +23,10 @@ class Transport {
 
   std::vector<Index> supply;
   std::vector<Index> demand;
-  /// For each source, words() words with a bit for each sink that costs 1, or at most 2.
+  /// For each source, whole words with a bit for each sink that costs 1, or at most 2.
   std::vector<Key> within_one;
   std::vector<Key> within_two;
 
-  [[nodiscard]] Index words() const { return words_; }
   [[nodiscard]] int cost(Id source, Id sink) const;
 
   /// Returns the least total cost.

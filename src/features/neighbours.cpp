@@ -41,8 +41,7 @@ void compare_with_all(Backend& backend, const Points& points, const Tile& tile,
         return points.value[k] * tile.queries(points.column[k], c);
       },
       [=] GOKU_DEVICE(Index v, int c, float product) {
-        tile.cosines(v, c) = product - (points.shift[own[c]].along * points.shift[v].size +
-                                        points.shift[v].along * points.shift[own[c]].size);
+        tile.cosines(v, c) = product - points.mean_part<float>(own[c], v);
       });
   lay_out(backend, points, tile, nodes, 0);
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "common/mix_bits.hpp"
 #include "goku/error.hpp"
 
 namespace goku::generate {
@@ -19,20 +20,14 @@ void require(bool condition, const char* message) {
   if (!condition) throw InputError(message);
 }
 
-std::uint64_t scramble(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-  return bits ^ (bits >> 31U);
-}
-
-// SplitMix64. The standard library's distributions differ between platforms.
-class Random {
+// The standard library's distributions differ between platforms.
+class SplitMix {
  public:
-  explicit Random(std::uint64_t seed) : state_(scramble(seed)) {}
+  explicit SplitMix(std::uint64_t seed) : state_(mix_bits(seed)) {}
 
   std::int64_t below(std::int64_t bound) {
     state_ += 0x9e3779b97f4a7c15U;
-    return static_cast<std::int64_t>(scramble(state_) % static_cast<std::uint64_t>(bound));
+    return static_cast<std::int64_t>(mix_bits(state_) % static_cast<std::uint64_t>(bound));
   }
 
   // Mean 0 and variance 1, from three uniforms. Every step is exact, so no platform rounds it.
@@ -65,7 +60,7 @@ void add_distinct_edges(GeneratedGraph& graph, std::int64_t count, Draw draw) {
     const auto [u, v] = draw();
     if (u == v) continue;
     const auto key = static_cast<std::uint64_t>((std::min(u, v) * graph.nodes) + std::max(u, v));
-    std::size_t slot = scramble(key) & mask;
+    std::size_t slot = mix_bits(key) & mask;
     while (seen[slot] != 0 && seen[slot] != key) slot = (slot + 1) & mask;
     if (seen[slot] == key) continue;
     seen[slot] = key;
@@ -85,7 +80,7 @@ void require_edge_count(std::int64_t nodes, std::int64_t edges) {
   }
 }
 
-void add_features(GeneratedGraph& graph, std::int64_t blocks, Random& random) {
+void add_features(GeneratedGraph& graph, std::int64_t blocks, SplitMix& random) {
   const std::int64_t columns = graph.feature_columns;
   std::vector<float> patterns(blocks * columns);
   for (float& value : patterns) value = random.below(2) == 0 ? -1.0F : 1.0F;
@@ -169,7 +164,7 @@ GeneratedGraph rmat(int scale, std::int64_t edges, std::uint64_t seed) {
   GeneratedGraph graph;
   graph.nodes = std::int64_t{1} << scale;
   require_edge_count(graph.nodes, edges);
-  Random random(seed);
+  SplitMix random(seed);
   add_distinct_edges(graph, edges, [&] {
     NodePair pair;
     for (int level = 0; level < scale; ++level) {
@@ -201,7 +196,7 @@ GeneratedGraph block_model(std::int64_t nodes, std::int64_t blocks, std::int64_t
     graph.labels.resize(first_node(block + 1), block);
   }
 
-  Random random(seed);
+  SplitMix random(seed);
   const auto draw = [&](bool across) {
     const std::int64_t u = random.below(nodes);
     const std::int64_t first = first_node(graph.labels[u]);
@@ -218,7 +213,7 @@ GeneratedGraph block_model(std::int64_t nodes, std::int64_t blocks, std::int64_t
 
 std::vector<Point> random_points(std::int64_t nodes, std::uint64_t seed) {
   require_node_count(nodes);
-  Random random(seed);
+  SplitMix random(seed);
   std::vector<Point> points(nodes);
   for (Point& point : points) {
     point.x = static_cast<std::int32_t>(random.below(Point::kUnit));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <compare>
+
 #include "backend/backend.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -25,6 +27,15 @@ struct Edges {
 };
 
 Edges allocate_edges(Backend& backend, Index nodes, Index count);
+
+/// An unordered pair of nodes. Pairs sort as edges do.
+struct NodePair {
+  Id u;
+  Id v;
+
+  GOKU_HOST_DEVICE NodePair(Id a, Id b) : u(smaller(a, b)), v(larger(a, b)) {}
+  auto operator<=>(const NodePair&) const = default;
+};
 
 /// Packs an unordered pair of nodes into a key that sorts as edges do, in as few bits as it can.
 struct PairCode {

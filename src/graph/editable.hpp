@@ -1,21 +1,11 @@
 #pragma once
 
-#include <compare>
 #include <span>
 #include <vector>
 
 #include "graph/adjacency.hpp"
 
 namespace goku::cpu {
-
-/// An unordered pair of nodes. Pairs sort as edges do.
-struct NodePair {
-  Id u;
-  Id v;
-
-  NodePair(Id a, Id b) : u(smaller(a, b)), v(larger(a, b)) {}
-  auto operator<=>(const NodePair&) const = default;
-};
 
 /// An unweighted graph that gains and loses edges one at a time. The input's edges keep their
 /// numbers, and each addition takes the next.

@@ -48,8 +48,7 @@ InputGraph read_input(Backend& backend, const LocalView& view) {
         const ListedEdge edge = listed_edge(view, i);
         return edge.u != edge.v && edge.w == 0;
       });
-  return {edges, origin, input_warnings(Index(conflicts), Index(zeros)), Index(conflicts),
-          Index(zeros)};
+  return {edges, origin, Index(conflicts), Index(zeros)};
 }
 
 Buffer<Index> find_origins(Backend& backend, const InputGraph& input, const Derived& derived) {

@@ -13,10 +13,13 @@ struct InputGraph {
   Edges edges;
   /// Where each edge first stands in the caller's arrays.
   Buffer<Id> origin;
-  std::vector<std::string> warnings;
-  /// What those are about: edges listed with different weights, and entries of weight 0.
+  /// Edges listed with different weights, and entries of weight 0.
   Index conflicts = 0;
   Index zeros = 0;
+
+  [[nodiscard]] std::vector<std::string> warnings() const {
+    return input_warnings(conflicts, zeros);
+  }
 };
 
 /// Throws InputError for the first bad entry.

@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "common/advanced.hpp"
 #include "common/input_checks.hpp"
 
 namespace goku::GOKU_BACKEND {

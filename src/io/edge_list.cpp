@@ -140,7 +140,7 @@ class EdgeListReader {
       const std::size_t known = names.size();
       const std::uint64_t number = numbering.number_of(field);
       if (number == known) check_name(text_, field);
-      if (std::ssize(names) > kMaxCount) text_.fail_at(0, "has more than 2147483646 nodes");
+      check_count(text_.name(), std::ssize(names), "nodes");
       return number;
     });
     // One damaged id must not turn all the numbers into names.

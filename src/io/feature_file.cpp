@@ -140,6 +140,19 @@ Features FeatureFile::view() const {
           .indices = indices.empty() ? nullptr : indices.data()};
 }
 
+std::vector<double> FeatureFile::dense() const {
+  const Features x = view();
+  std::vector<double> cells(rows * columns);
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const std::int64_t first = row * columns;
+    const std::int64_t end = x.offsets ? x.offsets[row + 1] : first + columns;
+    for (std::int64_t k = x.offsets ? x.offsets[row] : first; k < end; ++k) {
+      cells[x.offsets ? first + x.indices[k] : k] = x.values[k];
+    }
+  }
+  return cells;
+}
+
 FeatureFile read_features(const std::filesystem::path& path) { return read_any(path, nullptr); }
 
 FeatureFile read_features(const std::filesystem::path& path, GraphFile& graph) {

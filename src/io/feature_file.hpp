@@ -21,6 +21,8 @@ struct FeatureFile {
   std::vector<std::int32_t> indices;
 
   [[nodiscard]] Features view() const;
+  /// All of its cells, row-major.
+  [[nodiscard]] std::vector<double> dense() const;
 };
 
 /// Reads .npy or .mtx (docs/formats.md). Throws InputError.

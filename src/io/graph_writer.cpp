@@ -181,6 +181,20 @@ std::vector<std::string> write_graph(OutputFile& file, const GraphView& graph,
   return warnings;
 }
 
+std::vector<std::string> write_edge_values(const std::filesystem::path& path, const Graph& graph,
+                                           std::span<const double> values, const GraphFile& input,
+                                           std::string_view value_name) {
+  GraphView edges = graph.view();
+  edges.weights = values.data();
+  GraphFile ids_only;
+  ids_only.ids = input.ids;
+  ids_only.names = input.names;
+  OutputFile file(path);
+  std::vector<std::string> warnings = write_graph(file, edges, ids_only, value_name);
+  file.commit();
+  return warnings;
+}
+
 void check_pairs_output(const std::filesystem::path& path) {
   if (extension_of(path) == ".mtx" || extension_of(path) == ".npy" || promises_other_format(path)) {
     throw InputError(path.string() +

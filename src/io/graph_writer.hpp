@@ -27,6 +27,13 @@ void check_holds_ids(const std::filesystem::path& path, const GraphFile& input);
                                                    const GraphFile& input = {},
                                                    std::string_view value_name = "weight");
 
+/// Writes and commits a file like that, with a value in place of each weight. Self-loops have none.
+[[nodiscard]] std::vector<std::string> write_edge_values(const std::filesystem::path& path,
+                                                         const Graph& graph,
+                                                         std::span<const double> values,
+                                                         const GraphFile& input,
+                                                         std::string_view value_name);
+
 /// Throws InputError if write_pairs could not write `path`.
 void check_pairs_output(const std::filesystem::path& path);
 

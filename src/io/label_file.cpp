@@ -45,9 +45,7 @@ std::vector<std::int32_t> read_npy(const NpyFile& array) {
     array.fail(fmt::format("has {} columns, but a node has one label", array.columns()));
   }
   const std::vector<double> labels = array.finite_values<double>("the label");
-  const auto bad = std::ranges::find_if(labels, [](double label) {
-    return std::floor(label) != label || std::abs(label) >= kInexact;
-  });
+  const auto bad = std::ranges::find_if_not(labels, is_whole);
   if (bad != labels.end()) {
     array.fail(
         fmt::format("the label at [{}] is not a whole number below 2^53", bad - labels.begin()));
@@ -66,7 +64,7 @@ std::vector<std::int32_t> read_matrix_market(TextReader& text) {
     if (listed[entry->row]) text.fail("this entry repeats an earlier one");
     listed[entry->row] = true;
     const double label = labels[entry->row] = text.real(entry->value, "the label");
-    if (std::floor(label) != label || std::abs(label) >= kInexact) {
+    if (!is_whole(label)) {
       text.fail("the label " + quote(entry->value) + " is not a whole number below 2^53");
     }
   }

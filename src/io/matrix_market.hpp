@@ -33,7 +33,7 @@ class MatrixMarketReader {
     std::string_view value;
   };
 
-  /// Reads the header. Afterwards its sizes are safe to allocate.
+  /// Reads the header. Afterwards its rows and entries are safe to allocate.
   explicit MatrixMarketReader(TextReader& text);
 
   [[nodiscard]] const Header& header() const { return header_; }

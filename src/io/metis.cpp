@@ -2,6 +2,7 @@
 #include <string>
 #include <tuple>
 
+#include "common/mix_bits.hpp"
 #include "io/graph_formats.hpp"
 #include "io/text.hpp"
 #include "io/weight_reader.hpp"
@@ -44,12 +45,8 @@ Header read_header(TextReader& text) {
   return header;
 }
 
-// SplitMix64's mixing, so that different sets of nodes have different sums.
-std::uint64_t scramble(std::uint64_t node) {
-  node = (node + 1) * 0xBF58476D1CE4E5B9U;
-  node = (node ^ (node >> 27U)) * 0x94D049BB133111EBU;
-  return node ^ (node >> 31U);
-}
+// Different sets of nodes have different sums of these.
+std::uint64_t mark_of(std::uint64_t node) { return mix_bits(node + 1); }
 
 // Each edge stands on the lines of both its ends. A lost, added or cut line upsets these counts.
 void check_counts(const TextReader& text, const Header& header, const GraphFile& graph,
@@ -60,8 +57,8 @@ void check_counts(const TextReader& text, const Header& header, const GraphFile&
   for (std::size_t i = 0; i < graph.sources.size(); ++i) {
     ++surplus[graph.sources[i]];
     --surplus[graph.targets[i]];
-    imbalance[graph.sources[i]] += scramble(graph.targets[i]);
-    imbalance[graph.targets[i]] -= scramble(graph.sources[i]);
+    imbalance[graph.sources[i]] += mark_of(graph.targets[i]);
+    imbalance[graph.targets[i]] -= mark_of(graph.sources[i]);
     if (graph.sources[i] == graph.targets[i]) ++loops;
   }
   for (std::int64_t node = 0; node < graph.nodes; ++node) {

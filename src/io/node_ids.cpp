@@ -1,7 +1,6 @@
 #include "io/node_ids.hpp"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "goku/error.hpp"
@@ -14,7 +13,7 @@ namespace {
 // Null if `field` is an id.
 const char* decimal_id_problem(std::string_view field) {
   const auto value = parse_number<double>(field);
-  if (!value || !(*value >= 0 && *value < 0x1p53) || std::floor(*value) != *value) {
+  if (!value || *value < 0 || !is_whole(*value)) {
     return "is not a whole number from 0 to 2^64 - 1";
   }
   const std::size_t exponent_at = std::min(field.find_first_of("eE"), field.size());
@@ -25,10 +24,6 @@ const char* decimal_id_problem(std::string_view field) {
   }
   const bool rounded = parse_number<int>(field.substr(exponent_at + 1)) > decimals;
   return rounded ? "may have been rounded; write all of its digits" : nullptr;
-}
-
-void check_node_count(const std::string& file, std::int64_t nodes) {
-  if (nodes > kMaxCount) throw InputError(file + ": has more than 2147483646 nodes");
 }
 
 // For ids too far apart for a table.
@@ -48,7 +43,7 @@ void number_by_hashing(const std::string& file, GraphFile& graph, IdsOf ids_of) 
     graph.targets[edge] = static_cast<std::int32_t>(numbering.number_of(target));
   }
   graph.nodes = std::ssize(numbering.keys());
-  check_node_count(file, graph.nodes);
+  check_count(file, graph.nodes, "nodes");
   const std::vector<std::int32_t> node_of = numbering.rank(graph.ids);
   for (auto* ends : {&graph.sources, &graph.targets}) {
     for (std::int32_t& end : *ends) end = node_of[end];
@@ -59,8 +54,7 @@ void number_by_hashing(const std::string& file, GraphFile& graph, IdsOf ids_of) 
 template <class IdsOf>
 void number_ends(const std::string& file, GraphFile& graph, IdsOf ids_of) {
   const std::size_t edges = graph.sources.size();
-  if (std::cmp_greater(edges, kMaxCount))
-    throw InputError(file + ": has more than 2147483646 edges");
+  check_count(file, std::ssize(graph.sources), "edges");
   const auto for_each_id = [&](auto visit) {
     for (std::size_t edge = 0; edge < edges; ++edge) {
       const auto [source, target] = ids_of(edge);
@@ -89,7 +83,7 @@ void number_ends(const std::string& file, GraphFile& graph, IdsOf ids_of) {
     graph.ids.push_back(least + offset);
   }
   graph.nodes = std::ssize(graph.ids);
-  check_node_count(file, graph.nodes);
+  check_count(file, graph.nodes, "nodes");
 
   const bool consecutive = span == graph.ids.size() - 1;
   const auto node_of = [&](std::uint64_t id) {
@@ -103,6 +97,11 @@ void number_ends(const std::string& file, GraphFile& graph, IdsOf ids_of) {
 }
 
 }  // namespace
+
+void check_count(const std::string& file, std::int64_t count, const char* items) {
+  if (count <= kMaxCount) return;
+  throw InputError(file + ": has more than " + std::to_string(kMaxCount) + " " + items);
+}
 
 std::optional<std::uint64_t> parse_decimal_id(std::string_view field) {
   if (decimal_id_problem(field) != nullptr) return std::nullopt;

@@ -17,6 +17,9 @@ namespace goku::io {
 inline constexpr const char* kExactNames =
     "; names must match in letter case, spaces and the Unicode form of accents";
 
+/// Throws InputError if `file` has more `items` than a graph may.
+void check_count(const std::string& file, std::int64_t count, const char* items);
+
 /// NumPy and pandas write ids as 12.0 or 1.200000e+01 when they share an array with weights.
 std::optional<std::uint64_t> parse_decimal_id(std::string_view field);
 

@@ -209,7 +209,6 @@ void write_npy(OutputFile& file, std::span<const T> values, std::int64_t rows,
   file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
 }
 
-template std::vector<float> NpyFile::values() const;
 template std::vector<double> NpyFile::values() const;
 template std::vector<float> NpyFile::finite_values(std::string_view) const;
 template std::vector<double> NpyFile::finite_values(std::string_view) const;

@@ -1,7 +1,6 @@
 #include "io/number_rows.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "io/text.hpp"
 
@@ -29,8 +28,7 @@ std::int64_t whole_number(const Table& table, std::string_view field, std::strin
                           std::int64_t least, std::int64_t most) {
   if (field.find_first_of(".eE") != std::string_view::npos) {
     const double real = parse_number<double>(field).value_or(0.5);
-    if (real == std::floor(real) && std::abs(real) < 0x1p53 && real >= double(least) &&
-        real <= double(most)) {
+    if (is_whole(real) && real >= double(least) && real <= double(most)) {
       return std::int64_t(real);
     }
   }

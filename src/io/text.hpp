@@ -1,6 +1,7 @@
 #pragma once
 
 #include <charconv>
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,6 +50,11 @@ std::optional<T> parse_number(std::string_view text) {
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || stop != text.data() + text.size()) return std::nullopt;
   return value;
+}
+
+/// Whether `value` is a whole number that no other has been rounded to. False for NaN.
+inline bool is_whole(double value) {
+  return std::abs(value) < 0x1p53 && std::floor(value) == value;
 }
 
 }  // namespace goku::io

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "curvature/ollivier.hpp"
-#include "methods/edit_log.hpp"
+#include "methods/edit_of.hpp"
 
 namespace goku::cpu {
 namespace {
@@ -34,7 +34,6 @@ std::vector<Id> stale_edges(const EditableGraph& graph, const std::vector<NodePa
 }  // namespace
 
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const BorfOptions& options) {
-  backend.progress.enter("borf");
   EditableGraph graph(edges, make_adjacency(backend, edges));
   Ollivier ollivier(backend, graph);
   std::vector<OllivierRatio> ratios;

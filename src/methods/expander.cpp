@@ -27,7 +27,7 @@ struct Element {
 
 /// Numbers the group's elements breadth-first from the identity, and joins the first n. The search
 /// is serial, and needs nothing of the graph but n.
-std::vector<Pair> cayley_pairs(Backend& backend, Index n) {
+std::vector<NodePair> cayley_pairs(Backend& backend, Index n) {
   Id m = 2;
   while (group_order(m) < n) ++m;
   std::unordered_map<Key, Id> numbers;
@@ -40,7 +40,7 @@ std::vector<Pair> cayley_pairs(Backend& backend, Index n) {
     return numbers[key] = Id(queue.size() - 1);
   };
   number({1, 0, 0, 1});
-  std::vector<Pair> pairs;
+  std::vector<NodePair> pairs;
   for (Id u = 0; u < std::ssize(queue); ++u) {
     if (u % 65536 == 0) backend.progress.tick();
     const auto [a, b, c, d] = queue[u];
@@ -48,7 +48,7 @@ std::vector<Pair> cayley_pairs(Backend& backend, Index n) {
                                 {a, (b - a + m) % m, c, (d - c + m) % m},
                                 {(a + b) % m, b, (c + d) % m, d},
                                 {(a - b + m) % m, b, (c - d + m) % m, d}}) {
-      if (const Id v = number(next); v > u) pairs.push_back({u, v});
+      if (const Id v = number(next); v > u) pairs.emplace_back(u, v);
     }
   }
   return pairs;
@@ -58,7 +58,7 @@ std::vector<Pair> cayley_pairs(Backend& backend, Index n) {
 
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const ExpanderOptions&) {
   const Index n = edges.nodes;
-  return {add_in_order(backend, allocate_edges(backend, n, 0), cayley_pairs(backend, n), 0).edges};
+  return {add_in_order(backend, allocate_edges(backend, n, 0), cayley_pairs(backend, n)).edges};
 }
 
 }  // namespace goku::GOKU_BACKEND

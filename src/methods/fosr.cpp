@@ -24,9 +24,7 @@ struct Growing {
     for (Id arc = last_added[u]; arc != kNone; arc = added_before[arc]) {
       if (added_target[arc] == v) return false;
     }
-    const Index at =
-        partition_point(rows.begin(u), rows.end(u), [&](Index arc) { return neighbour[arc] < v; });
-    return u != v && (at == rows.end(u) || neighbour[at] != v);
+    return u != v && !are_neighbours(rows, neighbour, u, v);
   }
 };
 
@@ -41,7 +39,7 @@ Growing make_growing(Backend& backend, const Edges& edges, Index steps) {
           allocate<Id>(backend, 2 * steps)};
 }
 
-void join(Backend& backend, const Growing& graph, Pair pair, Id step) {
+void join(Backend& backend, const Growing& graph, NodePair pair, Id step) {
   for_each(backend, 2, [=] GOKU_DEVICE(Index end) {
     const Id u = end == 0 ? pair.u : pair.v;
     const Id arc = 2 * step + Id(end);
@@ -107,7 +105,7 @@ Buffer<double> best_products(Backend& backend, const Growing& graph, const Buffe
 }
 
 /// The non-edge of least y_u·y_v, with y = x/√(1 + d). There must be one.
-Pair best_pair(Backend& backend, const Growing& graph, const Buffer<double>& x) {
+NodePair best_pair(Backend& backend, const Growing& graph, const Buffer<double>& x) {
   const Index n = x.size();
   const auto y = tabulate<double>(
       backend, n, [=] GOKU_DEVICE(Index u) { return x[u] / std::sqrt(1.0 + graph.degree[u]); });
@@ -144,10 +142,10 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Fosr
   const Index steps = smaller(options.steps, n * (n - 1) / 2 - edges.count());
   const Growing graph = make_growing(backend, edges, steps);
   Buffer<double> x = start_vector(backend, n, options);
-  std::vector<Pair> pairs;
+  std::vector<NodePair> pairs;
   for (Id step = 0; step < steps; ++step) {
     if (options.converged && edges.count() + step > 0) {
-      x = smallest_pairs(backend, add_in_order(backend, edges, pairs, 0).edges,
+      x = smallest_pairs(backend, add_in_order(backend, edges, pairs).edges,
                          {.normalized = true, .tolerance = 1e-10, .seed = options.seed})
               .vectors;
     }
@@ -160,7 +158,9 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Fosr
     }
     join(backend, graph, pairs.emplace_back(best_pair(backend, graph, x)), step);
   }
-  return add_in_order(backend, edges, pairs, options.steps);
+  Edit edit = add_in_order(backend, edges, pairs);
+  warn_of_early_end(edit, std::ssize(pairs), options.steps);
+  return edit;
 }
 
 }  // namespace goku::GOKU_BACKEND

@@ -161,6 +161,8 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Lase
   const Index n = edges.nodes;
   const Index radius = options.radius;
   const double density = options.density;
+  const double search_bytes = double((radius + 1) * n) * kBlock / 8;
+  backend.memory.require("laser", search_bytes);
   const Ordered graph = order_by_degree(backend, edges);
   const Balls balls{n, allocate<Key>(backend, (radius + 1) * n * (kBlock / 64))};
   const auto sizes = orbit_sizes(backend, graph, radius, balls);
@@ -169,8 +171,12 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Lase
   });
   const Index arcs = fetch(backend, start, sizes.size());
   check_output_size("laser's result would have up to",
-                    double(edges.count() + (density < 1 ? arcs : arcs / 2)),
-                    smaller(options.max_edges, density < 1 ? kMaxCount : kMaxCount / 2));
+                    double(edges.count() + (density < 1 ? arcs : arcs / 2)), options.max_edges);
+  if (arcs > kMaxCount) {
+    throw InputError(text("laser would pick ", arcs, " nodes in all, and the most is ", kMaxCount));
+  }
+  // A pick has its place in a heap, and in the two arrays of a sort.
+  backend.memory.require("laser", search_bytes + 40 * double(arcs));
   const Picks picks{radius, start, filled(backend, arcs, Ranked{~Key{0}, 0})};
 
   const Random random{options.seed, Purpose::ties};

@@ -26,7 +26,7 @@ Rewiring finish(Backend& backend, const InputGraph& input, const Edit& edit, boo
   report.edges_before = before.count();
   report.components =
       Index(sum(backend, before.nodes, [=] GOKU_DEVICE(Index u) { return root[u] == u; }));
-  report.warnings = input.warnings;
+  report.warnings = input.warnings();
   report.warnings.insert(report.warnings.end(), edit.warnings.begin(), edit.warnings.end());
   Rewiring result = make_rewiring(backend, input, {after, source}, report, edit.steps);
   if (result.report.added == 0 && result.report.removed == 0 && !weighted) {
@@ -52,50 +52,12 @@ Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& 
     Rewiring result = finish(
         backend, input, GOKU_BACKEND::apply(backend, input.edges, features, options), weighted);
     clock.lap(std::string(name(options)));
-    result.report.times = clock.times();
+    result.report.step_seconds = clock.times();
     return result;
   }
 }
 
 }  // namespace
-
-Edit add_pairs(Backend& backend, const Edges& base, Buffer<Key> pairs, Buffer<Id> steps) {
-  const PairCode code(base.nodes);
-  backend.sort(pairs, steps, code.bits());
-  const auto starts = run_starts(backend, pairs);
-  const Edges extra = allocate_edges(backend, base.nodes, starts.size());
-  for_each(backend, extra.count(), [=] GOKU_DEVICE(Index i) {
-    extra.u[i] = code.low(pairs[starts[i]]);
-    extra.v[i] = code.high(pairs[starts[i]]);
-    extra.w[i] = 1;
-  });
-  const Derived all = add_edges(backend, base, extra);
-  const auto source = all.source;
-  const auto fresh_before =
-      partial_sums(backend, source.size(), [=] GOKU_DEVICE(Index e) { return source[e] == kNone; });
-  return {all.edges, tabulate<Id>(backend, source.size(), [=] GOKU_DEVICE(Index e) {
-            return source[e] == kNone ? steps[starts[fresh_before[e]]] : 0;
-          })};
-}
-
-Edit add_in_order(Backend& backend, const Edges& base, const std::vector<Pair>& pairs,
-                  Index asked) {
-  const PairCode code(base.nodes);
-  const Index count = std::ssize(pairs);
-  const auto local = upload(backend, pairs.data(), count);
-  Edit edit = add_pairs(
-      backend, base,
-      tabulate<Key>(backend, count,
-                    [=] GOKU_DEVICE(Index i) { return code.pack(local[i].u, local[i].v); }),
-      tabulate<Id>(backend, count, [] GOKU_DEVICE(Index i) { return i + 1; }));
-  warn_of_early_end(edit, count, asked);
-  return edit;
-}
-
-void warn_of_early_end(Edit& edit, Index count, Index asked) {
-  if (count == 0 || count >= asked) return;
-  edit.warnings.push_back(text("only ", count, " of the ", asked, " steps found an edge to add"));
-}
 
 Rewiring run_method(Backend& backend, const InputGraph& input, const FeatureTable& features,
                     const MethodOptions& options, const StepClock& clock) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "common/advanced.hpp"
 #include "common/input_checks.hpp"
 #include "common/limits.hpp"
 #include "rewire/rules.hpp"

@@ -7,7 +7,7 @@
 
 #include "common/random.hpp"
 #include "curvature/forman_tracker.hpp"
-#include "methods/edit_log.hpp"
+#include "methods/edit_of.hpp"
 
 namespace goku::cpu {
 namespace {

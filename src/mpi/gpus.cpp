@@ -3,7 +3,6 @@
 #include <cuda_runtime_api.h>
 #include <nccl.h>
 
-#include <cstdio>
 #include <cstring>
 #include <set>
 
@@ -24,10 +23,9 @@ class Nccl {
 
   /// The others may be waiting inside NCCL, where no message reaches them. So a failure ends the
   /// job.
-  void check(ncclResult_t status, const char* what) const {
-    if (status == ncclSuccess) return;
-    std::fprintf(stderr, "goku: error: NCCL failed in %s: %s\n", what, ncclGetErrorString(status));
-    MPI_Abort(MPI_COMM_WORLD, 1);
+  void check(Ranks& ranks, ncclResult_t status, const char* what) const {
+    if (status != ncclSuccess)
+      ranks.abort(text("NCCL failed in ", what, ": ", ncclGetErrorString(status)));
   }
 
   cuda::SharedLibrary library{"libnccl.so.2"};
@@ -42,13 +40,14 @@ class Nccl {
 
 namespace {
 
-bool ranks_share_a_gpu(Link& link, int device) {
+bool ranks_share_a_gpu(Ranks& ranks, int device) {
   cudaDeviceProp properties{};
   cuda::check(cudaGetDeviceProperties(&properties, device), "GPU query");
   std::set<std::string> seen;
-  link.gather({properties.uuid.bytes, sizeof properties.uuid.bytes},
-              [&](std::string_view uuid) { seen.emplace(uuid); });
-  return !link.first_text(link.rank == 0 && std::ssize(seen) < link.size ? "shared" : "").empty();
+  ranks.gather({properties.uuid.bytes, sizeof properties.uuid.bytes},
+               [&](std::string_view uuid) { seen.emplace(uuid); });
+  return !ranks.first_text(ranks.rank == 0 && std::ssize(seen) < ranks.size ? "shared" : "")
+              .empty();
 }
 
 }  // namespace
@@ -60,33 +59,35 @@ void choose_gpu(int place) {
   cuda::check(cudaSetDevice(place % count), "choosing a GPU");
 }
 
-std::shared_ptr<Nccl> link_gpus(Link& link) {
+std::shared_ptr<Nccl> link_gpus(Ranks& ranks, const std::shared_ptr<Nccl>& linked) {
   int device = 0;
   cuda::check(cudaGetDevice(&device), "finding the current GPU");
-  if (link.nccl && link.nccl->device != device) {
+  if (linked && linked->device != device) {
     throw DeviceError(
-        text("this group works on GPU ", link.nccl->device, ", and not on GPU ", device));
+        text("this group works on GPU ", linked->device, ", and not on GPU ", device));
   }
-  if (link.nccl) return link.nccl;
+  if (linked) return linked;
   std::shared_ptr<Nccl> nccl;
   try {
     nccl = std::make_shared<Nccl>();
     nccl->device = device;
   } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): MPI then does the sums.
   }
-  if (!link.first_text(nccl ? "" : "missing").empty() || ranks_share_a_gpu(link, device))
+  if (!ranks.first_text(nccl ? "" : "missing").empty() || ranks_share_a_gpu(ranks, device))
     return nullptr;
   ncclUniqueId id{};
-  if (link.rank == 0) nccl->check(nccl->ncclGetUniqueId(&id), "starting");
-  const std::string bytes = link.first_text({id.internal, link.rank == 0 ? sizeof id.internal : 0});
+  if (ranks.rank == 0) nccl->check(ranks, nccl->ncclGetUniqueId(&id), "starting");
+  const std::string bytes =
+      ranks.first_text({id.internal, ranks.rank == 0 ? sizeof id.internal : 0});
   std::memcpy(id.internal, bytes.data(), sizeof id.internal);
-  nccl->check(nccl->ncclCommInitRank(&nccl->communicator, link.size, id, link.rank),
+  nccl->check(ranks, nccl->ncclCommInitRank(&nccl->communicator, ranks.size, id, ranks.rank),
               "linking the GPUs");
   return nccl;
 }
 
-void sum_by_nccl(const Nccl& nccl, double* values, Index count, Stream stream) {
+void sum_by_nccl(Ranks& ranks, const Nccl& nccl, double* values, Index count, Stream stream) {
   nccl.check(
+      ranks,
       nccl.ncclAllReduce(values, values, count, ncclDouble, ncclSum, nccl.communicator, stream),
       "a sum");
 }

@@ -4,18 +4,20 @@
 
 #include <memory>
 
-#include "mpi/link.hpp"
+#include "common/ranks.hpp"
 
 namespace goku::mpi {
+
+class Nccl;
 
 /// Makes current the GPU for a rank's place on its host, if there is any.
 void choose_gpu(int place);
 
 /// Links the ranks' current GPUs. Null where a rank lacks NCCL, or ranks share a GPU, which it
-/// does not allow.
-std::shared_ptr<Nccl> link_gpus(Link& link);
+/// does not allow. `linked` is the result of an earlier call, or null.
+std::shared_ptr<Nccl> link_gpus(Ranks& ranks, const std::shared_ptr<Nccl>& linked);
 
 /// Queues the sum over the ranks, in place.
-void sum_by_nccl(const Nccl& nccl, double* values, Index count, Stream stream);
+void sum_by_nccl(Ranks& ranks, const Nccl& nccl, double* values, Index count, Stream stream);
 
 }  // namespace goku::mpi

@@ -8,6 +8,7 @@
 #include "common/text.hpp"
 #include "goku/mpi.hpp"
 #include "mpi/gpus.hpp"
+#include "mpi/link.hpp"
 
 namespace goku::mpi {
 namespace {
@@ -49,7 +50,7 @@ Context Group::context(const ContextOptions& options) const {
     Context context(own);
     if (size() == 1) return context;
     expect_one_device(*link_, context.device());
-    if (context.device() == Device::cuda) link_->nccl = link_gpus(*link_);
+    if (context.device() == Device::cuda) link_->nccl = link_gpus(*link_, link_->nccl);
     const detail::Engine& engine = *context.engine();
     engine.host_calls->join(link_);
     if (engine.cpu_calls) engine.cpu_calls->join(link_);
@@ -57,12 +58,12 @@ Context Group::context(const ContextOptions& options) const {
   });
 }
 
-std::vector<std::int64_t> divide_batch(const std::vector<std::int64_t>& offsets, int parts) {
+std::vector<std::int64_t> divide_batch(const std::vector<std::int64_t>& node_offsets, int parts) {
   if (parts < 1) throw InputError(text("a batch cannot be cut into ", parts, " parts"));
-  if (offsets.empty() || offsets[0] != 0 || !std::ranges::is_sorted(offsets)) {
-    throw InputError("a batch's offsets must rise from 0");
+  if (node_offsets.empty() || node_offsets[0] != 0 || !std::ranges::is_sorted(node_offsets)) {
+    throw InputError("a batch's node_offsets must rise from 0");
   }
-  return divide_by_cost(offsets, parts);
+  return divide_by_cost(node_offsets, parts);
 }
 
 }  // namespace goku::mpi

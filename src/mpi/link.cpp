@@ -1,6 +1,8 @@
 #include "mpi/link.hpp"
 
 #include <array>
+#include <cstdio>
+#include <cstdlib>
 #include <new>
 
 #include "common/text.hpp"
@@ -94,6 +96,12 @@ void Link::fail(const std::exception_ptr& error) {
   std::rethrow_exception(error);
 }
 
+void Link::abort(const std::string& message) {
+  std::fprintf(stderr, "goku: error: %s\n", message.c_str());
+  MPI_Abort(communicator_, 1);
+  std::abort();
+}
+
 std::string Link::broadcast(std::string text, int root) {
   int length = int(text.size());
   MPI_Bcast(&length, 1, MPI_INT, root, communicator_);
@@ -116,7 +124,7 @@ void Link::sum(std::span<double> values) {
 bool Link::sum_on_gpus(double* values, Index count, Stream stream) {
   if (!nccl) return false;
   meet(Key(count) << 8 | 4);
-  sum_by_nccl(*nccl, values, count, stream);
+  sum_by_nccl(*this, *nccl, values, count, stream);
   return true;
 }
 

@@ -23,6 +23,7 @@ class Link final : public Ranks {
   bool sum_on_gpus(double* values, Index count, Stream stream) override;
   std::string first_text(const std::string& own) override;
   void gather(std::string_view own, const std::function<void(std::string_view)>& take) override;
+  [[noreturn]] void abort(const std::string& message) override;
 
   /// This rank's place among those on its host, and their number.
   int place = 0;

@@ -5,9 +5,9 @@ namespace goku::mpi {
 
 void choose_gpu(int) {}
 
-std::shared_ptr<Nccl> link_gpus(Link&) { return nullptr; }
+std::shared_ptr<Nccl> link_gpus(Ranks&, const std::shared_ptr<Nccl>&) { return nullptr; }
 
-void sum_by_nccl(const Nccl&, double*, Index, Stream) {
+void sum_by_nccl(Ranks&, const Nccl&, double*, Index, Stream) {
   throw DeviceError("this build of goku has no CUDA");
 }
 

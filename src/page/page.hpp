@@ -13,8 +13,8 @@ namespace goku::page {
 struct Change {
   std::string title;
   Comparison comparison;
-  EdgeResistances before;
-  EdgeResistances after;
+  Resistances before;
+  Resistances after;
   std::function<std::string(std::int64_t node)> name;
 };
 

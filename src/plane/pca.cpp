@@ -16,7 +16,7 @@ using Two = std::array<Vector, 2>;
 
 constexpr Index kMostBasis = 24;
 constexpr Index kKeptBasis = 8;
-constexpr int kMostSteps = 300;
+constexpr int kMostSteps = 5000;
 constexpr double kTolerance = 1e-10;
 /// A smaller share of the first variance is rounding.
 constexpr double kLeastVariance = 1e-14;
@@ -250,7 +250,10 @@ void converge(Backend& backend, Subspace& space, Index columns) {
   const Index start = columns <= kMostBasis ? columns : 2;
   for (Index block = 0; space.size() < start; ++block) space.extend(random_vectors(block));
   space.diagonalize();
-  for (int step = 0; step < kMostSteps && space.size() < columns; ++step) {
+  for (int step = 0; space.size() < columns; ++step) {
+    if (step == kMostSteps) {
+      throw ConvergenceError("the principal components did not converge; give coordinates");
+    }
     backend.progress.tick();
     const Two residuals{space.residual(0), space.residual(1)};
     const double worst = larger(dot(residuals[0], residuals[0]), dot(residuals[1], residuals[1]));

@@ -4,6 +4,7 @@
 #include "common/input_checks.hpp"
 #include "goku/error.hpp"
 #include "reference/graph.hpp"
+#include "report/has_fallen.hpp"
 #include "rewire/rules.hpp"
 
 namespace goku::reference {
@@ -32,7 +33,7 @@ std::vector<Member> split(const BatchView& batch, const Network& all) {
   std::vector<Member> members(batch.count);
   std::vector<Index> graph_of;
   for (Index i = 0; i < batch.count; ++i) {
-    for (Index u = batch.offsets[i]; u < batch.offsets[i + 1]; ++u) {
+    for (Index u = batch.node_offsets[i]; u < batch.node_offsets[i + 1]; ++u) {
       graph_of.push_back(i);
       for (const auto& [column, value] : features[u]) {
         members[i].indices.push_back(column);
@@ -47,8 +48,8 @@ std::vector<Member> split(const BatchView& batch, const Network& all) {
   }
   for (const auto& [ends, edge] : all.edges) {
     const Index i = graph_of[ends.first];
-    members[i].sources.push_back(Id(ends.first - batch.offsets[i]));
-    members[i].targets.push_back(Id(ends.second - batch.offsets[i]));
+    members[i].sources.push_back(Id(ends.first - batch.node_offsets[i]));
+    members[i].targets.push_back(Id(ends.second - batch.node_offsets[i]));
     members[i].weights.push_back(edge.w);
     members[i].origins.push_back(edge.origin);
   }
@@ -80,8 +81,8 @@ void append(RewiredBatch& out, const Rewired& result, const Member& member, Id f
 RewiredBatch rewire_each(const BatchView& batch,
                          const std::function<Rewired(const GraphView&)>& method) {
   for (Index i = 0; i <= batch.count; ++i) {
-    if (!is_valid_offset(batch.offsets, i, batch.count, batch.graph.nodes)) {
-      refuse_offset(i, batch.offsets[i], batch.graph.nodes);
+    if (!is_valid_offset(batch.node_offsets, i, batch.count, batch.graph.nodes)) {
+      refuse_offset(i, batch.node_offsets[i], batch.graph.nodes);
     }
   }
   const Network all = read(batch.graph);
@@ -93,7 +94,7 @@ RewiredBatch rewire_each(const BatchView& batch,
   for (Index i = 0; const Member& member : split(batch, all)) {
     try {
       const Rewired result = method(member.view(batch.graph.features.columns));
-      append(out, result, member, Id(batch.offsets[i]));
+      append(out, result, member, Id(batch.node_offsets[i]));
       if (std::ssize(result.report.warnings) > int(result.report.unchanged)) {
         warned[i] = result.report.warnings.front();
       }

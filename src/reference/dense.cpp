@@ -40,21 +40,18 @@ MatrixXd dense_laplacian(const Network& graph, const std::vector<Id>& nodes) {
 template <class Visit>
 void each_laplacian(const Network& graph, const Visit& visit) {
   const Components components = find_components(graph);
-  if (!components.empty() && std::ssize(components.back()) > kMaxComponentSize) {
-    throw InputError(text("the reference takes components of at most ", kMaxComponentSize,
-                          " nodes, and this graph has one of ", components.back().size()));
-  }
+  check_size(components);
   for (const auto& nodes : components) visit(nodes, dense_laplacian(graph, nodes));
 }
 
-[[noreturn]] void refuse_weights() {
+[[noreturn]] void fail_on_range() {
   throw ConvergenceError("the weights span too wide a range for the dense reference");
 }
 
 /// Factors L + s·J/n, with J all ones and s the mean degree.
 Eigen::LLT<MatrixXd> factor(const MatrixXd& l) {
   Eigen::LLT<MatrixXd> cholesky(MatrixXd(l.array() + l.trace() / static_cast<double>(l.size())));
-  if (cholesky.info() != Eigen::Success || cholesky.rcond() < 1e-13) refuse_weights();
+  if (cholesky.info() != Eigen::Success || cholesky.rcond() < 1e-13) fail_on_range();
   return cholesky;
 }
 
@@ -72,6 +69,13 @@ Eigen::SelfAdjointEigenSolver<MatrixXd> diagonalize(const MatrixXd& matrix, int 
 }
 
 }  // namespace
+
+void check_size(const Components& components) {
+  if (!components.empty() && std::ssize(components.back()) > kMaxComponentSize) {
+    throw InputError(text("the reference takes components of at most ", kMaxComponentSize,
+                          " nodes, and this graph has one of ", components.back().size()));
+  }
+}
 
 std::vector<std::vector<double>> component_spectra(const Network& graph) {
   std::vector<std::vector<double>> spectra;
@@ -169,7 +173,7 @@ void each_components_pairs(
     const auto solver = diagonalize(l, Eigen::ComputeEigenvectors);
     std::vector<Eigenpair> pairs;
     for (Index k = 1; k <= count && k < l.rows(); ++k) {
-      if (solver.eigenvalues()[k] < 1e-9 * solver.eigenvalues()[l.rows() - 1]) refuse_weights();
+      if (solver.eigenvalues()[k] < 1e-9 * solver.eigenvalues()[l.rows() - 1]) fail_on_range();
       const double* vector = solver.eigenvectors().data() + k * l.rows();
       pairs.push_back({solver.eigenvalues()[k], {vector, vector + l.rows()}});
     }

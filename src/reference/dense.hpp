@@ -10,6 +10,9 @@
 // large.
 namespace goku::reference {
 
+/// That check alone.
+void check_size(const Components& components);
+
 /// The eigenvalues of each component, increasing, in the order of find_components().
 std::vector<std::vector<double>> component_spectra(const Network& graph);
 

@@ -83,12 +83,12 @@ class ReferenceCalls final : public detail::Calls<Memory::host> {
     return reference::fiedler(read(view), options);
   }
 
-  EdgeResistances edge_resistances(const GraphView& view, const ResistanceOptions&) override {
+  Resistances effective_resistance(const GraphView& view, const ResistanceOptions&) override {
     const Network graph = read(view);
-    return {write(graph), reference::edge_resistances(graph), 0, 0, graph.warnings};
+    return {write(graph), reference::edge_resistances(graph), true, 0, 0, graph.warnings};
   }
 
-  EdgeCurvatures edge_curvatures(const GraphView&, Curvature) override {
+  Curvatures curvature(const GraphView&, CurvatureKind) override {
     throw DeviceError("the reference device has no curvatures");
   }
 

@@ -13,6 +13,9 @@
 
 namespace goku::reference {
 
+/// An edge's two nodes, the smaller first.
+using Ends = std::pair<Id, Id>;
+
 struct Edge {
   double w;
   /// The first position in the caller's arrays, or −1.
@@ -22,7 +25,7 @@ struct Edge {
 struct Network {
   Id nodes = 0;
   /// Keyed by (u, v) with u < v.
-  std::map<std::pair<Id, Id>, Edge> edges;
+  std::map<Ends, Edge> edges;
   std::vector<std::string> warnings;
 };
 

@@ -34,7 +34,7 @@ double spectral_error(const GraphView& original, const GraphView& changed) {
   return difference == 0 ? 0 : difference / norm;
 }
 
-std::vector<double> resistances(const GraphView& graph) {
+std::vector<double> effective_resistance(const GraphView& graph) {
   const Network network = read(graph);
   std::vector<std::pair<Id, Id>> pairs(graph.edges);
   for (Index i = 0; i < graph.edges; ++i) pairs[i] = {graph.sources[i], graph.targets[i]};

@@ -6,7 +6,7 @@
 
 #include "common/input_checks.hpp"
 #include "reference/dense.hpp"
-#include "reference/rewire.hpp"
+#include "reference/sample.hpp"
 #include "sparsify/rules.hpp"
 
 namespace goku::reference {
@@ -89,9 +89,9 @@ Likelihood likelihood(const Network& observed, const Network& latent,
   const auto log_missed = [&](std::size_t e, double q) { return q * std::log1p(-p[e]); };
   const auto shared = std::ranges::count_if(
       observed.edges, [&](const auto& entry) { return latent.edges.contains(entry.first); });
-  double q = options.draws.value_or(1);
+  double q = options.samples.value_or(1);
   // Bisects ln q.
-  for (int halving = 0; !options.draws && shared > 1 && halving < 53; ++halving) {
+  for (int halving = 0; !options.samples && shared > 1 && halving < 53; ++halving) {
     const double step = std::ldexp(64, -halving);
     double distinct = 0;
     for (std::size_t e = 0; e < p.size(); ++e) distinct -= std::expm1(log_missed(e, q));

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <functional>
 
-#include "common/input_checks.hpp"
+#include "common/convergence.hpp"
 #include "graph/adjacency.hpp"
 #include "spectral/lanczos_record.hpp"
 

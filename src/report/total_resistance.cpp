@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "rewire/rules.hpp"
+#include "report/has_fallen.hpp"
 #include "solve/energy.hpp"
 #include "solve/sharing.hpp"
 

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "report/has_fallen.hpp"
+#include "report/spectrum.hpp"
 #include "report/total_resistance.hpp"
 #include "rewire/balance.hpp"
 #include "rewire/densify.hpp"
@@ -39,7 +41,7 @@ Rewiring finish(Run& run, const InputGraph& input, const Derived& output,
                 const RewireReport& report) {
   Rewiring result = make_rewiring(run.backend, input, output, report);
   run.end_step();
-  result.report.times = run.clock.times();
+  result.report.step_seconds = run.clock.times();
   return result;
 }
 
@@ -151,7 +153,7 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
   RewireReport report;
   report.edges_before = m;
   report.components = original.components.count();
-  report.warnings = input.warnings;
+  report.warnings = input.warnings();
   const Budget budget = make_budget(options, n, m, report.components, report.warnings);
 
   search_features(run, original, features, report);
@@ -189,6 +191,15 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
   if (before) report.total_resistance = measure_change(*before, *before);
   mark_unchanged(report, tried);
   return finish(run, input, {input.edges, sequence(backend, m)}, report);
+}
+
+void verify_spectrum(Backend& backend, const Edges& input, const RewireOptions& options,
+                     Rewiring& result) {
+  if (options.method != Method::goku_features || !options.verify) return;
+  StepClock clock(result.report.step_seconds);
+  result.report.spectral_error = quick_spectral_error(backend, input, result.edges, options.seed);
+  clock.lap("spectrum");
+  result.report.step_seconds = clock.times();
 }
 
 }  // namespace goku::GOKU_BACKEND

@@ -33,4 +33,9 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
                 const RewireOptions& options, const StepClock& clock = {},
                 const DrawObserver& observer = nullptr);
 
+/// Adds what goku-features cost in spectrum to the report. A batch reports no spectra, and skips
+/// it.
+void verify_spectrum(Backend& backend, const Edges& input, const RewireOptions& options,
+                     Rewiring& result);
+
 }  // namespace goku::GOKU_BACKEND

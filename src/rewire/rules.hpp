@@ -87,11 +87,6 @@ Index published_candidate_nodes(Index alpha, Index nodes);
 
 std::string changed_components_warning(Index before, Index after);
 
-/// Whether total resistance fell by more than rounding or the probes' noise could explain.
-GOKU_HOST_DEVICE inline bool has_fallen(const ResistanceChange& change) {
-  return change.before - change.after > 1e-9 * change.before + 3.5 * change.standard_error;
-}
-
 /// Records that the output is the input, and why. `tried` is whether any draw differed from it.
 void mark_unchanged(RewireReport& report, bool tried);
 

@@ -13,6 +13,9 @@ namespace goku {
 /// Charges the time since the last lap to a named step.
 class StepClock {
  public:
+  StepClock() = default;
+  explicit StepClock(std::vector<StepTime> earlier) : times_(std::move(earlier)) {}
+
   void lap(const std::string& step) {
     const auto now = std::chrono::steady_clock::now();
     auto entry = std::ranges::find(times_, step, &StepTime::step);

@@ -3,6 +3,7 @@
 #include <cfloat>
 #include <cmath>
 
+#include "common/convergence.hpp"
 #include "common/input_checks.hpp"
 
 namespace goku::GOKU_BACKEND {

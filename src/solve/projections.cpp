@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "common/input_checks.hpp"
+#include "common/convergence.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "common/convergence.hpp"
 #include "common/input_checks.hpp"
 
 namespace goku::GOKU_BACKEND {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <optional>
 
-#include "common/input_checks.hpp"
+#include "common/convergence.hpp"
 #include "graph/forest.hpp"
 #include "solve/energy.hpp"
 #include "solve/projections.hpp"
@@ -92,9 +92,9 @@ Index add_panels(Backend& backend, Projections<T>& projections, const Moments& o
 /// Gives up once it expects to need more than `most_columns`. It goes in stages, each to the number
 /// of panels that the last one foretells, so that number does not depend on the ranks.
 template <class T>
-std::optional<Resistances> run_sketch(Backend& backend, const Projected& graph,
-                                      const Hierarchy& hierarchy, double error, double share,
-                                      double most_columns, Random random) {
+std::optional<EdgeResistances> run_sketch(Backend& backend, const Projected& graph,
+                                          const Hierarchy& hierarchy, double error, double share,
+                                          double most_columns, Random random) {
   const Edges edges = graph.edges;
   const Moments own{graph, filled(backend, edges.count(), Sums{})};
   Projections<T> projections(backend, graph, hierarchy, larger(error, 1e-5), random);
@@ -108,7 +108,7 @@ std::optional<Resistances> run_sketch(Backend& backend, const Projected& graph,
         std::sqrt(share * squared_errors(backend, all, columns) / double(edges.count()));
     if (std::isnan(reached)) fail_on_weights("the resistances overflowed");
     if (reached <= wanted) {
-      return Resistances{estimates(backend, all, columns), reached, Index(columns)};
+      return EdgeResistances{estimates(backend, all, columns), reached, Index(columns)};
     }
     const double needed = columns * square(reached / wanted);
     if (needed - columns > most_columns) return {};
@@ -143,8 +143,8 @@ Buffer<double> exact_resistances(Backend& backend, const Edges& edges, const Exa
   });
 }
 
-Resistances core_resistances(Backend& backend, const Edges& edges, double error, double share,
-                             Random random) {
+EdgeResistances core_resistances(Backend& backend, const Edges& edges, double error, double share,
+                                 Random random) {
   const ExactCost cost = exact_cost(backend, edges);
   if (const double most = smaller(cost.dense, cost.solves); error > 0 && most > 0) {
     expect_same_work(backend, edges, random);
@@ -173,7 +173,8 @@ Edges without_isolated_nodes(Backend& backend, const Edges& edges) {
 }  // namespace
 
 // No current between an edge's ends crosses a bridge, so the other edges are solved without them.
-Resistances edge_resistances(Backend& backend, const Edges& edges, double error, Random random) {
+EdgeResistances edge_resistances(Backend& backend, const Edges& edges, double error,
+                                 Random random) {
   backend.progress.enter("resistances");
   const auto is_bridge = find_bridges(backend, edges);
   const auto on_cycles =
@@ -184,7 +185,7 @@ Resistances edge_resistances(Backend& backend, const Edges& edges, double error,
 
   const Edges core = without_isolated_nodes(backend, subgraph(backend, edges, on_cycles));
   const double share = double(core.count()) / double(edges.count());
-  const Resistances found = core_resistances(backend, core, error, share, random);
+  const EdgeResistances found = core_resistances(backend, core, error, share, random);
   for_each(backend, core.count(),
            [=] GOKU_DEVICE(Index i) { values[on_cycles[i]] = found.values[i]; });
   return {values, found.error, found.columns};

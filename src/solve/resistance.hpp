@@ -5,7 +5,7 @@
 
 namespace goku::GOKU_BACKEND {
 
-struct Resistances {
+struct EdgeResistances {
   Buffer<double> values;
   /// The RMS relative error over all edges, estimated from the columns' own variance.
   double error = 0;
@@ -15,6 +15,6 @@ struct Resistances {
 
 /// Every edge's effective resistance, to an RMS relative error of at most `error`, which may be 0.
 /// Bridges are exact.
-Resistances edge_resistances(Backend& backend, const Edges& edges, double error, Random random);
+EdgeResistances edge_resistances(Backend& backend, const Edges& edges, double error, Random random);
 
 }  // namespace goku::GOKU_BACKEND

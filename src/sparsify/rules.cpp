@@ -8,6 +8,8 @@
 
 namespace goku {
 
+std::string_view name(Sampling sampling) { return sampling == Sampling::uss ? "uss" : "iss"; }
+
 void check_options(const SparsifyOptions& options, bool has_features) {
   if (options.epsilon.has_value() == options.edges.has_value()) {
     throw InputError("sparsify needs exactly one of epsilon and edges");

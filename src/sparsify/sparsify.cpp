@@ -38,16 +38,15 @@ Index expected_edges(Backend& backend, const Buffer<double>& scores, double samp
 
 }  // namespace
 
-Sparsification sparsify(Backend& backend, InputGraph& input, const Features& features,
-                        const SparsifyOptions& options) {
-  const Edges edges = input.edges;
+Sparsification sparsify(Backend& backend, const Edges& edges, const Features& features,
+                        const SparsifyOptions& options, std::vector<std::string>& warnings) {
   const Index m = edges.count();
   const FeatureTable table = read_features(backend, features, edges.nodes);
   const Components components = find_components(backend, edges);
   const Index forest = edges.nodes - components.count();
   Sparsification out{{edges, sequence(backend, m)}};
   if (options.edges) {
-    const Index count = edges_to_keep(*options.edges, m, forest, input.warnings);
+    const Index count = edges_to_keep(*options.edges, m, forest, warnings);
     if (count == m) return out;
     const auto scores = score_edges(backend, edges, components, table, options);
     return {sample_edges(backend, edges, scores, count, {options.seed, Purpose::sparsify}), 1};
@@ -70,7 +69,7 @@ Sparsification sparsify(Backend& backend, InputGraph& input, const Features& fea
     if (deviation.within) return {sample, out.draws, deviation.found};
     oversampling = next_oversampling(oversampling, epsilon, deviation.found);
   }
-  input.warnings.push_back(kept_all_warning(epsilon));
+  warnings.push_back(kept_all_warning(epsilon));
   return out;
 }
 

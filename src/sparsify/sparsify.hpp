@@ -14,8 +14,7 @@ struct Sparsification {
   std::optional<double> epsilon = std::nullopt;
 };
 
-/// Adds to `input.warnings`.
-Sparsification sparsify(Backend& backend, InputGraph& input, const Features& features,
-                        const SparsifyOptions& options);
+Sparsification sparsify(Backend& backend, const Edges& edges, const Features& features,
+                        const SparsifyOptions& options, std::vector<std::string>& warnings);
 
 }  // namespace goku::GOKU_BACKEND

@@ -2,7 +2,6 @@
 
 // The paper's forward process: unimportant spectral sparsification.
 
-#include "goku/likelihood.hpp"
 #include "graph/components.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -10,8 +9,5 @@ namespace goku::GOKU_BACKEND {
 /// p ∝ (deg u + deg v + 1)/|f_u − f_v| for each edge, summing to 1.
 Buffer<double> uss_probabilities(Backend& backend, const Edges& edges, const Components& components,
                                  Key seed);
-
-Likelihood likelihood(Backend& backend, const Edges& observed, const Edges& latent,
-                      const LikelihoodOptions& options);
 
 }  // namespace goku::GOKU_BACKEND

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/input_checks.hpp"
+#include "common/convergence.hpp"
 #include "spectral/lobpcg.hpp"
 #include "spectral/small_components.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/input_checks.hpp"
+#include "common/convergence.hpp"
 #include "cpu/dense.hpp"
 #include "spectral/tridiagonal.hpp"
 

@@ -10,7 +10,7 @@
 #include <cmath>
 #include <vector>
 
-#include "common/input_checks.hpp"
+#include "common/convergence.hpp"
 #include "common/text.hpp"
 #include "solve/solver.hpp"
 #include "spectral/rayleigh_ritz.hpp"

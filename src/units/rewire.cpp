@@ -6,5 +6,6 @@
 #include "rewire/densify.cpp"
 #include "rewire/pull.cpp"
 #include "rewire/sample.cpp"
+#include "sparsify/likelihood.cpp"
 #include "sparsify/sparsify.cpp"
 #include "sparsify/uss.cpp"

@@ -37,7 +37,7 @@ TEST(Collections, KeepThePromisesGraphByGraph) {
     if (features.columns > 0) batch.graph.features = features.view();
     const RewiredBatch result = rewire(make_context(), batch);
     const auto before = measure_each(batch);
-    const auto after = measure_each({result.graph.view(), batch.count, batch.offsets});
+    const auto after = measure_each({result.graph.view(), batch.count, batch.node_offsets});
     Index improved = 0;
     for (Index i = 0; i < batch.count; ++i) {
       EXPECT_EQ(after[i].edges, before[i].edges) << i;

@@ -113,8 +113,9 @@ TEST_P(NodeData, UsesAnAccurateGuideAndResistances) {
       if (seed >= seeds_with_resistances) return;
       const GraphView view{latent.nodes, latent.count(), latent.u.data(), latent.v.data(),
                            latent.w.data()};
-      EXPECT_LE(rms_relative_error(download(backend, resistances), reference::resistances(view)),
-                0.1)
+      EXPECT_LE(
+          rms_relative_error(download(backend, resistances), reference::effective_resistance(view)),
+          0.1)
           << seed;
     };
     const GraphView input = data.view();

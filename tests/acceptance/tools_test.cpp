@@ -66,7 +66,7 @@ TEST_P(RealTools, FindScipysResistanceAndMeetTheirError) {
   EXPECT_TRUE(near(solver.resistances(PairList({{expected.u, expected.v}}).view()),
                    {expected.resistance}, 2e-9));
 
-  const EdgeResistances found = edge_resistances(context, data.view());
+  const Resistances found = effective_resistance(context, data.view());
   const Graph& graph = found.graph;
   EXPECT_TRUE(
       near(std::inner_product(found.values.begin(), found.values.end(), graph.weights.begin(), 0.0),
@@ -110,9 +110,9 @@ TEST(CitationGraphs, HaveTheReferencesExactResistances) {
   for (const char* name : {"nodes/cora", "nodes/citeseer"}) {
     const Dataset data = load(name);
     const GraphView view = data.view();
-    const auto expected = edge_resistances(reference_context(), view);
-    EXPECT_TRUE(
-        near(edge_resistances(make_context(), view, {.error = 0}).values, expected.values, 1e-9));
+    const auto expected = effective_resistance(reference_context(), view);
+    EXPECT_TRUE(near(effective_resistance(make_context(), view, {.error = 0}).values,
+                     expected.values, 1e-9));
     const PairsView pairs{expected.graph.edges(), expected.graph.sources.data(),
                           expected.graph.targets.data()};
     EXPECT_TRUE(

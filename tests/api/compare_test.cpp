@@ -93,13 +93,13 @@ TEST(Likelihood, OfAPathWithinATriangle) {
   for (const Context& context : {make_context(), reference_context()}) {
     const double expected = 2 * std::log(1 - std::pow(0.6, 3)) + 3 * std::log(0.8);
     EXPECT_TRUE(
-        near(likelihood(context, path(3).view(), latent.view(), {.draws = 3}).log_likelihood,
+        near(likelihood(context, path(3).view(), latent.view(), {.samples = 3}).log_likelihood,
              expected, 1e-9));
-    const double q = likelihood(context, path(3).view(), latent.view()).draws;
+    const double q = likelihood(context, path(3).view(), latent.view()).samples;
     EXPECT_TRUE(near(3 - 2 * std::pow(0.6, q) - std::pow(0.8, q), 1.5, 1e-9));
     EXPECT_EQ(likelihood(context, latent.view(), path(3).view()).log_likelihood, -kInfinity);
-    EXPECT_TRUE(
-        refuses([&] { likelihood(context, latent.view(), latent.view(), {.draws = 0}); }, "draws"));
+    EXPECT_TRUE(refuses([&] { likelihood(context, latent.view(), latent.view(), {.samples = 0}); },
+                        "samples"));
   }
 }
 
@@ -109,8 +109,8 @@ TEST(Likelihood, AgreesWithTheReference) {
       rewire(reference_context(), graph.view(), {.method = Method::goku_densify}).graph;
   const Likelihood found = likelihood(make_context(), graph.view(), latent.view());
   const Likelihood expected = likelihood(reference_context(), graph.view(), latent.view());
-  EXPECT_TRUE(
-      near({found.log_likelihood, found.draws}, {expected.log_likelihood, expected.draws}, 1e-3));
+  EXPECT_TRUE(near({found.log_likelihood, found.samples},
+                   {expected.log_likelihood, expected.samples}, 1e-3));
 }
 
 }  // namespace

@@ -12,24 +12,26 @@
 namespace goku::test {
 namespace {
 
-EdgeCurvatures curvatures_of(const TestGraph& graph, Curvature kind) {
+Curvatures curvatures_of(const TestGraph& graph, CurvatureKind kind) {
   const Context context =
-      kind == Curvature::ollivier ? Context({.device = Device::cpu}) : make_context();
-  return edge_curvatures(context, graph.view(), {.kind = kind});
+      kind == CurvatureKind::ollivier ? Context({.device = Device::cpu}) : make_context();
+  return curvature(context, graph.view(), {.kind = kind});
 }
 
-constexpr Curvature kKinds[] = {Curvature::forman, Curvature::forman_code, Curvature::ollivier};
+constexpr CurvatureKind kKinds[] = {CurvatureKind::forman, CurvatureKind::forman_code,
+                                    CurvatureKind::ollivier};
 
-void expect_naive_curvatures(const TestGraph& graph, Curvature kind, Index stride = 1) {
+void expect_naive_curvatures(const TestGraph& graph, CurvatureKind kind, Index stride = 1) {
   const SetGraph sets(graph);
   const std::vector<Ends> edges = sets.edges();
-  const EdgeCurvatures found = curvatures_of(graph, kind);
+  const Curvatures found = curvatures_of(graph, kind);
   ASSERT_EQ(SetGraph(found.graph).edges(), edges);
   ASSERT_EQ(found.values.size(), edges.size());
   for (Index e = 0; e < std::ssize(edges); e += stride) {
-    const Fraction expected = kind == Curvature::forman        ? naive_forman(sets, edges[e])
-                              : kind == Curvature::forman_code ? naive_forman_code(sets, edges[e])
-                                                               : naive_ollivier(sets, edges[e]);
+    const Fraction expected = kind == CurvatureKind::forman ? naive_forman(sets, edges[e])
+                              : kind == CurvatureKind::forman_code
+                                  ? naive_forman_code(sets, edges[e])
+                                  : naive_ollivier(sets, edges[e]);
     ASSERT_EQ(found.values[e], expected.value())
         << name(kind) << " of " << edges[e].first << ", " << edges[e].second;
   }
@@ -50,7 +52,7 @@ TEST(Curvature, HasTheKnownValues) {
                              {karate(), {0, 11}, {0, 49. / 256, 0}},
                              {karate(), {0, 31}, {-67. / 48, -559. / 384, -41. / 48}}}) {
     for (int i = 0; i < 3; ++i) {
-      const EdgeCurvatures found = curvatures_of(known.graph, kKinds[i]);
+      const Curvatures found = curvatures_of(known.graph, kKinds[i]);
       EXPECT_EQ(value_at(found.graph, found.values, known.edge), known.values[i])
           << name(kKinds[i]) << " on " << known.graph.nodes << " nodes";
     }
@@ -61,7 +63,7 @@ TEST(Curvature, HasTheKnownSumsAndMinimumOnKarate) {
   const double sums[] = {-17.242230, -15.591933, 0.524265};
   std::vector<double> values[3];
   for (int i = 0; i < 3; ++i) {
-    const EdgeCurvatures found = curvatures_of(karate(), kKinds[i]);
+    const Curvatures found = curvatures_of(karate(), kKinds[i]);
     values[i] = found.values;
     EXPECT_NEAR(std::accumulate(values[i].begin(), values[i].end(), 0.0), sums[i], 5e-7);
     const double least = value_at(found.graph, found.values, {0, 31});
@@ -74,7 +76,7 @@ TEST(Curvature, HasTheKnownSumsAndMinimumOnKarate) {
 
 TEST(Curvature, MatchesTheDefinitionsOnRandomGraphs) {
   for (const TestGraph& graph : curvature_graphs(24, scaled(6, 1))) {
-    for (const Curvature kind : kKinds) expect_naive_curvatures(graph, kind);
+    for (const CurvatureKind kind : kKinds) expect_naive_curvatures(graph, kind);
   }
 }
 
@@ -89,15 +91,15 @@ TEST(Curvature, MatchesTheDefinitionsAtAHub) {
   graph.nodes += 4;
   graph.add(0, nodes).add(nodes, nodes + 1).add(nodes, nodes + 2).add(0, nodes + 3);
   graph.add(nodes + 1, nodes + 3).add(nodes + 2, nodes + 3).add(nodes + 2, 5);
-  const EdgeCurvatures found = curvatures_of(graph, Curvature::forman);
+  const Curvatures found = curvatures_of(graph, CurvatureKind::forman);
   EXPECT_EQ(value_at(found.graph, found.values, {0, nodes}),
             naive_forman(SetGraph(graph), {0, nodes}).value());
-  expect_naive_curvatures(graph, Curvature::forman, scaled(23, 301));
-  expect_naive_curvatures(graph, Curvature::forman_code, scaled(101, 301));
+  expect_naive_curvatures(graph, CurvatureKind::forman, scaled(23, 301));
+  expect_naive_curvatures(graph, CurvatureKind::forman_code, scaled(101, 301));
 }
 
 TEST(Curvature, RefusesWeights) {
-  for (const Curvature kind : kKinds) {
+  for (const CurvatureKind kind : kKinds) {
     EXPECT_TRUE(refuses([&] { curvatures_of(barbell(3, 2), kind); }, "only for unweighted graphs"));
   }
 }
@@ -105,11 +107,11 @@ TEST(Curvature, RefusesWeights) {
 TEST(Curvature, RefusesADeviceThatLacksIt) {
   const TestGraph graph = cycle(4);
   const Context reference({.device = Device::reference});
-  EXPECT_TRUE(refuses<DeviceError>([&] { edge_curvatures(reference, graph.view()); }, "reference"));
+  EXPECT_TRUE(refuses<DeviceError>([&] { curvature(reference, graph.view()); }, "reference"));
   const Context context = make_context();
   if (context.device() != Device::cuda) return;
   EXPECT_TRUE(refuses<DeviceError>(
-      [&] { edge_curvatures(context, graph.view(), {.kind = Curvature::ollivier}); }, "cuda"));
+      [&] { curvature(context, graph.view(), {.kind = CurvatureKind::ollivier}); }, "cuda"));
 }
 
 }  // namespace

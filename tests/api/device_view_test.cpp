@@ -155,8 +155,8 @@ TEST_F(DeviceView, GivesTheBitsOfAHostViewInEveryTool) {
             ResistanceSketch(context, graph.view(), {0.4}).resistances(pairs));
   EXPECT_EQ(to_host(fiedler(context, copy.view).vectors.values),
             fiedler(context, graph.view()).vectors.values);
-  EXPECT_EQ(to_host(edge_resistances(context, copy.view).values),
-            edge_resistances(context, graph.view()).values);
+  EXPECT_EQ(to_host(effective_resistance(context, copy.view).values),
+            effective_resistance(context, graph.view()).values);
   const DeviceSparsified sample = sparsify(context, copy.view, {.edges = 50});
   const Graph expected = sparsify(context, graph.view(), {.edges = 50}).graph;
   EXPECT_TRUE(same_graph(to_host(sample.graph), expected));

@@ -18,11 +18,11 @@ Eigenpairs pairs_of(const TestGraph& graph, Index count = 1, Key seed = 0) {
   return fiedler(make_context(), graph.view(), {.count = count, .seed = seed});
 }
 
-EdgeResistances exact_edges(const TestGraph& graph) {
-  return edge_resistances(make_context(), graph.view(), {.error = 0});
+Resistances exact_edges(const TestGraph& graph) {
+  return effective_resistance(make_context(), graph.view(), {.error = 0});
 }
 
-double foster_sum(const EdgeResistances& found) {
+double foster_sum(const Resistances& found) {
   return std::inner_product(found.values.begin(), found.values.end(), found.graph.weights.begin(),
                             0.0);
 }
@@ -89,7 +89,7 @@ TEST(KnownAnswers, CliquesOnAFaintBridge) {
     std::vector expected(21, 0.4);
     expected[10] = 1 / w;
     EXPECT_TRUE(near(exact_edges(graph).values, expected, 1e-9));
-    EXPECT_TRUE(near(edge_resistances(make_context(), graph.view()).values, expected, 1e-9));
+    EXPECT_TRUE(near(effective_resistance(make_context(), graph.view()).values, expected, 1e-9));
     EXPECT_TRUE(near(total_resistance(make_context(), graph.view(), {.error = 0}).value,
                      25 / w + 24, 1e-9));
   }
@@ -98,7 +98,7 @@ TEST(KnownAnswers, CliquesOnAFaintBridge) {
 TEST(KnownAnswers, StarWithOneTriangle) {
   const TestGraph graph = star(1000).add(1, 2);
   EXPECT_TRUE(near(resistances_of(graph, {{1, 2}, {3, 4}}), {2.0 / 3, 2}, 1e-9));
-  EXPECT_TRUE(near(foster_sum(edge_resistances(make_context(), graph.view())), 1000, 1e-9));
+  EXPECT_TRUE(near(foster_sum(effective_resistance(make_context(), graph.view())), 1000, 1e-9));
 }
 
 TEST(KnownAnswers, ComponentsAndALoneNode) {
@@ -159,7 +159,7 @@ TEST(KnownAnswers, TinyGraphsGetValidResults) {
     EXPECT_EQ(pairs.warnings.size(), 1U);
     const Matrix b = balanced_columns(view, 3, 1);
     EXPECT_LE(true_residual(view, b, LaplacianSolver(context, view).solve(b.view()).x), 1e-8);
-    EXPECT_TRUE(near(foster_sum(edge_resistances(context, view)), double(forest), 1e-12));
+    EXPECT_TRUE(near(foster_sum(effective_resistance(context, view)), double(forest), 1e-12));
     EXPECT_TRUE(near(total_resistance(context, view).value, double(forest), 1e-12));
     EXPECT_TRUE(ResistanceSketch(context, view, {.error = 0.5}).resistances({}).empty());
     EXPECT_EQ(sparsify(context, view, {.edges = 0}).graph.edges(), forest);

@@ -38,7 +38,7 @@ TEST(ProgressCallback, CancelsAnyCallAndLeavesTheContextUsable) {
   const std::vector<std::function<void()>> calls{
       [&] { rewire(context, view); },
       [&] { fiedler(context, view); },
-      [&] { edge_resistances(context, view); },
+      [&] { effective_resistance(context, view); },
       [&] { ResistanceSketch(context, view); },
       [&] { sparsify(context, view, {.epsilon = 0.9}); },
       [&] { compare(context, view, view); },

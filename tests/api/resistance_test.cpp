@@ -13,8 +13,8 @@ TEST(Resistance, ExactValuesAgreeWithTheReference) {
   for (const auto& [name, graph] : awkward_graphs()) {
     SCOPED_TRACE(name);
     if (is_emulated() && graph.edges() > 100) continue;
-    const EdgeResistances found = edge_resistances(make_context(), graph.view(), {.error = 0});
-    const EdgeResistances expected = edge_resistances(reference_context(), graph.view());
+    const Resistances found = effective_resistance(make_context(), graph.view(), {.error = 0});
+    const Resistances expected = effective_resistance(reference_context(), graph.view());
     EXPECT_TRUE(same_graph(found.graph, expected.graph));
     EXPECT_TRUE(near(found.values, expected.values, 1e-9));
     EXPECT_EQ(found.projections, 0);
@@ -34,14 +34,14 @@ TEST(Resistance, PairsAgreeWithTheReferenceOnRandomGraphs) {
                  std::pow(10, seed % 5), seed);
     const PairsView pairs{graph.edges(), graph.sources.data(), graph.targets.data()};
     EXPECT_TRUE(near(LaplacianSolver(make_context(), graph.view()).resistances(pairs),
-                     reference::resistances(graph.view()), 1e-9));
+                     reference::effective_resistance(graph.view()), 1e-9));
   }
 }
 
 TEST(Resistance, ExactValuesNeedNoDenseInverse) {
   // On a cycle, R = r·(total − r)/total for each edge's own r = 1/w.
   const TestGraph graph = weighted(cycle(scaled(500, 20)), 1e9, 1);
-  const EdgeResistances found = edge_resistances(make_context(), graph.view(), {.error = 0});
+  const Resistances found = effective_resistance(make_context(), graph.view(), {.error = 0});
   double total = 0;
   for (const double w : graph.weights) total += 1 / w;
   std::vector<double> expected;
@@ -53,10 +53,10 @@ TEST(Resistance, MeetsAndReportsTheErrorAskedFor) {
   const Id side = scaled(36, 14);
   for (const double spread : {1.0, 1e6}) {
     const TestGraph graph = weighted(grid(side, side), spread, 2);
-    const auto expected = edge_resistances(reference_context(), graph.view()).values;
+    const auto expected = effective_resistance(reference_context(), graph.view()).values;
     for (const double error : is_emulated() ? std::vector{0.15} : std::vector{0.15, 0.05, 0.02}) {
-      const EdgeResistances found =
-          edge_resistances(make_context(), graph.view(), {.error = error});
+      const Resistances found =
+          effective_resistance(make_context(), graph.view(), {.error = error});
       const double actual = rms_relative_error(found.values, expected);
       EXPECT_GT(found.projections, 0);
       EXPECT_LE(actual, error);
@@ -67,8 +67,9 @@ TEST(Resistance, MeetsAndReportsTheErrorAskedFor) {
 
 TEST(Resistance, IsExactWhereASketchWouldCostMore) {
   const TestGraph graph = grid(11, 10);
-  const EdgeResistances found = edge_resistances(make_context(), graph.view(), {.error = 1e-6});
-  EXPECT_TRUE(near(found.values, edge_resistances(reference_context(), graph.view()).values, 1e-9));
+  const Resistances found = effective_resistance(make_context(), graph.view(), {.error = 1e-6});
+  EXPECT_TRUE(
+      near(found.values, effective_resistance(reference_context(), graph.view()).values, 1e-9));
   EXPECT_EQ(found.estimated_error, 0);
 }
 
@@ -118,8 +119,8 @@ TEST(Resistance, IsRightOrRefusesWhereManyCutsAreFaint) {
     }
     for (const double error : {0.0, 0.05}) {
       try {
-        const EdgeResistances found =
-            edge_resistances(make_context(), graph.view(), {.error = error});
+        const Resistances found =
+            effective_resistance(make_context(), graph.view(), {.error = error});
         std::vector<double> within;
         for (Index e = 0; e < graph.edges(); ++e) {
           if (found.graph.origins[e] < inner) within.push_back(found.values[e]);
@@ -140,8 +141,8 @@ TEST(Resistance, SketchRefusesWhereItWouldLoseItsDigits) {
 
 TEST(Resistance, RefusesBadOptions) {
   const TestGraph graph = path(3);
-  EXPECT_TRUE(
-      refuses([&] { edge_resistances(make_context(), graph.view(), {.error = NAN}); }, "error"));
+  EXPECT_TRUE(refuses([&] { effective_resistance(make_context(), graph.view(), {.error = NAN}); },
+                      "error"));
   EXPECT_TRUE(
       refuses([&] { total_resistance(make_context(), graph.view(), {.error = -1}); }, "error"));
   EXPECT_TRUE(

@@ -54,8 +54,8 @@ TEST(Solver, NarrowsItsPanelsToFitOrRefuses) {
   const Solution found = LaplacianSolver(Context(options), graph.view()).solve(b.view(), {1e-4});
   EXPECT_LE(true_residual(graph.view(), b, found.x), 1e-4);
   if (!is_emulated()) {
-    const auto expected = edge_resistances(make_context(), graph.view()).values;
-    EXPECT_TRUE(near(edge_resistances(Context(options), graph.view()).values, expected, 5e-3));
+    const auto expected = effective_resistance(make_context(), graph.view()).values;
+    EXPECT_TRUE(near(effective_resistance(Context(options), graph.view()).values, expected, 5e-3));
   }
   --options.memory_limit;
   EXPECT_TRUE(
@@ -117,7 +117,7 @@ TEST(Solver, IsRightOrRefusesOnAbsurdWeights) {
     right_or_refused([&] { return resistances_of(graph, {{0, 1}})[0]; }, 2.0 / 7);
     right_or_refused([&] { return resistances_of(graph, {{1, 12}})[0]; }, 0.5 / w);
     right_or_refused(
-        [&] { return edge_resistances(make_context(), graph.view(), {.error = 0}).values[0]; },
+        [&] { return effective_resistance(make_context(), graph.view(), {.error = 0}).values[0]; },
         2.0 / 7);
     right_or_refused(
         [&] {

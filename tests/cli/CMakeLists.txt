@@ -10,8 +10,7 @@ add_executable(command_test ${sources})
 goku_configure(command_test)
 target_compile_options(command_test PRIVATE -O0)
 add_dependencies(command_test goku_command)
-target_compile_definitions(command_test PRIVATE
-  GOKU_COMMAND="$<TARGET_FILE:goku_command>" GOKU_DATA_DIR="${GOKU_DATA_DIR}")
+target_compile_definitions(command_test PRIVATE GOKU_COMMAND="$<TARGET_FILE:goku_command>")
 target_link_libraries(command_test PRIVATE
-  GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
+  goku_data GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
 goku_discover_tests(command_test cli cpu)

@@ -1,4 +1,5 @@
 #include "tests/cli/command_test.hpp"
+#include "tests/support/data.hpp"
 
 #include <utility>
 #include <vector>
@@ -140,8 +141,8 @@ TEST_F(Command, FailureLeavesAnExistingOutputAlone) {
 }
 
 TEST_F(Command, RewiresCora) {
-  const std::string cora = GOKU_DATA_DIR "/nodes/cora";
-  if (!std::filesystem::exists(cora)) GTEST_SKIP() << cora << " is absent";
+  GOKU_REQUIRE_DATA();
+  const std::string cora = test::data_folder() / "nodes/cora";
   const json summary = goku_json("rewire '" + cora + "/edges.mtx' --features '" + cora +
                                  "/features.mtx' -o out.mtx");
   EXPECT_EQ(summary.at("components"), 78);

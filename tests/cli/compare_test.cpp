@@ -109,11 +109,11 @@ TEST_P(CompareCommand, GivesTheLikelihoodOfHalfAPath) {
   write("observed.txt", "50 900\n");
   write("latent.txt", "7 50\n50 900\n");
   // By symmetry, a draw takes either edge with probability 1/2.
-  expect_fields(run("likelihood observed.txt latent.txt --draws 3"),
-                {{"log_likelihood", std::log(7.0 / 8) + (3 * std::log(0.5))}, {"draws", 3}});
-  EXPECT_TRUE(run("likelihood latent.txt observed.txt --draws 3").at("log_likelihood").is_null());
-  EXPECT_THAT(printed("likelihood latent.txt observed.txt --draws 3"), HasSubstr("-inf"));
-  expect_refusal("likelihood observed.txt latent.txt --draws 0.5", 2, "--draws must be");
+  expect_fields(run("likelihood observed.txt latent.txt --samples 3"),
+                {{"log_likelihood", std::log(7.0 / 8) + (3 * std::log(0.5))}, {"samples", 3}});
+  EXPECT_TRUE(run("likelihood latent.txt observed.txt --samples 3").at("log_likelihood").is_null());
+  EXPECT_THAT(printed("likelihood latent.txt observed.txt --samples 3"), HasSubstr("-inf"));
+  expect_refusal("likelihood observed.txt latent.txt --samples 0.5", 2, "--samples must be");
 }
 
 }  // namespace

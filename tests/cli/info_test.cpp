@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "tests/cli/command_test.hpp"
+#include "tests/support/data.hpp"
 
 namespace goku::cli {
 namespace {
@@ -32,9 +33,9 @@ TEST_F(Info, ReadsStandardInputOnce) {
 }
 
 TEST_F(Info, PublicFilesGiveWhatTheirTableSays) {
-  const std::string folder = GOKU_DATA_DIR "/formats/";
+  GOKU_REQUIRE_DATA();
+  const std::string folder = test::data_folder() / "formats/";
   std::ifstream table(folder + "expected.tsv");
-  if (!table) GTEST_SKIP() << folder << " is absent";
   int checked = 0;
   std::string line;
   std::getline(table, line);
@@ -106,6 +107,10 @@ TEST_F(Files, EveryHelpEndsWithAnExampleOfItsCommand) {
         "generate", "generate grid", "generate rmat", "generate blocks", "generate geometric"}) {
     EXPECT_THAT(goku(command + " --help").out, HasSubstr("Example:\n  goku " + command + " "));
   }
+}
+
+TEST_F(Info, SaysThatAFolderIsNoGraphFile) {
+  expect_refusal("info .", 1, "only rewire takes a data set");
 }
 
 }  // namespace

@@ -1,12 +1,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <fstream>
 #include <string>
 
 #include "goku/error.hpp"
 #include "io/census.hpp"
+#include "io/collection_writer.hpp"
 #include "io/feature_file.hpp"
 #include "io/graph_writer.hpp"
 #include "io/label_file.hpp"
@@ -71,11 +74,56 @@ void check_graph(const std::string& path, unsigned flags, GraphFile other) {
   require(graph.nodes == other.nodes);
 }
 
+/// Parts of the text, between form feeds, are a data set's files. Read as one run or as three, it
+/// has the same arcs; and written back as it is, it reads again.
+void check_collection(std::string_view text) {
+  namespace fs = std::filesystem;
+  static const fs::path folder =
+      fs::temp_directory_path() / ("goku-fuzz-" + std::to_string(getpid()));
+  [[maybe_unused]] static const int removal = std::atexit([] { fs::remove_all(folder); });
+  fs::remove_all(folder);
+  fs::create_directory(folder);
+  for (const std::string part : {"graph_indicator", "A", "edge_weights", "edge_labels",
+                                 "edge_attributes", "node_labels", "node_attributes"}) {
+    const std::string_view own = text.substr(0, text.find('\f'));
+    if (!own.empty()) std::ofstream(folder / ("D_" + part + ".txt")) << own;
+    text.remove_prefix(std::min(own.size() + 1, text.size()));
+  }
+  const Collection whole = read_collection(folder, false);
+  require(default_features(whole).rows == whole.graph.nodes);
+  std::vector<std::int32_t> rows;
+  for (int run = 0; run < 3; ++run) {
+    std::ranges::copy(read_collection(folder, false, run, 3).rows, std::back_inserter(rows));
+  }
+  std::ranges::sort(rows);
+  require(rows == whole.rows);
+
+  RewiredBatch same;
+  Graph& graph = same.graph;
+  graph.nodes = whole.graph.nodes;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (whole.graph.sources[row] >= whole.graph.targets[row]) continue;
+    graph.sources.push_back(whole.graph.sources[row]);
+    graph.targets.push_back(whole.graph.targets[row]);
+    graph.weights.push_back(1);
+    graph.origins.push_back(rows[row]);
+    same.types.push_back(0);
+  }
+  Ranks alone;
+  write_collection(folder / "out", whole, same, alone);
+  try {
+    require(read_collection(folder / "out", false).offsets == whole.offsets);
+  } catch (const InputError&) {
+    std::abort();
+  }
+}
+
 // The last two bytes choose the reader and its options, so that any file can be a seed.
 void read(const std::uint8_t* data, std::size_t size) {
+  const unsigned choice = data[size - 1];
+  if (choice >= 224) return check_collection({reinterpret_cast<const char*>(data), size - 2});
   static const int file = memfd_create("input", 0);
   const std::string path = memory_file(file, data, size - 2);
-  const unsigned choice = data[size - 1];
   GraphFile graph = three_nodes(choice / 4 % 4);
   if (choice % 4 == 0) {
     const std::int64_t labels = std::ssize(read_labels(path, graph));

@@ -8,6 +8,10 @@ goku_configure_test(gpu_test)
 target_link_libraries(gpu_test PRIVATE
   goku_gpu_tests goku_api_tests goku_device_tests goku::goku CUDA::cudart_static)
 set_target_properties(gpu_test PROPERTIES LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ..)
+if(goku_with_mpi)
+  target_sources(gpu_test PRIVATE nccl_test.cpp)
+  target_link_libraries(gpu_test PRIVATE goku_nccl)
+endif()
 goku_add_variants(gpu_test gpu fused cusparse)
 
 add_executable(curand_test curand_test.cpp)

@@ -15,11 +15,12 @@ export GOKU_DATA_DIR=$here/data
 export PATH=$PATH:/usr/local/cuda/bin
 export LD_LIBRARY_PATH=$unpacked/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
-# A host without the toolkit's cuSOLVER and cuSPARSE may have NVIDIA's Python wheels of them.
+# A host without the toolkit's cuSOLVER and cuSPARSE, or without NCCL, may have NVIDIA's Python wheels.
+packages=$(python3 -c 'import sysconfig; print(sysconfig.get_path("purelib"))' 2>/dev/null)
 if [[ $(ldconfig -p) != *"libcusolver.so.12 "* && ! -e /usr/local/cuda/lib64/libcusolver.so.12 ]]; then
-  packages=$(python3 -c 'import sysconfig; print(sysconfig.get_path("purelib"))' 2>/dev/null)
   for folder in "$packages"/nvidia/*/lib; do LD_LIBRARY_PATH+=:$folder; done
 fi
+[[ $(ldconfig -p) == *"libnccl.so.2 "* ]] || LD_LIBRARY_PATH+=:$packages/nvidia/nccl/lib
 
 failed=()
 

@@ -26,7 +26,7 @@ TEST_F(Input, EqualsTheReference) {
       const InputGraph actual = read_input(backend, put(graph));
       EXPECT_TRUE(same_graph(get(Derived{actual.edges, actual.origin}), reference::write(expected)))
           << name;
-      EXPECT_EQ(actual.warnings, expected.warnings) << name;
+      EXPECT_EQ(actual.warnings(), expected.warnings) << name;
     }
   }
 }
@@ -37,7 +37,7 @@ TEST_F(Input, KeepsTheLargestWeightAndTheFirstPosition) {
   const InputGraph input = read_input(backend, put(graph));
   EXPECT_TRUE(
       same_graph(get(Derived{input.edges, input.origin}), {4, {0, 2}, {1, 3}, {2, 5}, {3, 0}}));
-  EXPECT_EQ(input.warnings.size(), 2U);
+  EXPECT_EQ(input.warnings().size(), 2U);
 }
 
 TEST_F(Input, GivesTheReferencesDegrees) {

@@ -7,6 +7,5 @@ goku_join_tests(sources io
 add_executable(io_test ${sources})
 goku_configure(io_test)
 target_compile_options(io_test PRIVATE -O0)
-target_compile_definitions(io_test PRIVATE GOKU_DATA_DIR="${GOKU_DATA_DIR}")
-target_link_libraries(io_test PRIVATE goku_io GTest::gmock GTest::gtest_main ZLIB::ZLIB)
+target_link_libraries(io_test PRIVATE goku_data GTest::gmock GTest::gtest_main ZLIB::ZLIB)
 goku_discover_tests(io_test io cpu)

@@ -7,6 +7,7 @@
 #include "io/npy.hpp"
 #include "tests/io/file_test.hpp"
 #include "tests/io/npy_bytes.hpp"
+#include "tests/support/data.hpp"
 
 namespace goku::io {
 namespace {
@@ -128,8 +129,8 @@ TEST_F(ReadFeatures, WritesNpyAsNumPyDoes) {
 }
 
 TEST(PublicFeatures, HaveTheirPublishedShapes) {
-  const std::filesystem::path folder = GOKU_DATA_DIR "/nodes";
-  if (!std::filesystem::exists(folder)) GTEST_SKIP() << folder << " is absent";
+  GOKU_REQUIRE_DATA();
+  const std::filesystem::path folder = test::data_folder() / "nodes";
   const FeatureFile texas = read_features(folder / "texas/features.npy");
   EXPECT_EQ(texas.rows, 183);
   EXPECT_EQ(texas.columns, 1703);

@@ -8,6 +8,7 @@
 #include "io/census.hpp"
 #include "io/matching.hpp"
 #include "tests/io/file_test.hpp"
+#include "tests/support/data.hpp"
 
 namespace goku::io {
 namespace {
@@ -212,8 +213,8 @@ TEST_F(MatchRows, RefusesWhereNoReadingOrTwoFit) {
 }
 
 TEST(PublicFiles, LargeGraphsGiveTheirListedSizes) {
-  const std::filesystem::path folder = GOKU_DATA_DIR "/graphs";
-  if (!std::filesystem::exists(folder)) GTEST_SKIP() << folder << " is absent";
+  GOKU_REQUIRE_DATA();
+  const std::filesystem::path folder = test::data_folder() / "graphs";
   for (const auto& [name, nodes, edges] :
        {std::tuple{"pegase13659.mtx", 13659, 18625}, std::tuple{"ca-CondMat.txt", 23133, 93439},
         std::tuple{"wing.graph", 62032, 121544}, std::tuple{"github_social.csv", 37700, 289003},

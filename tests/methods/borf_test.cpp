@@ -46,8 +46,8 @@ void expect_one_batch(const SetGraph& before, const SetGraph& after, const BorfO
 }
 
 TEST(Borf, RanksKaratesEdgesAsKnown) {
-  const EdgeCurvatures found = edge_curvatures(Context({.device = Device::cpu}), karate().view(),
-                                               {.kind = Curvature::ollivier});
+  const Curvatures found = curvature(Context({.device = Device::cpu}), karate().view(),
+                                     {.kind = CurvatureKind::ollivier});
   using Ranked = std::vector<std::pair<double, Ends>>;
   Ranked ranked;
   for (const Ends& edge : SetGraph(karate()).edges()) {
@@ -72,8 +72,8 @@ TEST(Borf, MeasuresEdgesWhoseEndsBothHaveOver64Neighbours) {
   TestGraph graph = random_scattered(200, 250, 2).add(0, 1);
   for (Id u = 2; u < 200; ++u) graph.add(u < 70 ? 0 : (u < 150 ? 1 : u % 2), u);
   for (Id u = 60; u < 70; ++u) graph.add(1, u);
-  const EdgeCurvatures found = edge_curvatures(Context({.device = Device::cpu}), graph.view(),
-                                               {.kind = Curvature::ollivier});
+  const Curvatures found =
+      curvature(Context({.device = Device::cpu}), graph.view(), {.kind = CurvatureKind::ollivier});
   const SetGraph sets(graph);
   for (const Ends& edge : {Ends(0, 1), {0, 2}, {0, 65}, {1, 100}}) {
     EXPECT_EQ(value_at(found.graph, found.values, edge), naive_ollivier(sets, edge).value());

@@ -114,5 +114,15 @@ TEST(RivalMethods, TakeTheirOwnPartOfAnArrayInABatch) {
           .graph));
 }
 
+TEST(RivalMethods, KeepTheirTablesWithinTheMemoryLimit) {
+  const TestGraph graph = star(400);
+  ContextOptions options = context_options();
+  options.memory_limit = 1'000'000;
+  for (const MethodOptions& method : {MethodOptions(GtrOptions{}), MethodOptions(LaserOptions{})}) {
+    EXPECT_TRUE(refuses<DeviceError>([&] { rewire(Context(options), graph.view(), method); },
+                                     "the memory limit is 1000000"));
+  }
+}
+
 }  // namespace
 }  // namespace goku::test

@@ -25,12 +25,12 @@ TEST_F(OnRanks, AGraphGetsWhatItDoesAlone) {
     EXPECT_TRUE(same_graph(rewired.graph, rewire(alone, view).graph, 1e-9));
     for (const double error : {0.2, 0.03}) {
       const auto found =
-          group.run([&] { return edge_resistances(shared, view, {.error = error}); });
-      const auto expected = edge_resistances(alone, view, {.error = error});
+          group.run([&] { return effective_resistance(shared, view, {.error = error}); });
+      const auto expected = effective_resistance(alone, view, {.error = error});
       EXPECT_EQ(found.projections, expected.projections);
       EXPECT_TRUE(near(found.values, expected.values, 1e-9));
       EXPECT_LE(
-          rms_relative_error(found.values, edge_resistances(alone, view, {.error = 0}).values),
+          rms_relative_error(found.values, effective_resistance(alone, view, {.error = 0}).values),
           error);
     }
     EXPECT_EQ(group.run([&] { return total_resistance(shared, view); }).value,
@@ -44,7 +44,7 @@ TEST_F(OnRanks, EachSolvesOnlyItsShare) {
   options.progress = [&](const Progress&) { return ++ticks > 0; };
   const auto count = [&](const Context& context) {
     ticks = 0;
-    group.run([&] { edge_resistances(context, graph.view(), {.error = 0.02}); });
+    group.run([&] { effective_resistance(context, graph.view(), {.error = 0.02}); });
     return ticks;
   };
   const double all = count(Context(options));
@@ -78,7 +78,7 @@ TEST_F(OnRanks, DifferentGraphsOrSeedsAreRefused) {
   }
   const ResistanceOptions own{.error = last ? 0.04 : 0.05};
   EXPECT_TRUE(
-      refuses([&] { group.run([&] { edge_resistances(shared, grid(30, 40).view(), own); }); },
+      refuses([&] { group.run([&] { effective_resistance(shared, grid(30, 40).view(), own); }); },
               "not doing the same work"));
 }
 

@@ -56,6 +56,13 @@ for header in include/goku/*.hpp; do
   g++ -std=c++20 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -Iinclude -x c++ - <<<"#include <${header#include/}>"
 done
 
+# An older nvcc on the path must not stop a build that did not ask for CUDA.
+printf '#!/bin/sh\necho "Cuda compilation tools, release 12.4, V12.4.131"\n' >"$scratch/nvcc"
+chmod +x "$scratch/nvcc"
+quietly cmake -S "$scratch/repository" -B "$scratch/old-nvcc" -DCMAKE_CUDA_COMPILER="$scratch/nvcc" \
+  -DGOKU_BUILD_COMMAND=OFF -DGOKU_MPI=OFF
+grep -qx 'GOKU_CUDA:BOOL=OFF' "$scratch/old-nvcc/CMakeCache.txt"
+
 check_from_sources OFF
 check_installed "$scratch/consumer-build" OFF
 if grep -qx 'GOKU_CUDA:BOOL=ON' "$build/CMakeCache.txt"; then

@@ -60,7 +60,7 @@ class Calls:
 
     def test_batch(self):
         given = np.hstack([barbell(8), barbell(8) + 16])
-        result = goku.rewire(self.put(given), ptr=[0, 16, 32])
+        result = goku.rewire(self.put(given), node_offsets=[0, 16, 32])
         graph, weights = self.get(result.graph), self.get(result.weights)
         assert_equal(self.get(result.edge_offsets), [0, 114, 228])
         assert_equal(graph[:, :114] + 16, graph[:, 114:])
@@ -79,7 +79,7 @@ class Calls:
     def test_no_edges(self):
         empty = self.put(np.zeros((2, 0), np.int64))
         assert self.get(goku.effective_resistance(empty, nodes=3).values).shape == (0,)
-        assert self.get(goku.rewire(empty, ptr=[0]).graph).shape == (2, 0)
+        assert self.get(goku.rewire(empty, node_offsets=[0]).graph).shape == (2, 0)
 
     def test_fiedler(self):
         result = goku.fiedler(self.put(path(2000)))

@@ -117,30 +117,30 @@ def test_graphs_without_edges(kind):
     for nodes in (None, 1, 5):
         result = goku.rewire(kind([[], []]), nodes=nodes)
         assert (result.graph.shape, result.nodes) == ((2, 0), nodes or 0)
-    assert goku.rewire(kind([[], []]), ptr=[0]).edge_offsets.tolist() == [0]
-    assert goku.rewire(kind([[], []]), ptr=[0, 0, 3]).edge_offsets.tolist() == [0, 0, 0]
+    assert goku.rewire(kind([[], []]), node_offsets=[0]).edge_offsets.tolist() == [0]
+    assert goku.rewire(kind([[], []]), node_offsets=[0, 0, 3]).edge_offsets.tolist() == [0, 0, 0]
     assert goku.rewire(scipy.sparse.csr_array((4, 4))).graph.shape == (4, 4)
 
 
 @pytest.mark.filterwarnings("ignore::goku.GokuWarning")
 def test_a_graph_in_a_batch_is_rewired_as_if_alone():
     members = [barbell(6), clique(4), grid(25), path(2), barbell(9)]
-    ptr = np.cumsum([0] + [member.max() + 1 for member in members])
-    joined = np.hstack([member + first for member, first in zip(members, ptr, strict=False)])
+    node_offsets = np.cumsum([0] + [member.max() + 1 for member in members])
+    joined = np.hstack([member + first for member, first in zip(members, node_offsets, strict=False)])
     joined = joined[:, np.random.default_rng(0).permutation(joined.shape[1])]
-    result = goku.rewire(joined, ptr=ptr, seed=3)
+    result = goku.rewire(joined, node_offsets=node_offsets, seed=3)
     assert_follows(result.graph, result.origins, joined)
     assert (result.graphs_improved, result.graphs_unchanged) == (3, 2)
     for i, member in enumerate(members):
         own = slice(*result.edge_offsets[i : i + 2])
-        alone = goku.rewire(member, ptr=[0, member.max() + 1], seed=3)
-        assert_equal(result.graph[:, own] - ptr[i], alone.graph)
+        alone = goku.rewire(member, node_offsets=[0, member.max() + 1], seed=3)
+        assert_equal(result.graph[:, own] - node_offsets[i], alone.graph)
         assert_equal(result.weights[own], alone.weights)
     assert_close(result.total_resistance_before[0], total_resistance(members[0]), rtol=1e-6)
-    assert goku.rewire(joined, ptr=ptr, verify=False).total_resistance_after is None
+    assert goku.rewire(joined, node_offsets=node_offsets, verify=False).total_resistance_after is None
 
 
-@pytest.mark.parametrize("ptr", [[0, 3, 6], [1, 6], [0, 7, 6], [0, 4], [], [[0, 6]], [0.0, 6.0]])
-def test_a_batch_whose_ptr_does_not_fit_is_refused(ptr):
+@pytest.mark.parametrize("node_offsets", [[0, 3, 6], [1, 6], [0, 7, 6], [0, 4], [], [[0, 6]], [0.0, 6.0]])
+def test_a_batch_whose_offsets_do_not_fit_is_refused(node_offsets):
     with pytest.raises(goku.InputError):
-        goku.rewire(path(6), ptr=ptr)
+        goku.rewire(path(6), node_offsets=node_offsets)

@@ -142,3 +142,27 @@ def test_compare_settles_on_one_set_of_nodes():
         goku.compare(as_matrix(path(3)), as_matrix(path(5)))
     with pytest.raises(goku.InputError, match="5 nodes, but 2 in the labels"):
         goku.compare(path(3), path(5), nodes=5, labels=[0, 1])
+
+
+def test_total_resistance_is_exact_or_within_its_standard_error():
+    exact = goku.total_resistance(path(50), error=0)
+    assert exact.exact and exact.standard_error == 0
+    assert_close(exact.value, (50**3 - 50) / 6)
+    rough = goku.total_resistance(grid(30))
+    assert not rough.exact and 0 < rough.standard_error <= 0.05 * rough.value
+    assert_close(rough.value, total_resistance(grid(30)), atol=4 * rough.standard_error)
+
+
+def test_likelihood_of_keeping_one_of_two_like_edges():
+    result = goku.likelihood(path(2), as_matrix(path(3)), samples=3)
+    assert_close([result.log_likelihood, result.samples], [np.log(7 / 8 / 8), 3])
+    assert goku.likelihood(path(3), path(2)).log_likelihood == -np.inf
+
+
+def test_an_array_too_short_for_the_edges_is_named():
+    with pytest.raises(goku.InputError, match="5 nodes, but there are 2 in the labels"):
+        goku.compare(path(5), path(5), labels=[0, 1])
+    with pytest.raises(goku.InputError, match="5 nodes, but there are 4 in the features"):
+        goku.sparsify(path(5), edges=4, features=np.eye(4))
+    with pytest.raises(goku.InputError, match="5 nodes, but there are 2 in start"):
+        goku.rewire(path(5), method="fosr", start=[1, 2])

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "goku/reference.hpp"
+#include "goku/goku.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/graphs.hpp"
 
@@ -28,10 +28,12 @@ TEST(Reference, SpectralError) {
 }
 
 TEST(Reference, Resistances) {
-  EXPECT_TRUE(near(reference::resistances(petersen().view()), std::vector(15, 0.6), 1e-13));
+  EXPECT_TRUE(
+      near(reference::effective_resistance(petersen().view()), std::vector(15, 0.6), 1e-13));
   // An entry of weight 0 asks about a pair and adds no edge.
   const TestGraph graph = TestGraph{4}.add(0, 1, 2).add(2, 1, 4).add(0, 2, 0).add(0, 3, 0);
-  EXPECT_TRUE(near(reference::resistances(graph.view()), {0.5, 0.25, 0.75, INFINITY}, 1e-14));
+  EXPECT_TRUE(
+      near(reference::effective_resistance(graph.view()), {0.5, 0.25, 0.75, INFINITY}, 1e-14));
 }
 
 TEST(Reference, TotalResistanceAddsUpOverComponents) {
@@ -42,8 +44,18 @@ TEST(Reference, TotalResistanceAddsUpOverComponents) {
 TEST(Reference, RefusesWhatItCannotDo) {
   EXPECT_TRUE(refuses([] { reference::spectrum(path(reference::kMaxComponentSize + 1).view()); },
                       "at most"));
-  EXPECT_TRUE(
-      refuses<ConvergenceError>([] { reference::resistances(barbell(5, 1e-15).view()); }, "range"));
+  EXPECT_TRUE(refuses<ConvergenceError>(
+      [] { reference::effective_resistance(barbell(5, 1e-15).view()); }, "range"));
+}
+
+TEST(ReferenceDevice, TakesMemoryByComponentForTheResistanceGuide) {
+  TestGraph graph{200'000};
+  graph.add(0, 1).add(1, 2).add(2, 3);
+  const Rewired out =
+      rewire(Context({.device = Device::reference}), graph.view(),
+             {.method = Method::goku_densify, .alpha = 3, .guide = Guide::resistance});
+  EXPECT_GE(out.report.added, 1);
+  EXPECT_EQ(out.graph.targets.back(), 3);
 }
 
 }  // namespace

@@ -7,5 +7,5 @@ target_link_libraries(goku_test_support PUBLIC
 
 add_library(goku_cpu_platform OBJECT
   cpu_platform.cpp ${PROJECT_SOURCE_DIR}/src/api/without_cuda.cpp)
-goku_configure(goku_cpu_platform)
+goku_use_backend(goku_cpu_platform cpu)
 target_link_libraries(goku_cpu_platform PRIVATE OpenMP::OpenMP_CXX)

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "api/engine.hpp"
+#include "cpu/backend.hpp"
 #include "tests/support/platform.hpp"
 
 namespace goku::test {
@@ -28,6 +30,14 @@ std::string choose_variant(const std::string& name) {
 }
 
 ContextOptions context_options() { return {.device = Device::cpu, .threads = variant.threads}; }
+
+Context make_context() {
+  const auto backend = std::make_shared<cpu::Backend>(context_options(), variant.simd);
+  backend->start_threads();
+  Context context(context_options());
+  *context.engine() = detail::make_cpu_engine(backend);
+  return context;
+}
 
 bool is_emulated() { return false; }
 

@@ -4,7 +4,7 @@
 
 namespace goku::test {
 
-/// The variant's SIMD level. It holds for a Backend; a Context always takes the best.
+/// The variant's SIMD level.
 cpu::Simd simd_level();
 
 }  // namespace goku::test

@@ -33,6 +33,8 @@ std::string choose_variant(const std::string& name) {
 
 ContextOptions context_options() { return {.device = Device::cuda, .product = product}; }
 
+Context make_context() { return Context(context_options()); }
+
 bool is_emulated() { return false; }
 
 void* device_allocate(std::size_t bytes, Stream stream) {

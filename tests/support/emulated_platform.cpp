@@ -23,6 +23,8 @@ std::string choose_variant(const std::string& name) {
 
 ContextOptions context_options() { return {.device = Device::cuda}; }
 
+Context make_context() { return Context(context_options()); }
+
 bool is_emulated() { return true; }
 
 void* device_allocate(std::size_t bytes, Stream) { return simt::allocate(bytes); }

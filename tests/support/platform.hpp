@@ -14,7 +14,7 @@ namespace goku::test {
 std::string choose_variant(const std::string& name);
 
 ContextOptions context_options();
-inline Context make_context() { return Context(context_options()); }
+Context make_context();
 
 bool is_emulated();
 /// A size or a number of seeds: the emulator is about a thousand times slower than the others.

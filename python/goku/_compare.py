@@ -1,0 +1,68 @@
+"""The calls on two graphs."""
+
+from typing import Any
+
+from goku import _core
+from goku._arguments import read_integers, require_length
+from goku._graph import Graph, reading
+from goku._libraries import Array
+from goku._results import Comparison, GraphMeasures, Likelihood
+
+
+def _on_same_nodes(first: Graph, second: Graph) -> tuple[_core.Graph, _core.Graph]:
+    if second.stated_nodes is not None:
+        first.state_nodes(second.stated_nodes, "the second graph")
+    if first.stated_nodes is None:
+        first.stated_nodes = max(first.count_nodes(), second.count_nodes())
+    second.stated_nodes = first.stated_nodes
+    return first.core(), second.core()
+
+
+def compare(
+    before: Any,
+    after: Any,
+    *,
+    weights_before: Array | None = None,
+    weights_after: Array | None = None,
+    nodes: int | None = None,
+    labels: Array | None = None,
+    seed: int = 0,
+    device: str | None = None,
+    threads: int = 0,
+) -> Comparison:
+    """Measures two graphs on the same nodes. `labels`, an integer for each node, adds homophily."""
+    with reading(before, weights_before, nodes) as first:
+        second = Graph(first.library, after, weights_after, nodes)
+        if labels is not None:
+            labels = read_integers(first.library, labels, "labels")
+            if labels.ndim == 1:
+                first.state_nodes(len(labels), "the labels")
+            require_length(labels, first.count_nodes(), "labels", "node")
+        graphs = _on_same_nodes(first, second)
+        fields = _core.compare(first.context(device, threads), *graphs, labels, {"seed": seed})
+        for key in ("before", "after"):
+            fields[key] = GraphMeasures(**first.take(fields[key], "spectrum"))
+        return Comparison(**first.take(fields))
+
+
+def likelihood(
+    observed: Any,
+    latent: Any,
+    *,
+    nodes: int | None = None,
+    weights_observed: Array | None = None,
+    weights_latent: Array | None = None,
+    samples: float | None = None,
+    seed: int = 0,
+    device: str | None = None,
+    threads: int = 0,
+) -> Likelihood:
+    """How likely it is that `samples` edges of `latent`, taken with replacement, leave `observed`.
+
+    The default is the number that leaves, in expectation, half an edge fewer than the two share.
+    """
+    options = {"samples": samples, "seed": seed}
+    with reading(observed, weights_observed, nodes) as first:
+        graphs = _on_same_nodes(first, Graph(first.library, latent, weights_latent, nodes))
+        fields = _core.likelihood(first.context(device, threads), *graphs, options)
+        return Likelihood(**first.take(fields))

@@ -1,0 +1,80 @@
+// The calls on two graphs.
+
+#include "goku/compare.hpp"
+
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "arrays.hpp"
+#include "goku/likelihood.hpp"
+#include "module.hpp"
+#include "options.hpp"
+
+namespace goku::python {
+namespace {
+
+using namespace nb::literals;
+
+nb::dict describe(GraphMeasures& measures, std::vector<std::string>& warnings) {
+  const TotalResistance& total = measures.total_resistance;
+  warnings.insert(warnings.end(), total.warnings.begin(), total.warnings.end());
+  nb::dict out;
+  out["edges"] = measures.edges;
+  out["components"] = measures.components;
+  out["total_resistance"] = total.value;
+  out["total_resistance_standard_error"] = total.standard_error;
+  out["total_resistance_exact"] = total.exact;
+  out["eigenvalue"] = measures.eigenvalue;
+  out["homophily"] = measures.homophily;
+  out["spectrum"] = Exporter<Memory::host>().array(std::move(measures.spectrum));
+  return out;
+}
+
+nb::dict compare_graphs(const Context& context, const GraphArrays& before, const GraphArrays& after,
+                        const Input& labels, const nb::dict& keywords) {
+  CompareOptions options{.labels = integers(labels)};
+  read_option(keywords, "seed", options.seed);
+  Comparison result = in_memory_of(before.edge_index, [&]<Memory M>(Exporter<M>) {
+    const BasicGraphView<M> first = before.view<M>();
+    const BasicGraphView<M> second = after.view<M>();
+    return without_gil([&] { return compare(context, first, second, options); });
+  });
+  nb::dict out;
+  out["before"] = describe(result.before, result.warnings);
+  out["after"] = describe(result.after, result.warnings);
+  out["added"] = result.added;
+  out["removed"] = result.removed;
+  out["spectral_error"] = result.spectral_error;
+  out["spectral_error_exact"] = result.spectral_error_exact;
+  out["quadratic_form_min"] = result.quadratic_form_min;
+  out["quadratic_form_max"] = result.quadratic_form_max;
+  out["warnings"] = result.warnings;
+  return out;
+}
+
+nb::dict find_likelihood(const Context& context, const GraphArrays& observed,
+                         const GraphArrays& latent, const nb::dict& keywords) {
+  LikelihoodOptions options;
+  read_option(keywords, "samples", options.samples);
+  read_option(keywords, "seed", options.seed);
+  const Likelihood result = in_memory_of(observed.edge_index, [&]<Memory M>(Exporter<M>) {
+    const BasicGraphView<M> first = observed.view<M>();
+    const BasicGraphView<M> second = latent.view<M>();
+    return without_gil([&] { return likelihood(context, first, second, options); });
+  });
+  nb::dict out;
+  out["log_likelihood"] = result.log_likelihood;
+  out["samples"] = result.samples;
+  out["warnings"] = result.warnings;
+  return out;
+}
+
+}  // namespace
+
+void bind_compare(nb::module_& module) {
+  module.def("compare", &compare_graphs, "context"_a, "before"_a, "after"_a, "labels"_a.none(),
+             "options"_a);
+  module.def("likelihood", &find_likelihood, "context"_a, "observed"_a, "latent"_a, "options"_a);
+}
+
+}  // namespace goku::python
