@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -41,12 +42,15 @@ class Goku:
         return min(runs, key=lambda run: run["seconds"])
 
     def on_ranks(self, ranks: int, *arguments: object) -> Summary:
-        """The faster of two runs of goku-mpi, with a thread for each rank."""
+        """One run of goku-mpi, with a thread for each rank."""
         start = ("mpirun", "--allow-run-as-root", "-n", ranks, f"{self.program}-mpi")
-        runs = [
-            _summary_of(*start, *arguments, "--device", "cpu", "--threads", 1) for _ in range(2)
-        ]
-        return min(runs, key=lambda run: run["seconds"])
+        return _summary_of(*start, *arguments, "--device", "cpu", "--threads", 1)
+
+    def twice_at_once(self, *arguments: object) -> Summary:
+        """The slower of two separate single-threaded runs that share the machine."""
+        with ThreadPoolExecutor(2) as pool:
+            runs = pool.map(lambda _: self(*arguments, "--device", "cpu", "--threads", 1), range(2))
+            return max(runs, key=lambda run: run["seconds"])
 
     def with_peak_memory(self, threads: int, *arguments: object) -> Summary:
         """One run on the CPU, whose summary gains `peak_bytes`."""

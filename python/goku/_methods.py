@@ -30,7 +30,9 @@ def plain_options(options: dict[str, Any]) -> dict[str, Any]:
     return {key: None if key in NODE_ARRAYS else value for key, value in options.items()}
 
 
-def with_node_arrays(graph: Graph, node_offsets: Array | None, options: dict[str, Any]) -> dict[str, Any]:
+def with_node_arrays(
+    graph: Graph, node_offsets: Array | None, options: dict[str, Any]
+) -> dict[str, Any]:
     """`options`, with each array checked against the graph and in its library."""
     options = dict(options)
     for key, entry in NODE_ARRAYS.items():

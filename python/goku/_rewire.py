@@ -108,7 +108,9 @@ def rewire_batch(
     library = graph.library
     offsets = library.cast(read_integers(library, node_offsets, "node_offsets"), "int64")
     if offsets.ndim != 1 or len(offsets) == 0:
-        raise InputError(f"node_offsets must have the shape (graphs + 1,), not {tuple(offsets.shape)}")
+        raise InputError(
+            f"node_offsets must have the shape (graphs + 1,), not {tuple(offsets.shape)}"
+        )
     graph.state_nodes(int(offsets[-1]), "node_offsets")
     options = with_node_arrays(graph, offsets, options)
     fields = _core.rewire_batch(context, graph.core(), offsets, method, options)

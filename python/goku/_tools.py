@@ -71,7 +71,9 @@ def effective_resistance(
             asked = read_pairs(checked.library, pairs, "pairs")
             fields = _core.pair_resistances(context, checked.core(), asked, options)
             return Resistances(**checked.take(fields, "values"))
-        fields = checked.take(_core.effective_resistance(context, checked.core(), options), "values")
+        fields = checked.take(
+            _core.effective_resistance(context, checked.core(), options), "values"
+        )
         values = _on_edges(checked, fields.pop("graph"), fields.pop("values"))
         return Resistances(values, **fields)
 

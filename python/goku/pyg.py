@@ -175,7 +175,9 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         # On the CPU, NumPy shares the tensors' memory, and its operations cost less.
         library = Library() if edge_index.is_cpu else library_of(edge_index)
         check_method_device(self.method, library, self.device)
-        graph = Graph(library, edge_index, attributes.get("edge_weight"), int(layout.node_offsets[-1]))
+        graph = Graph(
+            library, edge_index, attributes.get("edge_weight"), int(layout.node_offsets[-1])
+        )
         if self.features in attributes or self.features not in (None, "x"):
             graph.add_features(_attribute(attributes, self.features, "features"))
         options = self.options | {
@@ -198,8 +200,13 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         carried = carry(data, layout, "edge_type", result.origins, [])
         if self.added_type is None:
             self._warn_once([_UNFIXED_TYPE])
-            graphs = torch.searchsorted(layout.node_offsets, data.edge_index[0].contiguous(), right=True) - 1
-            largest = old.new_zeros(len(layout.node_offsets) - 1).scatter_reduce(0, graphs, old, "amax")
+            graphs = (
+                torch.searchsorted(layout.node_offsets, data.edge_index[0].contiguous(), right=True)
+                - 1
+            )
+            largest = old.new_zeros(len(layout.node_offsets) - 1).scatter_reduce(
+                0, graphs, old, "amax"
+            )
             added = result.types + spread(result.edge_offsets, largest)
         else:
             added = result.types + (self.added_type - 1)

@@ -122,7 +122,11 @@ def test_the_resistance_guide():
         ({"method": "complete", "max_edges": 2}, goku.InputError, "3 edges"),
         ({"method": "laser", "density": np.nan}, goku.InputError, "density"),
         ({"method": "fosr", "start": [1, 2]}, goku.InputError, "outside"),
-        ({"method": "fosr", "start": [1, 2], "node_offsets": [0, 3]}, goku.InputError, "2 in start"),
+        (
+            {"method": "fosr", "start": [1, 2], "node_offsets": [0, 3]},
+            goku.InputError,
+            "2 in start",
+        ),
         ({"method": "fosr", "start": [1, 2, np.nan]}, goku.InputError, "start"),
         ({"method": "fosr", "start": 1}, goku.InputError, r"shape \(nodes,\)"),
         ({"method": "delaunay"}, goku.InputError, "coordinates or features"),

@@ -126,7 +126,9 @@ def test_graphs_without_edges(kind):
 def test_a_graph_in_a_batch_is_rewired_as_if_alone():
     members = [barbell(6), clique(4), grid(25), path(2), barbell(9)]
     node_offsets = np.cumsum([0] + [member.max() + 1 for member in members])
-    joined = np.hstack([member + first for member, first in zip(members, node_offsets, strict=False)])
+    joined = np.hstack(
+        [member + first for member, first in zip(members, node_offsets, strict=False)]
+    )
     joined = joined[:, np.random.default_rng(0).permutation(joined.shape[1])]
     result = goku.rewire(joined, node_offsets=node_offsets, seed=3)
     assert_follows(result.graph, result.origins, joined)
@@ -137,10 +139,14 @@ def test_a_graph_in_a_batch_is_rewired_as_if_alone():
         assert_equal(result.graph[:, own] - node_offsets[i], alone.graph)
         assert_equal(result.weights[own], alone.weights)
     assert_close(result.total_resistance_before[0], total_resistance(members[0]), rtol=1e-6)
-    assert goku.rewire(joined, node_offsets=node_offsets, verify=False).total_resistance_after is None
+    assert (
+        goku.rewire(joined, node_offsets=node_offsets, verify=False).total_resistance_after is None
+    )
 
 
-@pytest.mark.parametrize("node_offsets", [[0, 3, 6], [1, 6], [0, 7, 6], [0, 4], [], [[0, 6]], [0.0, 6.0]])
+@pytest.mark.parametrize(
+    "node_offsets", [[0, 3, 6], [1, 6], [0, 7, 6], [0, 4], [], [[0, 6]], [0.0, 6.0]]
+)
 def test_a_batch_whose_offsets_do_not_fit_is_refused(node_offsets):
     with pytest.raises(goku.InputError):
         goku.rewire(path(6), node_offsets=node_offsets)

@@ -24,5 +24,7 @@ def test_each_graph_is_embedded_alone_from_the_seed(kind):
     options = {"method": "delaunay", "coordinates": "umap", "seed": 7}
     large, small = triangulated(kind(features[:60]), 7), triangulated(kind(features[63:]), 7)
     assert_equal(goku.rewire([[], []], features=kind(features[:60]), **options).graph, large)
-    batch = goku.rewire([[], []], features=kind(features), node_offsets=[0, 60, 63, 63, 67], **options)
+    batch = goku.rewire(
+        [[], []], features=kind(features), node_offsets=[0, 60, 63, 63, 67], **options
+    )
     assert_equal(batch.graph, np.hstack([large, clique(3) + 60, small + 63]))
