@@ -67,8 +67,8 @@ def rewire(
 
     Args:
         features: A row for each node, dense or sparse. Edges between similar nodes are favoured.
-        node_offsets: Makes this a batch, in which graph i has the nodes from `node_offsets[i]` up to `node_offsets[i + 1]`.
-            A graph's result does not depend on the others.
+        node_offsets: Makes this a batch, in which graph i has the nodes from entry i up to entry
+            i + 1, as with a `Batch`'s `ptr`. A graph's result does not depend on the others.
         method: "goku", "goku-paper", "goku-densify", "goku-sparsify", or one of those below.
         alpha: How many edges GOKU adds. The default is 5% of the input's, and at least 2.
         beta: GOKU's output edges as a share of the input's, above 0.5 and at most 1.
