@@ -63,7 +63,7 @@ TEST(Repeatability, ASeedFixesEveryBitWhateverTheContextDidBefore) {
   EXPECT_TRUE(same_graph(rewire(context, graph.view(), {.seed = 7}).graph, first));
   ContextOptions other = context_options();
   other.threads = other.threads % 2 + 1;
-  EXPECT_TRUE(same_graph(rewire(Context(other), graph.view(), {.seed = 7}).graph, first));
+  EXPECT_TRUE(same_graph(rewire(make_context(other), graph.view(), {.seed = 7}).graph, first));
 }
 
 TEST(Repeatability, TheOrderOfTheListDoesNotMatter) {

@@ -101,7 +101,7 @@ TEST_F(ReadGraph, RefusesBadEdgeLists) {
 
 TEST_F(ReadGraph, RefusesWhatItCannotOpen) {
   EXPECT_THAT(refusal([&] { read_graph(path("no.txt")); }), HasSubstr("no.txt: cannot read"));
-  EXPECT_THAT(refusal([&] { read_graph(path("")); }), HasSubstr("cannot read"));
+  EXPECT_THAT(refusal([&] { read_graph(path("")); }), HasSubstr("is a folder"));
   EXPECT_THAT(refusal([&] { read("g.npz", "PK"); }), HasSubstr("numpy.save"));
 }
 

@@ -31,10 +31,10 @@ std::string choose_variant(const std::string& name) {
 
 ContextOptions context_options() { return {.device = Device::cpu, .threads = variant.threads}; }
 
-Context make_context() {
-  const auto backend = std::make_shared<cpu::Backend>(context_options(), variant.simd);
+Context make_context(const ContextOptions& options) {
+  const auto backend = std::make_shared<cpu::Backend>(options, variant.simd);
   backend->start_threads();
-  Context context(context_options());
+  Context context(options);
   *context.engine() = detail::make_cpu_engine(backend);
   return context;
 }

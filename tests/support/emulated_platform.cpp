@@ -23,7 +23,7 @@ std::string choose_variant(const std::string& name) {
 
 ContextOptions context_options() { return {.device = Device::cuda}; }
 
-Context make_context() { return Context(context_options()); }
+Context make_context(const ContextOptions& options) { return Context(options); }
 
 bool is_emulated() { return true; }
 

@@ -14,7 +14,8 @@ namespace goku::test {
 std::string choose_variant(const std::string& name);
 
 ContextOptions context_options();
-Context make_context();
+/// On the CPU it has the variant's SIMD level, and uses its threads from the start.
+Context make_context(const ContextOptions& options = context_options());
 
 bool is_emulated();
 /// A size or a number of seeds: the emulator is about a thousand times slower than the others.
