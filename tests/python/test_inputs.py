@@ -78,7 +78,7 @@ def test_the_advice_for_a_laplacian_works():
         (path(2), {"weights": [1, np.nan]}, "not finite"),
         (path(2), {"weights": [1, -1]}, "negative"),
         (path(2), {"weights": [1j, 1j]}, "real numbers"),
-        (path(3), {"features": np.ones((2, 4))}, "outside"),
+        (path(3), {"features": np.ones((2, 4))}, "2 in the features"),
         (path(3), {"features": np.ones((4, 4)), "nodes": 3}, "3 nodes, but 4 in the features"),
         (path(3), {"features": np.ones((3, 2, 2))}, "dimensions"),
         (path(3), {"features": np.full((3, 2), np.inf)}, "not finite"),

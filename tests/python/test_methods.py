@@ -121,7 +121,7 @@ def test_the_resistance_guide():
         ({"method": "gtr", "weights": [2] * 4}, goku.InputError, "unweighted"),
         ({"method": "complete", "max_edges": 2}, goku.InputError, "3 edges"),
         ({"method": "laser", "density": np.nan}, goku.InputError, "density"),
-        ({"method": "fosr", "start": [1, 2]}, goku.InputError, "outside"),
+        ({"method": "fosr", "start": [1, 2]}, goku.InputError, "2 in start"),
         (
             {"method": "fosr", "start": [1, 2], "node_offsets": [0, 3]},
             goku.InputError,
