@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <set>
+#include <thread>
 
 #include "kernels/check.hpp"
 #include "kernels/shared_library.hpp"
@@ -33,6 +34,7 @@ class Nccl {
   GOKU_IMPORT(ncclGetUniqueId);
   GOKU_IMPORT(ncclCommInitRank);
   GOKU_IMPORT(ncclCommAbort);
+  GOKU_IMPORT(ncclCommGetAsyncError);
   GOKU_IMPORT(ncclAllReduce);
   ncclComm_t communicator = nullptr;
   int device = 0;
@@ -85,11 +87,21 @@ std::shared_ptr<Nccl> link_gpus(Ranks& ranks, const std::shared_ptr<Nccl>& linke
   return nccl;
 }
 
-void sum_by_nccl(Ranks& ranks, const Nccl& nccl, double* values, Index count, Stream stream) {
-  nccl.check(
-      ranks,
-      nccl.ncclAllReduce(values, values, count, ncclDouble, ncclSum, nccl.communicator, stream),
-      "a sum");
+void sum_by_nccl(Ranks& ranks, const Nccl& nccl, const double* own, double* total, Index count,
+                 Stream stream) {
+  nccl.check(ranks,
+             nccl.ncclAllReduce(own, total, count, ncclDouble, ncclSum, nccl.communicator, stream),
+             "a sum");
+  // After a network error the sum never ends, so waiting on the stream alone would hang.
+  cudaError_t status = cudaSuccess;
+  while ((status = cudaStreamQuery(stream)) == cudaErrorNotReady) {
+    ncclResult_t state = ncclSuccess;
+    nccl.check(ranks, nccl.ncclCommGetAsyncError(nccl.communicator, &state), "a query");
+    nccl.check(ranks, state, "a sum");
+    std::this_thread::yield();
+  }
+  if (status != cudaSuccess)
+    ranks.abort(text("the GPU failed in a sum: ", cudaGetErrorString(status)));
 }
 
 }  // namespace goku::mpi

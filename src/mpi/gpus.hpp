@@ -17,7 +17,8 @@ void choose_gpu(int place);
 /// does not allow. `linked` is the result of an earlier call, or null.
 std::shared_ptr<Nccl> link_gpus(Ranks& ranks, const std::shared_ptr<Nccl>& linked);
 
-/// Queues the sum over the ranks, in place.
-void sum_by_nccl(Ranks& ranks, const Nccl& nccl, double* values, Index count, Stream stream);
+/// Sets `total`, which may be `own`, to the sum over the ranks. It blocks until that is done.
+void sum_by_nccl(Ranks& ranks, const Nccl& nccl, const double* own, double* total, Index count,
+                 Stream stream);
 
 }  // namespace goku::mpi

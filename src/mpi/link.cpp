@@ -55,7 +55,9 @@ std::exception_ptr decode(const std::string& code, int rank) {
 }  // namespace
 
 Link::Link(MPI_Comm communicator) {
-  MPI_Comm_dup(communicator, &communicator_);
+  if (MPI_Comm_dup(communicator, &communicator_) != MPI_SUCCESS) {
+    throw InputError("MPI cannot duplicate the group's communicator");
+  }
   MPI_Comm_set_errhandler(communicator_, MPI_ERRORS_ARE_FATAL);
   MPI_Comm_rank(communicator_, &rank);
   MPI_Comm_size(communicator_, &size);
@@ -124,7 +126,7 @@ void Link::sum(std::span<double> values) {
 bool Link::sum_on_gpus(double* values, Index count, Stream stream) {
   if (!nccl) return false;
   meet(Key(count) << 8 | 4);
-  sum_by_nccl(*this, *nccl, values, count, stream);
+  sum_by_nccl(*this, *nccl, values, values, count, stream);
   return true;
 }
 

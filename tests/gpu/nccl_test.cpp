@@ -1,6 +1,7 @@
-// One rank is enough to load NCCL, link a GPU and queue a sum, and it needs no MPI.
+// One rank is enough to load NCCL, link a GPU and queue a sum, and it needs no MPI. Its sum is a
+// copy, so the adding itself takes two GPUs to check.
 
-#include <cuda_runtime_api.h>
+#include <dlfcn.h>
 #include <gtest/gtest.h>
 
 #include <vector>
@@ -11,19 +12,19 @@
 namespace goku::test {
 namespace {
 
-TEST(Nccl, LinksOnceAndSumsInPlaceOnAStream) {
+TEST(Nccl, LinksOnceAndSumsOnAStream) {
+  if (dlopen("libnccl.so.2", RTLD_NOW) == nullptr) GTEST_SKIP() << dlerror();
   Ranks alone;
   mpi::choose_gpu(0);
   const auto nccl = mpi::link_gpus(alone, nullptr);
-  if (!nccl) GTEST_SKIP() << "there is no libnccl.so.2";
+  ASSERT_NE(nccl, nullptr);
   EXPECT_EQ(mpi::link_gpus(alone, nccl), nccl);
 
-  const std::vector<double> own{0.1, -2, 1e300};
   const auto stream = make_stream();
-  const auto values = to_device(own);
-  mpi::sum_by_nccl(alone, *nccl, values.data(), std::ssize(own), stream.get());
-  ASSERT_EQ(cudaStreamSynchronize(stream.get()), cudaSuccess);
-  EXPECT_EQ(to_host(values), own);
+  const auto own = to_device<double>({0.1, -2, 1e300, 5});
+  const auto total = to_device<double>({7, 7, 7, 7});
+  mpi::sum_by_nccl(alone, *nccl, own.data(), total.data(), 3, stream.get());
+  EXPECT_EQ(to_host(total), (std::vector<double>{0.1, -2, 1e300, 7}));
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ mkdir -p "$out"
 unpacked=$(mktemp -d)
 trap 'rm -rf "$unpacked"' EXIT
 tar -xzf "$here/programs.tar.gz" -C "$unpacked"
-export GOKU_DATA_DIR=$here/data
+export GOKU_DATA_DIR=$here/data NCCL_DEBUG=WARN
 export PATH=$PATH:/usr/local/cuda/bin
 export LD_LIBRARY_PATH=$unpacked/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 
