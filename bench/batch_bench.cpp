@@ -55,7 +55,7 @@ void time_batch(benchmark::State& state, const Context& context, std::int64_t co
   if (context.device() == Device::cuda) rewire(context, molecules.view());
   BatchReport report;
   while (state.KeepRunning()) report = rewire(context, molecules.view()).report;
-  state.counters["improved"] = static_cast<double>(report.graphs_improved);
+  state.counters["improved"] = static_cast<double>(report.graphs_improved.value_or(0));
   state.SetItemsProcessed(state.iterations() * count);
 }
 

@@ -135,7 +135,7 @@ def protocol(lab: Lab) -> str:
     grid = [{"alpha": a, "beta": b} for a, b in product((20, 5, 30), (1.0, 0.8, 0.6))]
 
     def settings(data: str, method: str) -> Search:
-        options = [{}] if method == "none" else [own | {"weighted": False} for own in grid]
+        options = [{}] if method == "none" else [own | {"output_weights": False} for own in grid]
         return [[Trial(data, "gcn", method, own, how, g) for g in groups] for own in options]
 
     methods = ("none", "goku-paper")

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,9 +18,8 @@ struct BasicBatchView {
   /// All the graphs as one, their nodes numbered in turn. Edges may come in any order, but none
   /// may join two graphs.
   BasicGraphView<M> graph;
-  /// The number of graphs.
-  std::int64_t count = 0;
-  /// count + 1 numbers that rise from 0 to `graph.nodes`: graph i has the nodes from
+  std::int64_t graphs = 0;
+  /// graphs + 1 numbers that rise from 0 to `graph.nodes`: graph i has the nodes from
   /// node_offsets[i] up to node_offsets[i + 1].
   IndexPointer node_offsets = nullptr;
 };
@@ -37,8 +37,8 @@ struct BatchReport {
   std::int64_t removed = 0;
   /// Graphs whose output is their input, weights included.
   std::int64_t graphs_unchanged = 0;
-  /// Graphs whose total resistance was measured, and fell.
-  std::int64_t graphs_improved = 0;
+  /// Graphs whose total resistance fell. Empty where that was not measured.
+  std::optional<std::int64_t> graphs_improved;
   /// What a user should be told, a sentence each.
   std::vector<std::string> warnings;
 };
@@ -50,7 +50,8 @@ struct BasicRewiredBatch {
   BasicGraph<M> graph;
   /// Graph i has the edges from edge_offsets[i] up to edge_offsets[i + 1].
   Array<std::int64_t, M> edge_offsets;
-  /// Each graph's total resistance. Both are empty where it was not measured.
+  /// Each graph's total resistance. Both are empty where it was not measured. Above 256 nodes, or
+  /// where a graph's weights span over 1e7, they are estimates that share their random probes.
   Array<double, M> total_resistance_before;
   Array<double, M> total_resistance_after;
   BatchReport report;

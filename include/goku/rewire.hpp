@@ -61,7 +61,7 @@ struct ResistanceChange {
   double before = 0;
   double after = 0;
   /// The standard error of after − before, from random probes. 0 when `exact`.
-  double standard_error = 0;
+  double change_standard_error = 0;
   bool exact = true;
 };
 
@@ -91,7 +91,7 @@ struct RewireReport {
   /// probes where a component has over 500 nodes.
   std::optional<double> spectral_error;
   /// Only where goku_features searched for neighbours: the share that it found of the true ones.
-  std::optional<double> neighbour_recall;
+  std::optional<double> search_recall;
   /// In the order in which the steps first ran.
   std::vector<StepTime> step_seconds;
   /// What a user should be told, a sentence each.

@@ -14,8 +14,10 @@ namespace goku {
 
 /// What an edge's chance of being kept is proportional to.
 enum class Sampling {
+  /// Importance-based spectral sparsification:
   /// w·R, as Spielman and Srivastava sample; times 1 + S, the ends' similarity, given features.
   iss,
+  /// Unimportant spectral sparsification:
   /// (deg u + deg v + 1)/|f_u − f_v|, with f the Fiedler vector. It takes no features.
   uss,
 };

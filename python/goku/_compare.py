@@ -6,7 +6,7 @@ from goku import _core
 from goku._arguments import read_integers, require_length
 from goku._graph import Graph, reading
 from goku._libraries import Array
-from goku._results import Comparison, GraphMeasures, Likelihood
+from goku._results import Comparison, Likelihood
 
 
 def _on_same_nodes(first: Graph, second: Graph) -> tuple[_core.Graph, _core.Graph]:
@@ -40,9 +40,7 @@ def compare(
             require_length(labels, first.count_nodes(), "labels", "node")
         graphs = _on_same_nodes(first, second)
         fields = _core.compare(first.context(device, threads), *graphs, labels, {"seed": seed})
-        for key in ("before", "after"):
-            fields[key] = GraphMeasures(**first.take(fields[key], "spectrum"))
-        return Comparison(**first.take(fields))
+        return Comparison(**first.take(fields, "spectrum_before", "spectrum_after"))
 
 
 def likelihood(

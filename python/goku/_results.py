@@ -45,10 +45,10 @@ class Rewired(RewiringResult):
     total_resistance_before: float | None
     total_resistance_after: float | None
     total_resistance_exact: bool | None
-    total_resistance_standard_error: float | None
+    total_resistance_change_standard_error: float | None
     spectral_error: float | None
     """Only from goku-features, and estimated where a component has over 500 nodes."""
-    neighbour_recall: float | None
+    search_recall: float | None
     """Only from goku-features: the share of the true nearest neighbours that it found."""
     step_seconds: dict[str, float]
     """Each step's time, summed over draws."""
@@ -62,10 +62,10 @@ class RewiredBatch(RewiringResult):
     """Graph i has the entries from `edge_offsets[i]` up to `edge_offsets[i + 1]`."""
     graphs_unchanged: int
     """Graphs whose output is their input."""
-    graphs_improved: int
-    """Graphs whose total resistance was measured, and fell."""
+    graphs_improved: int | None
+    """Graphs whose total resistance fell, or None where it was not measured."""
     total_resistance_before: Array | None
-    """One for each graph, or None where it was not measured."""
+    """One for each graph, and an estimate above 256 nodes; or None where it was not measured."""
     total_resistance_after: Array | None
 
 
@@ -134,27 +134,27 @@ class Solution:
 
 
 @dataclass(frozen=True, eq=False)
-class GraphMeasures:
-    """What `compare` measures of each graph."""
-
-    edges: int
-    components: int
-    total_resistance: float
-    total_resistance_standard_error: float
-    total_resistance_exact: bool
-    eigenvalue: float
-    homophily: float | None
-    """The share of edges whose ends have one label."""
-    spectrum: Array
-    """The Laplacian's eigenvalues; estimates unless `spectral_error_exact`."""
-
-
-@dataclass(frozen=True, eq=False)
 class Comparison:
     """How a graph differs from the one that it was made from."""
 
-    before: GraphMeasures
-    after: GraphMeasures
+    edges_before: int
+    edges_after: int
+    components_before: int
+    components_after: int
+    total_resistance_before: float
+    total_resistance_after: float
+    total_resistance_standard_error_before: float
+    total_resistance_standard_error_after: float
+    total_resistance_exact: bool
+    eigenvalue_before: float
+    """The Fiedler value: 0 for a disconnected graph."""
+    eigenvalue_after: float
+    homophily_before: float | None
+    """The share of edges whose ends have one label."""
+    homophily_after: float | None
+    spectrum_before: Array
+    """The Laplacian's eigenvalues; estimates unless `spectral_error_exact`."""
+    spectrum_after: Array
     added: int
     removed: int
     spectral_error: float

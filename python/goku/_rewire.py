@@ -70,7 +70,8 @@ def rewire(
         node_offsets: Makes this a batch, in which graph i has the nodes from entry i up to entry
             i + 1, as with a `Batch`'s `ptr`. A graph's result does not depend on the others.
         method: "goku", "goku-paper", "goku-densify", "goku-sparsify", or one of those below.
-        alpha: How many edges GOKU adds. The default is 5% of the input's, and at least 2.
+        alpha: How many edges GOKU adds. The default is 5% of the input's, or 4% with the
+            resistance guide, and at least 2; 20 for goku-paper.
         beta: GOKU's output edges as a share of the input's, above 0.5 and at most 1.
         options: The method's other options, which have their C++ names:
             goku and its variants: `verify`, `guide` ("fiedler" or "resistance")

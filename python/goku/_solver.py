@@ -47,17 +47,17 @@ class LaplacianSolver:
         """The number of nodes."""
         return self._nodes
 
-    def solve(self, b: Array, *, tolerance: float = 1e-8) -> Solution:
-        """Solves Lx = b for a vector, or for each column of a matrix.
+    def solve(self, rhs: Array, *, tolerance: float = 1e-8) -> Solution:
+        """Solves Lx = b, where `rhs` is b: for a vector, or for each column of a matrix.
 
         Each must sum to 0 on every component. `tolerance` bounds |b - Lx| / |b|.
         """
         with self._turn():
-            rows = read_rows(self._library, b, "b")
+            rows = read_rows(self._library, rhs, "rhs")
             columns = rows[:, None] if rows.ndim == 1 else rows
             self._wait_for(self._library.stream())
             fields = self._solver.solve(columns, {"tolerance": tolerance})
-            x = self._like(b, fields["x"]).reshape(rows.shape)
+            x = self._like(rhs, fields["x"]).reshape(rows.shape)
         warn(fields["warnings"])
         return Solution(x, fields["iterations"], fields["residual"])
 

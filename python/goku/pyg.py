@@ -58,7 +58,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             is the method's own default. In place of an array, `start` and `coordinates` take the
             name of a node attribute, such as "pos".
         features: The attribute that holds node features, if the data has it. None uses none.
-        weighted: False leaves `edge_weight` out, for layers that take none.
+        output_weights: False leaves `edge_weight` out, for layers that take none.
         added_type: The `edge_type` of new edges. The default is 1 or, where the data has types,
             one more than the graph's largest. LASER's types count up from it.
     """
@@ -71,7 +71,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         seed: int = 0,
         *,
         features: str | None = "x",
-        weighted: bool = True,
+        output_weights: bool = True,
         added_type: int | None = None,
         device: str | None = None,
         threads: int = 0,
@@ -81,8 +81,8 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             beta = None
         if not isinstance(features, str | None):
             raise TypeError("features must be the name of an attribute, or None")
-        if not isinstance(weighted, bool):
-            raise TypeError(f"weighted must be True or False, not {weighted!r}")
+        if not isinstance(output_weights, bool):
+            raise TypeError(f"output_weights must be True or False, not {output_weights!r}")
         check_device(device)
         self.method = method
         options |= {"alpha": alpha, "beta": beta, "seed": seed}
@@ -93,7 +93,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             import_umap()
             self.options["seed"] = read_count(seed, "seed", 2**64 - 1)
         self.features = features
-        self.weighted = weighted
+        self.output_weights = output_weights
         self.added_type = None if added_type is None else read_count(added_type, "added_type")
         self.device = None if device is None else str(device)
         self.threads = read_count(threads, "threads", MAX_THREADS)
@@ -102,7 +102,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         rewire([[], []], node_offsets=[0], method=method, **plain_options(self.options))
 
     def __repr__(self) -> str:
-        names = ("features", "weighted", "added_type", "device", "threads")
+        names = ("features", "output_weights", "added_type", "device", "threads")
         options = {"method": self.method} | self.options | {key: vars(self)[key] for key in names}
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in options.items())})"
 
@@ -161,7 +161,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
                 result.types > 0, result.types + (self.added_type - 1), 0
             )
         new |= {"edge_index": result.graph, "edge_step": result.steps, "edge_origin": local}
-        if self.weighted:
+        if self.output_weights:
             new["edge_weight"] = _as_float32(result.weights)
         else:
             del data.edge_weight

@@ -15,19 +15,16 @@ namespace {
 
 using namespace nb::literals;
 
-nb::dict describe(GraphMeasures& measures, std::vector<std::string>& warnings) {
-  const TotalResistance& total = measures.total_resistance;
-  warnings.insert(warnings.end(), total.warnings.begin(), total.warnings.end());
-  nb::dict out;
-  out["edges"] = measures.edges;
-  out["components"] = measures.components;
-  out["total_resistance"] = total.value;
-  out["total_resistance_standard_error"] = total.standard_error;
-  out["total_resistance_exact"] = total.exact;
-  out["eigenvalue"] = measures.eigenvalue;
-  out["homophily"] = measures.homophily;
-  out["spectrum"] = Exporter<Memory::host>().array(std::move(measures.spectrum));
-  return out;
+/// Adds one graph's fields, whose names end in `side`.
+void describe(GraphMeasures& measures, const std::string& side, const nb::dict& out) {
+  const auto set = [&](const char* key, const auto& value) { out[(key + side).c_str()] = value; };
+  set("edges", measures.edges);
+  set("components", measures.components);
+  set("total_resistance", measures.total_resistance.value);
+  set("total_resistance_standard_error", measures.total_resistance.standard_error);
+  set("eigenvalue", measures.eigenvalue);
+  set("homophily", measures.homophily);
+  set("spectrum", Exporter<Memory::host>().array(std::move(measures.spectrum)));
 }
 
 nb::dict compare_graphs(const Context& context, const GraphArrays& before, const GraphArrays& after,
@@ -40,8 +37,10 @@ nb::dict compare_graphs(const Context& context, const GraphArrays& before, const
     return without_gil([&] { return compare(context, first, second, options); });
   });
   nb::dict out;
-  out["before"] = describe(result.before, result.warnings);
-  out["after"] = describe(result.after, result.warnings);
+  describe(result.before, "_before", out);
+  describe(result.after, "_after", out);
+  out["total_resistance_exact"] =
+      result.before.total_resistance.exact && result.after.total_resistance.exact;
   out["added"] = result.added;
   out["removed"] = result.removed;
   out["spectral_error"] = result.spectral_error;

@@ -88,9 +88,9 @@ nb::dict rewire_graph(const Context& context, const GraphArrays& graph, std::str
     out["total_resistance_before"] = field(&ResistanceChange::before);
     out["total_resistance_after"] = field(&ResistanceChange::after);
     out["total_resistance_exact"] = field(&ResistanceChange::exact);
-    out["total_resistance_standard_error"] = field(&ResistanceChange::standard_error);
+    out["total_resistance_change_standard_error"] = field(&ResistanceChange::change_standard_error);
     out["spectral_error"] = result.report.spectral_error;
-    out["neighbour_recall"] = result.report.neighbour_recall;
+    out["search_recall"] = result.report.search_recall;
     const nb::dict times;
     for (const auto& [step, seconds] : result.report.step_seconds) times[step.c_str()] = seconds;
     out["step_seconds"] = times;
@@ -108,7 +108,7 @@ nb::dict rewire_batch(const Context& context, const GraphArrays& graph, const In
     out["graphs_unchanged"] = result.report.graphs_unchanged;
     out["graphs_improved"] = result.report.graphs_improved;
     const auto totals = [&](Array<double, M>& values) {
-      return std::ssize(values) == batch.count ? exporter.array(std::move(values)) : nb::none();
+      return std::ssize(values) == batch.graphs ? exporter.array(std::move(values)) : nb::none();
     };
     out["total_resistance_before"] = totals(result.total_resistance_before);
     out["total_resistance_after"] = totals(result.total_resistance_after);

@@ -119,9 +119,9 @@ class BackendCalls final : public detail::Calls<M> {
     Transfer<M> transfer(*backend_);
     LocalView view = transfer.in(batch.graph);
     view.features = transfer.in(batch.graph.features, view.nodes);
-    const IndexPointer offsets = transfer.in(batch.node_offsets, batch.count + 1, "node_offsets");
+    const IndexPointer offsets = transfer.in(batch.node_offsets, batch.graphs + 1, "node_offsets");
     const BatchRewiring result =
-        rewire_batch(*backend_, read_batch(*backend_, view, batch.count, offsets),
+        rewire_batch(*backend_, read_batch(*backend_, view, batch.graphs, offsets),
                      transfer.in(options, view.nodes));
     return {transfer.out(result.edges, result.origins),
             transfer.out(result.edge_offsets),

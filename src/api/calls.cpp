@@ -85,7 +85,7 @@ template <Memory M>
 BasicRewiredBatch<M> detail::rewire(const Context& context, const BasicBatchView<M>& batch,
                                     const MethodOptions& options) {
   check_method(options, batch.graph);
-  check_range<Index>("the number of graphs", batch.count, 0, kMaxCount);
+  check_range<Index>("the number of graphs", batch.graphs, 0, kMaxCount);
   if (!batch.node_offsets) throw InputError("the batch's `node_offsets` is null");
   return calls(context, batch.graph, name(options), runs_on(options, context.device()))
       .rewire(batch, options);

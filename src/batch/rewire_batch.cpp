@@ -163,9 +163,9 @@ void summarize(Backend& backend, const Batch& batch, const Buffer<Outcome>& outc
   const Index m = batch.input.edges.count();
   const auto added =
       Index(sum(backend, origins.size(), [=] GOKU_DEVICE(Index e) { return origins[e] == kNone; }));
-  out.report = {m, added, m + added - origins.size(), Index(graphs.first), Index(graphs.second),
-                {}};
+  out.report = {m, added, m + added - origins.size(), Index(graphs.first), {}, {}};
   if (!measured) return;
+  out.report.graphs_improved = Index(graphs.second);
   out.before =
       tabulate<double>(backend, count, [=] GOKU_DEVICE(Index i) { return outcomes[i].before; });
   out.after =
@@ -197,10 +197,12 @@ Buffer<Id> warned_graphs(Backend& backend, const Buffer<Outcome>& outcomes) {
 /// Makes this part's report that of the whole batch.
 void share_report(const Part& part, const InputGraph& input, Index warned,
                   const std::string& warning, BatchReport& report) {
+  Index improved = report.graphs_improved.value_or(0);
   Index conflicts = input.conflicts;
   Index zeros = input.zeros;
   part.add_up({&report.edges_before, &report.added, &report.removed, &report.graphs_unchanged,
-               &report.graphs_improved, &warned, &conflicts, &zeros});
+               &improved, &warned, &conflicts, &zeros});
+  if (report.graphs_improved) report.graphs_improved = improved;
   report.warnings = input_warnings(conflicts, zeros);
   warn_of_batch(report, part.whole, warned, part.ranks->first_text(warning));
 }

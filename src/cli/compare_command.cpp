@@ -44,8 +44,6 @@ void describe_edges(Summary& summary, const Comparison& result) {
 
 void describe_resistance(Summary& summary, const TotalResistance& before,
                          const TotalResistance& after) {
-  summary.warn(before.warnings);
-  summary.warn(after.warnings);
   add_both(summary, "total_resistance", before.value, after.value);
   add_both(summary, "total_resistance_standard_error", before.standard_error, after.standard_error);
   summary.add_field("total_resistance_exact", before.exact && after.exact);

@@ -81,7 +81,7 @@ void add_method_options(std::vector<Option>& options, MethodArguments& arguments
       set_flag(fosr.converged, true));
   add({"gtr"}, "--exact", "", "score every pair (default up to 6,000 nodes)",
       [&](const std::string&) { gtr.exact = true; });
-  add({"gtr"}, "--sketched", "", "score only the pairs that a sketch proposes",
+  add({"gtr"}, "--no-exact", "", "score only the pairs that a sketch proposes",
       [&](const std::string&) { gtr.exact = false; });
   add({"laser"}, "--radius", "R", "the greatest distance to bridge, 2 to 8 (default 3)",
       set_integer<std::int64_t>(laser.radius, 2, 8));
@@ -102,7 +102,7 @@ MethodOptions choose_method(const MethodArguments& arguments, std::uint64_t seed
                                  fmt::join(methods, ", ")));
   }
   for (const auto& [one, other] :
-       {std::pair("--exact", "--sketched"), {"--converged", "--power-steps"}}) {
+       {std::pair("--exact", "--no-exact"), {"--converged", "--power-steps"}}) {
     if (arguments.given.contains(one) && arguments.given.contains(other)) {
       throw UsageError(fmt::format("{} and {} do not go together", one, other));
     }

@@ -41,8 +41,7 @@ double sum_in_order(const std::vector<double>& values) {
 void describe(Summary& summary, const io::Collection& input, const RewiredBatch& result) {
   const BatchReport& report = result.report;
   const std::int64_t edges = report.edges_before + report.added - report.removed;
-  const bool measured =
-      !process().ranks->first_text(result.total_resistance_before.empty() ? "" : "yes").empty();
+  const bool measured = report.graphs_improved.has_value();
   const double before = sum_in_order(result.total_resistance_before);
   const double after = sum_in_order(result.total_resistance_after);
   const auto if_measured = [&](const Summary::Value& value) { return measured ? value : nullptr; };
@@ -53,13 +52,13 @@ void describe(Summary& summary, const io::Collection& input, const RewiredBatch&
   summary.add_field("added", report.added);
   summary.add_field("removed", report.removed);
   summary.add_field("graphs_unchanged", report.graphs_unchanged);
-  summary.add_field("graphs_improved", if_measured(report.graphs_improved));
+  summary.add_field("graphs_improved", Summary::or_null(report.graphs_improved));
   summary.add_field("total_resistance_before", if_measured(before));
   summary.add_field("total_resistance_after", if_measured(after));
   summary.add_line("edges", format_edge_change(report.edges_before, report.added, report.removed));
   summary.add_line("total resistance",
                    measured ? fmt::format("{:.6g} -> {:.6g} (lower in {} of the graphs)", before,
-                                          after, report.graphs_improved)
+                                          after, *report.graphs_improved)
                             : "not measured");
 }
 

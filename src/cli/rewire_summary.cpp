@@ -29,8 +29,8 @@ std::string format_change(const ResistanceChange& change) {
   if (change.before == 0) return text;
   text += fmt::format(" ({:+.1f}%", 100 * (change.after - change.before) / change.before);
   if (change.exact) return text + ")";
-  return text +
-         fmt::format(" +/- {:.1f}%, estimated)", 100 * change.standard_error / change.before);
+  return text + fmt::format(" +/- {:.1f}%, estimated)",
+                            100 * change.change_standard_error / change.before);
 }
 
 void describe_resistance(Summary& summary, const std::optional<ResistanceChange>& change) {
@@ -40,7 +40,8 @@ void describe_resistance(Summary& summary, const std::optional<ResistanceChange>
   summary.add_field("total_resistance_before", field(&ResistanceChange::before));
   summary.add_field("total_resistance_after", field(&ResistanceChange::after));
   summary.add_field("total_resistance_exact", field(&ResistanceChange::exact));
-  summary.add_field("total_resistance_standard_error", field(&ResistanceChange::standard_error));
+  summary.add_field("total_resistance_change_standard_error",
+                    field(&ResistanceChange::change_standard_error));
   summary.add_line("total resistance", change ? format_change(*change) : "not measured");
 }
 
@@ -50,7 +51,7 @@ void describe_pull(Summary& summary, const RewireReport& report) {
     if (value) summary.add_line(label, fmt::format("{:.3g}", *value));
   };
   add("spectral_error", "spectral error", report.spectral_error);
-  add("neighbour_recall", "neighbour recall", report.neighbour_recall);
+  add("search_recall", "search recall", report.search_recall);
 }
 
 }  // namespace

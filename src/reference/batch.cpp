@@ -30,9 +30,9 @@ struct Member {
 
 std::vector<Member> split(const BatchView& batch, const Network& all) {
   const FeatureRows features = read_features(batch.graph);
-  std::vector<Member> members(batch.count);
+  std::vector<Member> members(batch.graphs);
   std::vector<Index> graph_of;
-  for (Index i = 0; i < batch.count; ++i) {
+  for (Index i = 0; i < batch.graphs; ++i) {
     for (Index u = batch.node_offsets[i]; u < batch.node_offsets[i + 1]; ++u) {
       graph_of.push_back(i);
       for (const auto& [column, value] : features[u]) {
@@ -72,7 +72,8 @@ void append(RewiredBatch& out, const Rewired& result, const Member& member, Id f
   if (const auto& change = result.report.total_resistance) {
     out.total_resistance_before.push_back(change->before);
     out.total_resistance_after.push_back(change->after);
-    out.report.graphs_improved += Index(has_fallen(*change));
+    out.report.graphs_improved =
+        out.report.graphs_improved.value_or(0) + Index(has_fallen(*change));
   }
 }
 
@@ -80,8 +81,8 @@ void append(RewiredBatch& out, const Rewired& result, const Member& member, Id f
 
 RewiredBatch rewire_each(const BatchView& batch,
                          const std::function<Rewired(const GraphView&)>& method) {
-  for (Index i = 0; i <= batch.count; ++i) {
-    if (!is_valid_offset(batch.node_offsets, i, batch.count, batch.graph.nodes)) {
+  for (Index i = 0; i <= batch.graphs; ++i) {
+    if (!is_valid_offset(batch.node_offsets, i, batch.graphs, batch.graph.nodes)) {
       refuse_offset(i, batch.node_offsets[i], batch.graph.nodes);
     }
   }
@@ -104,8 +105,8 @@ RewiredBatch rewire_each(const BatchView& batch,
     ++i;
   }
   const auto [first, warning] = warned.empty() ? decltype(warned)::value_type() : *warned.begin();
-  warn_of_batch(out.report, batch.count, std::ssize(warned),
-                warning_in_batch(batch.count, first, warning));
+  warn_of_batch(out.report, batch.graphs, std::ssize(warned),
+                warning_in_batch(batch.graphs, first, warning));
   return out;
 }
 

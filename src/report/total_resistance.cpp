@@ -139,8 +139,8 @@ ResistanceChange measure_change(ResistanceProbes& before, ResistanceProbes& afte
     double scatter = 0;
     for (Index i = 0; i < count; ++i)
       scatter += square(after.probe(i) - before.probe(i) - difference);
-    change.standard_error = std::sqrt(scatter / (probes * (probes - 1)));
-    const bool plainly_not = difference >= 2 * change.standard_error;
+    change.change_standard_error = std::sqrt(scatter / (probes * (probes - 1)));
+    const bool plainly_not = difference >= 2 * change.change_standard_error;
     if (has_fallen(change) || plainly_not || count == kMaxProbes) return change;
   }
 }

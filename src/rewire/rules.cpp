@@ -61,7 +61,7 @@ double pull_of(const RewireOptions& options) {
 }
 
 void report_search(std::optional<double> recall, RewireReport& report) {
-  report.neighbour_recall = recall;
+  report.search_recall = recall;
   if (!recall) {
     report.warnings.emplace_back("all nodes have the same features, so they have no pull");
   } else if (*recall < kLeastRecall) {
@@ -117,7 +117,7 @@ void mark_unchanged(RewireReport& report, bool tried) {
   report.added = report.removed = 0;
   if (auto& change = report.total_resistance) {
     change->after = change->before;
-    change->standard_error = 0;
+    change->change_standard_error = 0;
   }
   report.warnings.push_back(
       tried ? text("the graph is unchanged: none of ", report.draws,

@@ -37,16 +37,16 @@ TEST(Collections, KeepThePromisesGraphByGraph) {
     if (features.columns > 0) batch.graph.features = features.view();
     const RewiredBatch result = rewire(make_context(), batch);
     const auto before = measure_each(batch);
-    const auto after = measure_each({result.graph.view(), batch.count, batch.node_offsets});
+    const auto after = measure_each({result.graph.view(), batch.graphs, batch.node_offsets});
     Index improved = 0;
-    for (Index i = 0; i < batch.count; ++i) {
+    for (Index i = 0; i < batch.graphs; ++i) {
       EXPECT_EQ(after[i].edges, before[i].edges) << i;
       EXPECT_EQ(after[i].components, before[i].components) << i;
       EXPECT_LE(after[i].resistance, before[i].resistance) << i;
       improved += Index(after[i].resistance < before[i].resistance);
     }
     EXPECT_EQ(result.report.graphs_improved, improved);
-    EXPECT_GE(double(improved), share * double(batch.count));
+    EXPECT_GE(double(improved), share * double(batch.graphs));
   }
 }
 

@@ -189,7 +189,7 @@ TEST_P(LargeData, ComesOutChangedWithLowerTotalResistance) {
   EXPECT_TRUE(keeps_promises(data.view(), result, GetParam().edges));
   EXPECT_GT(result.report.added, 0);
   const ResistanceChange change = result.report.total_resistance.value_or(ResistanceChange{});
-  EXPECT_LT(change.after + 3 * change.standard_error, change.before);
+  EXPECT_LT(change.after + 3 * change.change_standard_error, change.before);
   EXPECT_TRUE(same_graph(rewired(0, 2).graph, result.graph));
 }
 

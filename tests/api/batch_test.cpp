@@ -38,7 +38,8 @@ TEST(Batch, DrawsWhatTheReferenceDoes) {
     EXPECT_TRUE(near(found.total_resistance_before, expected.total_resistance_before, 1e-8));
     EXPECT_TRUE(near(found.total_resistance_after, expected.total_resistance_after, 1e-8));
     const auto counts = [](const BatchReport& r) {
-      return std::vector{r.edges_before, r.added, r.removed, r.graphs_unchanged, r.graphs_improved};
+      return std::vector{r.edges_before, r.added, r.removed, r.graphs_unchanged,
+                         r.graphs_improved.value_or(-1)};
     };
     EXPECT_EQ(counts(found.report), counts(expected.report));
     EXPECT_EQ(found.report.warnings, expected.report.warnings);
@@ -83,7 +84,7 @@ TEST(Batch, KeepsEachGraphsPromises) {
     EXPECT_LE(total_resistance(reference_context(), alone.graph.view()).value, before);
   }
   EXPECT_GE(result.report.graphs_unchanged, 5);
-  EXPECT_EQ(result.report.graphs_improved + result.report.graphs_unchanged, std::ssize(graphs));
+  EXPECT_EQ(result.report.graphs_improved, std::ssize(graphs) - result.report.graphs_unchanged);
   EXPECT_TRUE(near(result.total_resistance_before[8], (70 * 70 * 70 - 70) / 6.0, 1e-12));
 }
 

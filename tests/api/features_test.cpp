@@ -31,7 +31,7 @@ TEST(FeaturePull, KeepsThePromisesAndAgreesWithTheReference) {
                      reference::spectral_error(graph.view(), out.graph.view()), 1e-8));
     EXPECT_TRUE(near(out.report.total_resistance.value_or(ResistanceChange{}).after,
                      reference::total_resistance(out.graph.view()), 1e-8));
-    EXPECT_EQ(out.report.neighbour_recall, 1);
+    EXPECT_EQ(out.report.search_recall, 1);
   }
 }
 

@@ -86,7 +86,7 @@ TEST_F(Command, ReturnsATriangleUnchangedInItsOwnIdsAndSaysSo) {
   // Three pairs, each 1/2 ohm in parallel with 1 ohm.
   EXPECT_NEAR(summary.at("total_resistance_before").get<double>(), 1, 1e-6);
   EXPECT_EQ(summary.at("total_resistance_exact"), true);
-  EXPECT_EQ(summary.at("total_resistance_standard_error"), 0);
+  EXPECT_EQ(summary.at("total_resistance_change_standard_error"), 0);
   EXPECT_THAT(contents("stderr"), HasSubstr(summary.at("warnings").at(0).get<std::string>()));
 }
 

@@ -23,7 +23,7 @@ TEST_F(MethodsCommand, LetsFeaturesLeadAndReportsTheCost) {
   const auto summary = goku_json(start + " --features x.npy --pull 0.9");
   EXPECT_EQ(summary["edges_after"], 800);
   EXPECT_GT(summary["added"], 500);
-  EXPECT_EQ(summary["neighbour_recall"], 1);
+  EXPECT_EQ(summary["search_recall"], 1);
   EXPECT_NEAR(summary["spectral_error"],
               goku_json("compare g.mtx out.mtx --device reference")["spectral_error"], 1e-9);
 }
@@ -33,7 +33,7 @@ TEST_F(MethodsCommand, RefusesWhatAMethodLacks) {
   const std::string start = "rewire weighted.txt -o out.txt --method ";
   expect_refusal(start + "fosr --alpha 3", 2, "fosr takes no --alpha");
   expect_refusal(start + "goku --steps 3", 2, "goku takes no --steps");
-  expect_refusal(start + "gtr --exact --sketched", 2, "do not go together");
+  expect_refusal(start + "gtr --exact --no-exact", 2, "do not go together");
   expect_refusal(start + "laser --device reference", 2, "does not run on --device reference");
   expect_refusal(start + "gtr", 1, "only for unweighted graphs");
   EXPECT_EQ(goku_json(start + "complete --unweighted")["edges_after"], 6);

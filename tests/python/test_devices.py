@@ -103,8 +103,8 @@ class Calls:
         sparse = goku.sparsify(given, edges=100)
         result = goku.compare(given, sparse, labels=self.put(np.arange(40) // 20))
         expected = np.linalg.eigvalsh(laplacian(self.get(sparse.graph), self.get(sparse.weights)))
-        assert_close(self.get(result.after.spectrum), expected, atol=1e-8)
-        assert_close(result.after.homophily, 0.99)
+        assert_close(self.get(result.spectrum_after), expected, atol=1e-8)
+        assert_close(result.homophily_after, 0.99)
 
 
 class TestCpuTensors(Tensors, Calls, unittest.TestCase):

@@ -229,7 +229,7 @@ def test_features_lead_alike_when_dense_or_sparse():
     labels = np.arange(34) % 2
     x = (random.random((34, 40)) < 0.4) & (np.arange(40) % 2 == labels[:, None])
     result = goku.rewire(karate(), features=x, method="goku-features")
-    assert result.edges_after == 78 and result.neighbour_recall == 1
+    assert result.edges_after == 78 and result.search_recall == 1
     assert np.mean(labels[result.graph[0]] == labels[result.graph[1]]) > 0.95
     assert_close(result.spectral_error, goku.compare(karate(), result).spectral_error)
     sparse = goku.rewire(karate(), features=csr_array(x), method="goku-features", pull=1)

@@ -35,6 +35,7 @@ def run(*words, folder=None):
         ("sparsify g.txt -o o.txt --edges 20", lambda: goku.sparsify(GRAPH, edges=20), []),
         ("fiedler g.txt", lambda: goku.fiedler(GRAPH), ["components"]),
         ("resistance g.txt -o o.txt", lambda: goku.effective_resistance(GRAPH), ["edges"]),
+        ("compare g.txt g.txt", lambda: goku.compare(GRAPH, GRAPH), []),
         ("likelihood g.txt g.txt", lambda: goku.likelihood(GRAPH, GRAPH), []),
     ],
 )
@@ -57,7 +58,7 @@ def test_json_fields_are_the_results_fields(tmp_path, words, call, counts):
 @pytest.mark.parametrize(
     ("name", "call", "shorthands"),
     [
-        ("rewire", goku.rewire, {"sketched", "labels"}),
+        ("rewire", goku.rewire, {"labels"}),
         ("sparsify", goku.sparsify, set()),
         ("compare", goku.compare, set()),
         ("likelihood", goku.likelihood, set()),

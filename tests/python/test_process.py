@@ -53,7 +53,7 @@ def test_ctrl_c_interrupts_and_other_threads_run_meanwhile():
         def interrupt():
             while True:
                 frame = sys._current_frames()[threading.main_thread().ident]
-                if "_core.effective_res" in linecache.getline(frame.f_code.co_filename, frame.f_lineno):
+                if "_core.effec" in linecache.getline(frame.f_code.co_filename, frame.f_lineno):
                     time.sleep(0.2)
                     return os.kill(os.getpid(), signal.SIGINT)
                 time.sleep(0.01)

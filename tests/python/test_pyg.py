@@ -99,7 +99,7 @@ def test_attributes_that_only_look_like_edge_attributes_stay():
 def test_weights_features_and_options_are_used():
     data = make(grid(8), edge_weight=torch.full((112,), 3.0, dtype=torch.float64))
     assert_close(Rewire()(data).edge_weight.sum(), 6 * 112, rtol=1e-6)
-    assert "edge_weight" not in Rewire(weighted=False)(data)
+    assert "edge_weight" not in Rewire(output_weights=False)(data)
     assert Rewire(beta=0.75)(data).num_edges == 2 * 84
     assert Rewire("goku-densify", alpha=7)(data).num_edges == 2 * 119
     assert Rewire("goku-sparsify")(data).num_edges == 2 * 89
@@ -123,7 +123,7 @@ def test_existing_edge_types_are_kept():
         assert_equal(fixed[i].edge_type, torch.where(origins < 0, 9, origins % types))
 
 
-@pytest.mark.parametrize("options", [{}, {"beta": 0.8, "weighted": False}])
+@pytest.mark.parametrize("options", [{}, {"beta": 0.8, "output_weights": False}])
 def test_a_graph_is_the_same_alone_in_a_batch_and_in_a_data_set(options):
     graphs, transform = assorted(), Rewire(seed=4, **options)
     for graph in graphs:
@@ -164,7 +164,7 @@ def test_repr_lists_every_option_and_survives_pickling():
     assert isinstance(transform, BaseTransform)
     assert repr(pickle.loads(pickle.dumps(transform))) == (
         "Rewire(method='goku', alpha=3, beta=1.0, seed=5, verify=True, guide='fiedler', "
-        "features='x', weighted=True, added_type=None, device=None, threads=0)"
+        "features='x', output_weights=True, added_type=None, device=None, threads=0)"
     )
 
 

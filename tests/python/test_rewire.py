@@ -139,9 +139,8 @@ def test_a_graph_in_a_batch_is_rewired_as_if_alone():
         assert_equal(result.graph[:, own] - node_offsets[i], alone.graph)
         assert_equal(result.weights[own], alone.weights)
     assert_close(result.total_resistance_before[0], total_resistance(members[0]), rtol=1e-6)
-    assert (
-        goku.rewire(joined, node_offsets=node_offsets, verify=False).total_resistance_after is None
-    )
+    unverified = goku.rewire(joined, node_offsets=node_offsets, verify=False)
+    assert unverified.total_resistance_after is None and unverified.graphs_improved is None
 
 
 @pytest.mark.parametrize(

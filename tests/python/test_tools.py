@@ -126,9 +126,9 @@ def test_compare_takes_a_result_with_its_weights():
     rewired = goku.rewire(given)
     result = goku.compare(given, rewired, labels=np.arange(16) // 8)
     before, after = laplacian(given), laplacian(rewired.graph, rewired.weights)
-    assert_close(result.after.spectrum, np.linalg.eigvalsh(after), atol=1e-9)
-    assert_close(result.before.total_resistance, total_resistance(given))
-    assert_close(result.before.homophily, 56 / 57)
+    assert_close(result.spectrum_after, np.linalg.eigvalsh(after), atol=1e-9)
+    assert_close(result.total_resistance_before, total_resistance(given))
+    assert_close(result.homophily_before, 56 / 57)
     ratios = scipy.linalg.eigvalsh(after[1:, 1:], before[1:, 1:])
     assert_close([result.quadratic_form_min, result.quadratic_form_max], ratios[[0, -1]], rtol=1e-2)
     assert result.added == (rewired.origins < 0).sum() // 2
@@ -136,8 +136,8 @@ def test_compare_takes_a_result_with_its_weights():
 
 def test_compare_settles_on_one_set_of_nodes():
     result = goku.compare(path(3), torch.from_numpy(path(5)), weights_after=np.full(8, 2))
-    assert (result.before.components, result.added, result.before.homophily) == (3, 2, None)
-    assert_close(result.after.total_resistance, 10)
+    assert (result.components_before, result.added, result.homophily_before) == (3, 2, None)
+    assert_close(result.total_resistance_after, 10)
     with pytest.raises(goku.InputError, match="3 nodes, but 5"):
         goku.compare(as_matrix(path(3)), as_matrix(path(5)))
     with pytest.raises(goku.InputError, match="5 nodes, but 2 in the labels"):

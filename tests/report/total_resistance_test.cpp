@@ -23,7 +23,7 @@ class Totals : public BackendTest {
 TEST_F(Totals, HaveTheirClosedForms) {
   const ResistanceChange closed = change(path(33), cycle(33));
   EXPECT_TRUE(closed.exact);
-  EXPECT_EQ(closed.standard_error, 0);
+  EXPECT_EQ(closed.change_standard_error, 0);
   EXPECT_TRUE(near({closed.before, closed.after}, {5984, 2992}, 1e-11));
   const ResistanceChange filled_in = change(star(30), clique(31));
   EXPECT_TRUE(near({filled_in.before, filled_in.after}, {900, 30}, 1e-11));
@@ -60,8 +60,9 @@ TEST_F(Totals, ChangeWithinTheStatedErrorOnLargerGraphs) {
   const ResistanceChange found = change(sparser, denser);
   EXPECT_FALSE(found.exact);
   EXPECT_TRUE(near({found.before, found.after}, {before, after}, 0.05));
-  EXPECT_LE(std::abs((found.after - found.before) - (after - before)), 4 * found.standard_error);
-  EXPECT_LT(found.standard_error, (before - after) / 4);
+  EXPECT_LE(std::abs((found.after - found.before) - (after - before)),
+            4 * found.change_standard_error);
+  EXPECT_LT(found.change_standard_error, (before - after) / 4);
 }
 
 }  // namespace
