@@ -15,6 +15,16 @@ namespace {
 
 using namespace nb::literals;
 
+/// Returns `call(first, second)` on the graphs' views, in the first's memory and without the GIL.
+template <class Call>
+auto with_views(const GraphArrays& first, const GraphArrays& second, const Call& call) {
+  return in_memory_of(first.edge_index, [&]<Memory M>(Exporter<M>) {
+    const BasicGraphView<M> first_view = first.view<M>();
+    const BasicGraphView<M> second_view = second.view<M>();
+    return without_gil([&] { return call(first_view, second_view); });
+  });
+}
+
 /// Adds one graph's fields, whose names end in `side`.
 void describe(GraphMeasures& measures, const std::string& side, const nb::dict& out) {
   const auto set = [&](const char* key, const auto& value) { out[(key + side).c_str()] = value; };
@@ -31,10 +41,8 @@ nb::dict compare_graphs(const Context& context, const GraphArrays& before, const
                         const Input& labels, const nb::dict& keywords) {
   CompareOptions options{.labels = integers(labels)};
   read_option(keywords, "seed", options.seed);
-  Comparison result = in_memory_of(before.edge_index, [&]<Memory M>(Exporter<M>) {
-    const BasicGraphView<M> first = before.view<M>();
-    const BasicGraphView<M> second = after.view<M>();
-    return without_gil([&] { return compare(context, first, second, options); });
+  Comparison result = with_views(before, after, [&](const auto& first, const auto& second) {
+    return compare(context, first, second, options);
   });
   nb::dict out;
   describe(result.before, "_before", out);
@@ -56,11 +64,10 @@ nb::dict find_likelihood(const Context& context, const GraphArrays& observed,
   LikelihoodOptions options;
   read_option(keywords, "samples", options.samples);
   read_option(keywords, "seed", options.seed);
-  const Likelihood result = in_memory_of(observed.edge_index, [&]<Memory M>(Exporter<M>) {
-    const BasicGraphView<M> first = observed.view<M>();
-    const BasicGraphView<M> second = latent.view<M>();
-    return without_gil([&] { return likelihood(context, first, second, options); });
-  });
+  const Likelihood result =
+      with_views(observed, latent, [&](const auto& first, const auto& second) {
+        return likelihood(context, first, second, options);
+      });
   nb::dict out;
   out["log_likelihood"] = result.log_likelihood;
   out["samples"] = result.samples;

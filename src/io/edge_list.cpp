@@ -139,8 +139,10 @@ class EdgeListReader {
     std::vector<std::uint64_t> ends = *read_rows([&](std::string_view field) {
       const std::size_t known = names.size();
       const std::uint64_t number = numbering.number_of(field);
-      if (number == known) check_name(text_, field);
-      check_count(text_.name(), std::ssize(names), "nodes");
+      if (number == known) {
+        check_name(text_, field);
+        check_count(text_.name(), std::ssize(names), "nodes");
+      }
       return number;
     });
     // One damaged id must not turn all the numbers into names.

@@ -34,11 +34,12 @@ void balance(const Network& original, Network& graph) {
 Rewired rewire(const GraphView& view, const RewireOptions& options) {
   StepClock clock;
   const Network graph = read(view);
-  check_size(find_components(graph));
+  const Components components = find_components(graph);
+  check_size(components);
   const FeatureRows features = read_features(view);
   RewireReport report;
   report.edges_before = std::ssize(graph.edges);
-  report.components = std::ssize(find_components(graph));
+  report.components = std::ssize(components);
   report.warnings = graph.warnings;
   const Budget budget =
       make_budget(options, graph.nodes, report.edges_before, report.components, report.warnings);
@@ -94,7 +95,7 @@ Rewired rewire(const GraphView& view, const RewireOptions& options) {
         clock.lap("balance");
       }
     }
-    if (const Components after = find_components(output); after != find_components(graph)) {
+    if (const Components after = find_components(output); after != components) {
       report.warnings.push_back(changed_components_warning(report.components, std::ssize(after)));
     }
 

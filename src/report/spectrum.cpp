@@ -80,7 +80,6 @@ std::vector<double> estimate_spectrum(Backend& backend, const Edges& edges, Rand
   const auto matrix = make_laplacian(backend, edges, false).as<double>();
   const int probes = effort.panels * kProbes;
   std::vector<double> spectrum(edges.nodes);
-  std::vector<double> one(edges.nodes);
   std::vector<double> largest;
   for (int panel = 0; panel < effort.panels; ++panel) {
     const std::vector<Sums> steps =
@@ -89,8 +88,7 @@ std::vector<double> estimate_spectrum(Backend& backend, const Edges& edges, Rand
       LanczosRecord record;
       for (std::size_t i = c; i < steps.size(); i += kProbes)
         record.add(steps[i].first, steps[i].second);
-      std::ranges::fill(one, 0);
-      record.add_quantiles(1, one);
+      const std::vector<double> one = record.quantiles(edges.nodes);
       for (Index i = 0; i < edges.nodes; ++i) spectrum[i] += one[i] / probes;
       largest.insert(largest.end(), one.end() - smaller(edges.nodes, 8 * kPooled), one.end());
     }

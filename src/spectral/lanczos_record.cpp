@@ -46,7 +46,7 @@ bool LanczosRecord::rules_out_below(double x, double hidden) const {
 
 // Each Ritz value carries a weight, half of which is spread towards either neighbour. One that has
 // converged is a true eigenvalue, maybe repeated, and spreads no more than one eigenvalue's worth.
-void LanczosRecord::add_quantiles(double share, std::vector<double>& spectrum) const {
+std::vector<double> LanczosRecord::quantiles(Index n) const {
   const Index k = steps();
   std::vector<double> vectors(k * k);
   std::vector<double> values(k);
@@ -57,7 +57,7 @@ void LanczosRecord::add_quantiles(double share, std::vector<double>& spectrum) c
   if (!dense::diagonalize(k, vectors.data(), values.data())) {
     fail_on_weights("a dense eigenproblem did not converge");
   }
-  const Index n = std::ssize(spectrum);
+  std::vector<double> spectrum(n, values.back());
   const auto weight = [&](Index j) { return square(vectors[j * k]) * double(n); };
   const auto spread = [&](Index j, double gap) {
     const bool converged = beta_.back() * std::abs(vectors[j * k + k - 1]) < gap / 100;
@@ -72,10 +72,10 @@ void LanczosRecord::add_quantiles(double share, std::vector<double>& spectrum) c
     const double to = below + spread(j + 1, gap);
     for (; i < n && double(i) + 0.5 < to; ++i) {
       const double along = double(i) + 0.5 > from ? (double(i) + 0.5 - from) / (to - from) : 0;
-      spectrum[i] += share * (values[j] + along * gap);
+      spectrum[i] = values[j] + along * gap;
     }
   }
-  for (; i < n; ++i) spectrum[i] += share * values.back();
+  return spectrum;
 }
 
 }  // namespace goku

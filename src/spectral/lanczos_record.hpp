@@ -23,9 +23,9 @@ class LanczosRecord {
   [[nodiscard]] bool rules_out_below(double x, double hidden) const;
   [[nodiscard]] bool rules_out_above(double x, double hidden) const;
 
-  /// Adds share·(the estimate of the i-th smallest eigenvalue) to each spectrum[i], from the run's
-  /// Gauss quadrature. The start vector must have had all eigenvectors equally.
-  void add_quantiles(double share, std::vector<double>& spectrum) const;
+  /// Estimates of all n eigenvalues in rising order, from the run's Gauss quadrature. The start
+  /// vector must have had all eigenvectors equally.
+  [[nodiscard]] std::vector<double> quantiles(Index n) const;
 
  private:
   /// The record of most()·I − T.
