@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace goku::detail {
+
+/// A GPU and the software that drives it. Versions read as "12.6".
+struct GpuDescription {
+  std::string name;
+  std::string compute_capability;
+  std::size_t memory = 0;
+  /// The newest CUDA that the driver supports.
+  std::string driver;
+  /// The CUDA that goku was built with.
+  std::string toolkit;
+};
+
+/// The calling thread's current GPU. Throws DeviceError where there is none.
+GpuDescription describe_gpu();
+
+}  // namespace goku::detail
