@@ -57,6 +57,7 @@ Command fiedler_command();
 Command resistance_command();
 Command curvature_command();
 Command solve_command();
+Command check_command();
 CommandGroup generate_commands();
 
 inline Setter set_flag(bool& target, bool value) {

@@ -30,6 +30,16 @@ Option seed_option(CommonOptions& common) {
           .set = set_integer<std::uint64_t>(common.seed, 0)};
 }
 
+Option threads_option(CommonOptions& common) {
+  return {.names = "--threads",
+          .value = "T",
+          .help = "CPU threads (default 0: OpenMP decides)",
+          .set = [&common](const std::string& text) {
+            set_integer(common.context.threads, 0, kMaxThreads)(text);
+            common.read.threads = common.context.threads;
+          }};
+}
+
 Option json_option(CommonOptions& common) {
   return {.names = "--json",
           .value = "",
@@ -74,13 +84,7 @@ void add_common_options(std::vector<Option>& options, CommonOptions& common) {
                      .help = "auto (default: a GPU if there is one), cpu, cuda or reference",
                      .set = set_choice(common.context.device, {Device::automatic, Device::cpu,
                                                                Device::cuda, Device::reference})});
-  options.push_back({.names = "--threads",
-                     .value = "T",
-                     .help = "CPU threads (default 0: OpenMP decides)",
-                     .set = [&common](const std::string& text) {
-                       set_integer(common.context.threads, 0, kMaxThreads)(text);
-                       common.read.threads = common.context.threads;
-                     }});
+  options.push_back(threads_option(common));
   options.push_back(json_option(common));
 }
 

@@ -19,6 +19,7 @@ struct CommonOptions {
 };
 
 Option seed_option(CommonOptions& common);
+Option threads_option(CommonOptions& common);
 Option json_option(CommonOptions& common);
 /// Appends the options that say how to read a graph file.
 void add_read_options(std::vector<Option>& options, io::ReadOptions& read);

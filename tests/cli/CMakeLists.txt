@@ -5,7 +5,7 @@ goku_join_tests(sources cli
   cli/command_test.cpp cli/compare_test.cpp cli/fiedler_test.cpp cli/graph_options_test.cpp
   cli/info_test.cpp cli/methods_test.cpp
   cli/report_test.cpp cli/resistance_test.cpp cli/solve_test.cpp
-  cli/sparsify_test.cpp cli/curvature_test.cpp)
+  cli/sparsify_test.cpp cli/curvature_test.cpp cli/check_test.cpp)
 add_executable(command_test ${sources})
 goku_configure(command_test)
 target_compile_options(command_test PRIVATE -O0)
@@ -14,3 +14,10 @@ target_compile_definitions(command_test PRIVATE GOKU_COMMAND="$<TARGET_FILE:goku
 target_link_libraries(command_test PRIVATE
   goku_data GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
 goku_discover_tests(command_test cli cpu)
+
+add_executable(wrong_results_test wrong_results_test.cpp)
+goku_configure(wrong_results_test)
+target_compile_options(wrong_results_test PRIVATE -O0)
+target_link_libraries(wrong_results_test PRIVATE
+  goku_cli GTest::gtest_main nlohmann_json::nlohmann_json)
+goku_discover_tests(wrong_results_test cli cpu)

@@ -1,0 +1,255 @@
+// Every rewiring method, and a batch.
+
+#include <cmath>
+#include <numeric>
+#include <variant>
+
+#include "cli/check/check.hpp"
+#include "cli/check/definitions.hpp"
+#include "cli/check/errors.hpp"
+#include "common/text.hpp"
+#include "goku/goku.hpp"
+
+namespace goku::cli::checks {
+namespace {
+
+std::string title_of(const MethodOptions& options, const char* detail = "") {
+  return text("rewire ", name(options), detail);
+}
+
+auto rewiring(const MethodOptions& options) {
+  return
+      [=](const Context& context, const GraphView& view) { return rewire(context, view, options); };
+}
+
+Numbers totals_of(const Rewired& result) {
+  const ResistanceChange change = result.report.total_resistance.value();
+  return {change.before, change.after};
+}
+
+/// On a large graph rounding may flip a choice of edge, so only the promises are checked. The error
+/// is the spectral one.
+Check promises_check(const char* detail, const Input& graph, Guide guide) {
+  const RewireOptions options{.guide = guide};
+  return make_check(
+      title_of(options, detail), "promises", 0.06, graph, rewiring(options),
+      [](const GraphView& view, const Rewired& found) {
+        const auto weight_of = [](const GraphView& any) {
+          return Numbers{std::accumulate(any.weights.wide, any.weights.wide + any.edges, 0.0)};
+        };
+        const GraphView after = found.graph.view();
+        require(after.edges == view.edges, "the number of edges changed");
+        require(relative_error(weight_of(after), weight_of(view)) <= 1e-10, "the weight changed");
+        const Numbers truth{reference::total_resistance(view), reference::total_resistance(after)};
+        require(truth[1] < truth[0], "total resistance did not fall");
+        require(relative_error(totals_of(found), truth) <= 0.2, "the reported totals are wrong");
+        return reference::spectral_error(view, after);
+      });
+}
+
+/// Its sampler has the reference's distribution, but not its draws.
+Check paper_check(const RewireOptions& options) {
+  return make_check(title_of(options), "reference", 1e-8, molecules(), rewiring(options),
+                    [](const GraphView& view, const Rewired& found) {
+                      const Comparison truth =
+                          compare(reference_context(), view, found.graph.view());
+                      require(truth.added > 0 && truth.removed == truth.added,
+                              "it did not exchange edges one for one");
+                      return relative_error(totals_of(found), {truth.before.total_resistance.value,
+                                                               truth.after.total_resistance.value});
+                    });
+}
+
+Check sparse_features_check(const RewireOptions& options) {
+  const Input graph = molecules();
+  std::vector<std::int64_t> offsets{0};
+  std::vector<std::int64_t> indices;
+  std::vector<float> values;
+  for (std::int64_t column = 0; const float value : graph.features) {
+    if (value > -1) {
+      indices.push_back(column);
+      values.push_back(value);
+    }
+    column = (column + 1) % Input::kFeatureColumns;
+    if (column == 0) offsets.push_back(std::ssize(values));
+  }
+  return against_reference(
+      title_of(options, ", sparse"), 1e-6, graph,
+      [=](const Context& context, GraphView view) {
+        view.features = {Input::kFeatureColumns, values.data(), offsets.data(), indices.data()};
+        return rewire(context, view, options).graph;
+      },
+      graph_error);
+}
+
+void add_method(std::vector<Check>& all, const RewireOptions& options) {
+  if (options.method == Method::goku_paper) return all.push_back(paper_check(options));
+  all.push_back(against_reference(title_of(options), 1e-6, molecules(), rewiring(options),
+                                  [](const Rewired& found, const Rewired& expected) {
+                                    return worst(
+                                        {graph_error(found.graph, expected.graph),
+                                         relative_error(totals_of(found), totals_of(expected))});
+                                  }));
+  if (options.method == Method::goku_features) all.push_back(sparse_features_check(options));
+  if (options.method != Method::goku) return;
+  all.push_back(promises_check(", large", mesh(), Guide::fiedler));
+  all.push_back(
+      promises_check(", by resistance", weighted(communities(150, 600, 1)), Guide::resistance));
+}
+
+/// The checks of the other methods, whose edges all weigh 1. `error` judges the choice of edges.
+template <class Measure>
+Check rival_check(const std::string& title, const char* against, double tolerance,
+                  const Input& graph, const MethodOptions& options, const Measure& error) {
+  return make_check(title, against, tolerance, graph, rewiring(options),
+                    [=](const GraphView& view, const Rewired& found) {
+                      require(found.graph.weights == Numbers(found.graph.edges(), 1),
+                              "a weight is not 1");
+                      return error(view, found);
+                    });
+}
+
+Input rivals_graph() { return communities(40, 130, 1); }
+
+/// The error is the number of pairs that are wrongly joined or left apart.
+Check exact_check(const Input& graph, const MethodOptions& options,
+                  const std::function<Table(const GraphView&)>& expected) {
+  return rival_check(title_of(options), "definition", 0, graph, options,
+                     [=](const GraphView& view, const Rewired& found) {
+                       const Table joined = adjacency_of(found.graph.view());
+                       double wrong = 0;
+                       for (std::size_t u = 0; const Numbers& row : expected(view)) {
+                         for (std::size_t v = 0; v < u; ++v) wrong += row[v] != joined.at(u)[v];
+                         ++u;
+                       }
+                       return wrong;
+                     });
+}
+
+void add_method(std::vector<Check>& all, FosrOptions options) {
+  // The options only point to it.
+  static const Numbers start = uniform_numbers(rivals_graph().nodes, 3);
+  options.steps = 3;
+  options.start = start.data();
+  all.push_back(rival_check(title_of(options), "definition", 1e-8, rivals_graph(), options,
+                            [=](const GraphView& view, const Rewired& found) {
+                              Numbers x = start;
+                              for (std::int64_t i = 1; i < options.power_steps; ++i)
+                                x = power_step(view, x);
+                              return greedy_shortfall(view, found, options.steps,
+                                                      [&](const GraphView& grown) {
+                                                        x = power_step(grown, x);
+                                                        return fosr_scores(grown, x);
+                                                      });
+                            }));
+  all.push_back(rival_check(
+      title_of(options, ", converged"), "definition", 1e-6, rivals_graph(),
+      FosrOptions{.steps = 2, .converged = true}, [](const GraphView& view, const Rewired& found) {
+        return greedy_shortfall(view, found, 2, [](const GraphView& grown) {
+          const Eigenpairs pair = fiedler(reference_context(), grown, {.normalized = true});
+          return fosr_scores(grown, pair.vectors.values);
+        });
+      }));
+}
+
+void add_method(std::vector<Check>& all, GtrOptions options) {
+  options.steps = 3;
+  for (const bool exact : {true, false}) {
+    options.exact = exact;
+    all.push_back(rival_check(title_of(options, exact ? "" : ", sketched"), "definition",
+                              exact ? 1e-8 : 0.05, rivals_graph(), options,
+                              [=](const GraphView& view, const Rewired& found) {
+                                return greedy_shortfall(view, found, options.steps, gtr_scores);
+                              }));
+  }
+}
+
+void add_method(std::vector<Check>& all, LaserOptions options) {
+  options.random_ties = false;
+  all.push_back(exact_check(rivals_graph(), options, [=](const GraphView& view) {
+    return laser_adjacency(view, options.radius, options.density);
+  }));
+}
+
+void add_method(std::vector<Check>& all, const CompleteOptions& options) {
+  all.push_back(exact_check(rivals_graph(), options, [](const GraphView& view) {
+    return adjacency_of(clique(std::int32_t(view.nodes)).view());
+  }));
+}
+
+void add_method(std::vector<Check>& all, DelaunayOptions options) {
+  static const Numbers points = uniform_numbers(std::int64_t{2} * rivals_graph().nodes, 4);
+  options.coordinates = points.data();
+  all.push_back(exact_check(rivals_graph(), options,
+                            [](const GraphView&) { return delaunay_adjacency(points); }));
+}
+
+/// The best support of the barbell's bridge is a triangle on it, and the first is 0, 4, 5.
+void add_method(std::vector<Check>& all, SdrfOptions options) {
+  options.steps = 1;
+  all.push_back(exact_check(barbell(), options, [](const GraphView& view) {
+    Table expected = adjacency_of(view);
+    expected[0][5] = expected[5][0] = 1;
+    return expected;
+  }));
+}
+
+/// Optimal transports are not unique, but each has its costliest move across the bridge. The last
+/// of the most curved edges is 8, 9.
+void add_method(std::vector<Check>& all, BorfOptions options) {
+  options = {.steps = 1, .additions = 1, .removals = 1};
+  all.push_back(rival_check(
+      title_of(options), "definition", 0, barbell(), options,
+      [](const GraphView& view, const Rewired& found) {
+        double crossing = 0;
+        for (std::int64_t e = 0; e < found.graph.edges(); ++e) {
+          crossing += found.graph.sources[e] < 5 && found.graph.targets[e] >= 5;
+        }
+        require(adjacency_of(found.graph.view()).at(8)[9] == 0, "it kept the most curved edge");
+        return relative_error({double(found.graph.edges()), crossing}, {double(view.edges), 2});
+      }));
+}
+
+/// The Cayley graph of SL(2, ℤ/3) has 24 nodes, 48 edges and λ₂ = 3 − √3.
+void add_method(std::vector<Check>& all, const ExpanderOptions& options) {
+  all.push_back(rival_check(title_of(options), "closed form", 1e-10, cycle(24), options,
+                            [](const GraphView&, const Rewired& found) {
+                              const double gap = reference::spectrum(found.graph.view()).at(1);
+                              return relative_error({double(found.graph.edges()), gap},
+                                                    {48, 3 - std::sqrt(3.0)});
+                            }));
+}
+
+/// The largest graph does not fit in a GPU's shared memory.
+Check batch_check() {
+  Input graphs;
+  std::vector<std::int64_t> offsets{0};
+  for (const std::int32_t nodes : {12, 14, 17, 21, 26, 33, 45, 70}) {
+    graphs.append(communities(nodes, std::int64_t{2} * nodes, nodes));
+    offsets.push_back(graphs.nodes);
+  }
+  return against_reference(
+      "rewire a batch", 1e-6, weighted(graphs),
+      [=](const Context& context, const GraphView& view) {
+        return rewire(context, BatchView{view, std::ssize(offsets) - 1, offsets.data()});
+      },
+      [](const RewiredBatch& found, const RewiredBatch& expected) {
+        require(found.edge_offsets == expected.edge_offsets, "the graphs' sizes are wrong");
+        return worst(
+            {graph_error(found.graph, expected.graph),
+             relative_error(found.total_resistance_before, expected.total_resistance_before),
+             relative_error(found.total_resistance_after, expected.total_resistance_after)});
+      });
+}
+
+}  // namespace
+
+void add_rewiring_checks(std::vector<Check>& all, Device device) {
+  for (const MethodOptions& method : all_methods()) {
+    if (!runs_on(method, device)) continue;
+    std::visit([&](const auto& options) { add_method(all, options); }, method);
+  }
+  all.push_back(batch_check());
+}
+
+}  // namespace goku::cli::checks
