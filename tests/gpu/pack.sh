@@ -10,7 +10,10 @@ readonly datasets=(nodes/texas nodes/cora graphs/pubmed.mtx graphs/github_social
 rm -rf "$bundle"
 mkdir -p "$bundle"/{bin,lib}
 install -s "$build"/{goku,tests/gpu_test,bench/goku_bench} "$bundle/bin"
-install "$(dirname "$0")/run.sh" "$(dirname "$0")/../../bench/cupy_fiedler.py" "$bundle"
+install "$(dirname "$0")"/{run.sh,stages.sh,../../bench/cupy_fiedler.py} "$bundle"
+# run.sh prefers the host's libraries of this major version.
+nvcc=$(sed -n 's/^CMAKE_CUDA_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt")
+"$nvcc" --version | grep -oP 'release \K[0-9]+' >"$bundle/cuda-version"
 
 # Python 3.12 or later builds the extension for the stable ABI of 3.12.
 CXX=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$build/CMakeCache.txt") \

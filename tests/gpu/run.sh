@@ -1,104 +1,97 @@
 #!/usr/bin/env bash
-# run.sh [tests] [sanitizer] [benchmarks] [python] [large] [cupy]: runs the bundle on a GPU host.
-# The default is the first four parts, whose time limits add up to under 8 minutes. So do those of
-# the last two: a rewiring of 100 million edges with the other methods, and the Fiedler pair against CuPy.
-# Logs go to $OUT, or to results/.
+# run.sh [PART...]: runs the bundle on a GPU host, and leaves one archive in $OUT, or in results/.
+# The default parts are check, benchmarks, tests, sanitizer and python. Each stage has a time limit
+# of its own, and those add up to under 8 minutes. So do the limits of the other two parts: large,
+# a rewiring of 100 million edges and the other methods, and cupy, the Fiedler pair against CuPy.
+# A test or a benchmark has hung after $GOKU_PATIENCE seconds without output.
 set -uo pipefail
 
 here=$(dirname "$(realpath "$0")")
-out=${OUT:-$here/results}
-mkdir -p "$out"
-unpacked=$(mktemp -d)
-trap 'rm -rf "$unpacked"' EXIT
-tar -xzf "$here/programs.tar.gz" -C "$unpacked"
-export GOKU_DATA_DIR=$here/data NCCL_DEBUG=WARN
-export PATH=$PATH:/usr/local/cuda/bin
-export LD_LIBRARY_PATH=$unpacked/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
-
-# A host without the toolkit's cuSOLVER and cuSPARSE, or without NCCL, may have NVIDIA's Python wheels.
-packages=$(python3 -c 'import sysconfig; print(sysconfig.get_path("purelib"))' 2>/dev/null)
-if [[ $(ldconfig -p) != *"libcusolver.so.12 "* && ! -e /usr/local/cuda/lib64/libcusolver.so.12 ]]; then
-  for folder in "$packages"/nvidia/*/lib; do LD_LIBRARY_PATH+=:$folder; done
-fi
-[[ $(ldconfig -p) == *"libnccl.so.2 "* ]] || LD_LIBRARY_PATH+=:$packages/nvidia/nccl/lib
-
-failed=()
-
-# stage NAME SECONDS COMMAND...
-stage() {
-  local name=$1 limit=$2 start=$SECONDS status=0
-  shift 2
-  timeout --kill-after=2 "$limit" "$@" >"$out/$name.log" 2>&1 || status=$?
-  echo "== $name: status $status after $((SECONDS - start)) of $limit s"
-  if ((status == 0)); then
-    tail -n 3 "$out/$name.log"
-  else
-    tail -n 25 "$out/$name.log"
-    failed+=("$name")
+readonly here patience=${GOKU_PATIENCE:-25}
+(($#)) || set -- check benchmarks tests sanitizer python
+for part in "$@"; do
+  if [[ ! $part =~ ^(check|benchmarks|tests|sanitizer|python|large|cupy)$ ]]; then
+    echo "usage: run.sh [check] [benchmarks] [tests] [sanitizer] [python] [large] [cupy]" >&2
+    exit 2
   fi
+done
+
+run_check() { stage check 40 "$bin/goku" check --device cuda; }
+
+run_benchmarks() {
+  suite benchmarks bench-cuda 100 "$patience" \
+    '^[^m].*/cuda:fused/|^(product|rewire)/.*/cuda:cusparse/'
+  suite benchmarks bench-cpu 50 "$patience" '^(product|rewire|fiedler)/.*/cpu:all/'
 }
 
 run_tests() {
-  for product in fused cusparse; do
-    stage "tests-$product" 70 "$unpacked/bin/gpu_test" --required --variant=$product --gtest_brief=1
-  done
+  for variant in fused cusparse; do suite tests "tests-$variant" 70 "$patience" '*'; done
 }
 
 run_sanitizer() {
-  local sanitize=(compute-sanitizer --error-exitcode 1) tests=("$unpacked/bin/gpu_test" --required)
-  stage memcheck 70 "${sanitize[@]}" --tool memcheck "${tests[@]}" --gtest_brief=1 \
-    --gtest_filter='Loops.*:Arrays.*:Agreement.WithTheCpu*:DeviceView.Gives*:Batch.DrawsWhat*:NeighbourSearch.Desc*'
+  local variant=fused sanitize=(compute-sanitizer --error-exitcode 1 --tool)
+  suite tests memcheck 45 "$patience" \
+    'Loops.*:Arrays.*:Agreement.WithTheCpu*:DeviceView.Gives*:Batch.DrawsWhat*:NeighbourSearch.Desc*' \
+    "${sanitize[@]}" memcheck
   # Only the column sums and a batch's teams use shared memory, which is all that racecheck watches.
-  stage racecheck 50 "${sanitize[@]}" --tool racecheck "${tests[@]}" --gtest_brief=1 \
-    --gtest_filter='Loops.SumColumns:Loops.SumRowsOfEveryLength:Batch.DrawsWhat*'
-}
-
-# benchmark NAME SECONDS FILTER. A filter that matches nothing fails, as cuda's does with no GPU.
-benchmark() {
-  stage "$1" "$2" "$unpacked/bin/goku_bench" --benchmark_filter="$3" --benchmark_min_time=0.2 \
-    --benchmark_out="$out/$1.json"
-  awk '$3 == "ms" { print $1, $2, $3, ($1 ~ /^product/ ? $NF : "") }' "$out/$1.log"
-}
-
-run_benchmarks() {
-  benchmark bench-cuda 100 '^[^m].*/cuda:fused/|^(product|rewire)/.*/cuda:cusparse/'
-  benchmark bench-cpu 70 '^(product|rewire|fiedler)/.*/cpu:all/'
+  suite tests racecheck 30 30 'Loops.SumColumns:Loops.SumRowsOfEveryLength:Batch.DrawsWhat*' \
+    "${sanitize[@]}" racecheck
 }
 
 run_python() {
-  python3 -m zipfile -e "$here"/python/*.whl "$unpacked/python"
-  stage python 45 env GOKU_REQUIRE_GPU=1 PYTHONPATH="$unpacked/python${PYTHONPATH:+:$PYTHONPATH}" \
+  python3 -m zipfile -e "$here"/python/*.whl "$scratch/python"
+  stage python 40 env GOKU_REQUIRE_GPU=1 LD_LIBRARY_PATH="$python_libraries" \
+    PYTHONPATH="$scratch/python${PYTHONPATH:+:$PYTHONPATH}" \
     python3 "$here/python/test_devices.py" --verbose
 }
 
 run_large() {
-  benchmark bench-large 300 rmat-100M
-  benchmark bench-methods 60 '^method/.*/cuda:fused/'
+  suite benchmarks bench-large 290 290 rmat-100M
+  suite benchmarks bench-methods 60 "$patience" '^method/.*/cuda:fused/'
 }
 
 run_cupy() {
-  stage cupy 110 python3 "$here/cupy_fiedler.py" "$unpacked/bin/goku"
-  grep '^|' "$out/cupy.log"
+  stage cupy 110 env LD_LIBRARY_PATH="$python_libraries" python3 "$here/cupy_fiedler.py" "$bin/goku"
 }
 
-nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
-(($#)) || set -- tests sanitizer benchmarks python
-for part in "$@"; do
-  case $part in
-    tests) run_tests ;;
-    sanitizer) run_sanitizer ;;
-    benchmarks) run_benchmarks ;;
-    python) run_python ;;
-    large) run_large ;;
-    cupy) run_cupy ;;
-    *)
-      echo "usage: run.sh [tests] [sanitizer] [benchmarks] [python] [large] [cupy]" >&2
-      exit 2
-      ;;
-  esac
-done
-if ((${#failed[@]})); then
-  echo "FAILED: ${failed[*]}; the logs are in $out"
-  exit 1
-fi
-echo "All passed in $SECONDS s; the logs are in $out"
+joined() {
+  local IFS=$1
+  shift
+  echo "$*"
+}
+
+# CUDA 12 and 13 give cuSPARSE one file name, so a toolkit of another version than the bundle's
+# goes after NVIDIA's Python wheels. For PyTorch and CuPy the wheels go before every toolkit.
+find_libraries() {
+  local nvcc root folder wheels matching=() others=()
+  nvcc=$(command -v nvcc) && nvcc=$(realpath "$nvcc")
+  for root in "${CUDA_HOME:-}" "${nvcc%/bin/nvcc}" /usr/local/cuda; do
+    [[ -d $root ]] || continue
+    PATH+=:$root/bin
+    for folder in "$root"/lib64 "$root"/targets/*/lib; do
+      if [[ -e $folder/libcudart.so.$(<"$here/cuda-version") ]]; then
+        matching+=("$folder")
+      elif compgen -G "$folder/libcu*.so.*" >/dev/null; then
+        others+=("$folder")
+      fi
+    done
+  done
+  mapfile -t wheels < <(python3 -c 'import glob, sys
+for path in filter(None, sys.path):
+    for folder in sorted(glob.glob(path + "/nvidia/*/lib")): print(folder)' 2>/dev/null)
+  local first=("$scratch/lib" ${LD_LIBRARY_PATH:+"$LD_LIBRARY_PATH"})
+  python_libraries=$(joined : "${first[@]}" "${wheels[@]}" "${matching[@]}" "${others[@]}")
+  libraries=$(joined : "${first[@]}" "${matching[@]}" "${wheels[@]}" "${others[@]}")
+}
+
+# shellcheck source=tests/gpu/stages.sh
+source "$here/stages.sh"
+begin "${OUT:-$here/results}"
+readonly bin=$scratch/bin
+tar -xzf "$here/programs.tar.gz" -C "$scratch" || exit
+find_libraries
+export GOKU_DATA_DIR=$here/data NCCL_DEBUG=WARN
+echo "LD_LIBRARY_PATH=$libraries" >"$logs/host.log"
+supervise "$logs/host.log" 5 5 nvidia-smi
+for part in "$@"; do "run_$part"; done
+finish
