@@ -1,23 +1,47 @@
-# Decides whether the CUDA backend is built. By default it is, where CUDA 13's nvcc is found.
+# Decides whether the CUDA backend is built, and for which GPUs.
+
+# The nvcc of CUDA 12.6 Update 2, whose cuSOLVER is the first with cusolverDnXsyevBatched.
+set(goku_oldest_nvcc 12.6.77)
+
 if(NOT DEFINED GOKU_CUDA)
   include(CheckLanguage)
   check_language(CUDA)
+  set(goku_obstacle "no working nvcc was found when it was built")
   if(CMAKE_CUDA_COMPILER)
     execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE goku_nvcc_version)
-    if(goku_nvcc_version MATCHES "release ([0-9]+)" AND CMAKE_MATCH_1 GREATER_EQUAL 13)
+    string(REGEX MATCH ", V([0-9.]+)" goku_nvcc_version "${goku_nvcc_version}")
+    if(CMAKE_MATCH_1 VERSION_GREATER_EQUAL goku_oldest_nvcc)
       set(goku_found_nvcc ON)
     else()
-      message(WARNING "goku is built without CUDA, as ${CMAKE_CUDA_COMPILER} is not of CUDA 13")
+      set(goku_obstacle "the nvcc that was found when it was built is the older ${CMAKE_MATCH_1}")
+      message(WARNING "goku is built without CUDA: ${CMAKE_CUDA_COMPILER} is before 12.6 Update 2")
     endif()
+  endif()
+  if(NOT goku_found_nvcc)
+    set(GOKU_WHY_NO_CUDA "${goku_obstacle}" CACHE INTERNAL "")
   endif()
 endif()
 option(GOKU_CUDA "Build the CUDA backend" ${goku_found_nvcc})
+if(NOT DEFINED GOKU_WHY_NO_CUDA)
+  set(GOKU_WHY_NO_CUDA "it was built with GOKU_CUDA=OFF")
+endif()
 
 if(GOKU_CUDA)
-  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-    # Machine code for Hopper, and PTX that the driver compiles for any other supported GPU.
-    set(CMAKE_CUDA_ARCHITECTURES 75-virtual 90-real)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT "$ENV{CUDAARCHS}" STREQUAL "")
+    # CMake itself reads it only in a new build folder.
+    set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}" CACHE STRING "CUDA architectures")
+  elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    # Any will do for CMake's test of the compiler.
+    set(CMAKE_CUDA_ARCHITECTURES 75)
+    set(goku_chooses_architectures ON)
   endif()
   enable_language(CUDA)
-  find_package(CUDAToolkit 13 REQUIRED)
+  find_package(CUDAToolkit ${goku_oldest_nvcc} REQUIRED)
+  if(goku_chooses_architectures)
+    include(${CMAKE_CURRENT_LIST_DIR}/architectures.cmake)
+    goku_default_architectures(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_COMPILER})
+  endif()
+  message(STATUS "goku is built for the CUDA architectures ${CMAKE_CUDA_ARCHITECTURES}")
+  # goku-config.cmake defines the second.
+  set(goku_cuda_runtime $<BUILD_INTERFACE:CUDA::cudart_static> $<INSTALL_INTERFACE:goku::cuda_runtime>)
 endif()

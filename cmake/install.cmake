@@ -11,6 +11,10 @@ configure_file(cmake/goku-config.cmake.in goku-config.cmake @ONLY)
 write_basic_package_version_file(goku-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/goku-config.cmake ${PROJECT_BINARY_DIR}/goku-config-version.cmake
   DESTINATION ${goku_package_dir})
+if(GOKU_CUDA)
+  file(REAL_PATH ${CUDA_cudart_static_LIBRARY} goku_runtime_file)
+  install(FILES ${goku_runtime_file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/goku)
+endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/goku)
 
 set(goku_programs goku_command)

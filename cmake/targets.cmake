@@ -16,7 +16,7 @@ function(goku_configure target)
     $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-loop-unroll-and-jam>)
 endfunction()
 
-# Compiles the target's sources against one backend: cpu, cuda or emulated (src/backend/backend.hpp).
+# Compiles the target's sources against one backend: cpu or cuda (src/backend/backend.hpp).
 function(goku_use_backend target backend)
   goku_configure(${target})
   string(TOUPPER ${backend} upper)

@@ -1,5 +1,5 @@
 // Builds a graph on the GPU, rewires it on this program's stream, and multiplies by the result's
-// Laplacian with cuSPARSE. The graph never visits the host.
+// Laplacian with cuSPARSE. The graph never visits the host. An argument sets its number of nodes.
 
 #include <cusparse.h>
 #include <thrust/copy.h>
@@ -12,21 +12,22 @@
 #include <goku/goku.hpp>
 #include <iostream>
 #include <stdexcept>
+#include <string>
 
 namespace {
 
-constexpr int kNodes = 100'000;
-
 /// Edges 2u and 2u + 1 join u to the next two nodes of a ring.
 struct End {
+  int nodes;
   bool far;
   __host__ __device__ int operator()(int edge) const {
-    return far ? (edge / 2 + 1 + edge % 2) % kNodes : edge / 2;
+    return far ? (edge / 2 + 1 + edge % 2) % nodes : edge / 2;
   }
 };
 
 struct Ramp {
-  __host__ __device__ double operator()(int node) const { return double(node) / kNodes; }
+  int nodes;
+  __host__ __device__ double operator()(int node) const { return double(node) / nodes; }
 };
 
 void check(cudaError_t status) {
@@ -77,17 +78,17 @@ double energy(const goku::DeviceSparseMatrix& laplacian, const thrust::device_ve
   return total;
 }
 
-void run(cudaStream_t stream) {
+void run(int nodes, cudaStream_t stream) {
   const goku::Context context({.device = goku::Device::cuda, .stream = stream});
   const auto on_stream = thrust::cuda::par.on(stream);
-  thrust::device_vector<int> sources(std::size_t{2} * kNodes);
+  thrust::device_vector<int> sources(std::size_t{2} * nodes);
   thrust::device_vector<int> targets(sources.size());
-  thrust::device_vector<double> x(kNodes);
-  thrust::tabulate(on_stream, sources.begin(), sources.end(), End{false});
-  thrust::tabulate(on_stream, targets.begin(), targets.end(), End{true});
-  thrust::tabulate(on_stream, x.begin(), x.end(), Ramp{});
+  thrust::device_vector<double> x(nodes);
+  thrust::tabulate(on_stream, sources.begin(), sources.end(), End{nodes, false});
+  thrust::tabulate(on_stream, targets.begin(), targets.end(), End{nodes, true});
+  thrust::tabulate(on_stream, x.begin(), x.end(), Ramp{nodes});
 
-  const goku::DeviceGraphView ring{kNodes, std::ssize(sources), sources.data().get(),
+  const goku::DeviceGraphView ring{nodes, std::ssize(sources), sources.data().get(),
                                    targets.data().get()};
   const goku::DeviceRewired result = goku::rewire(context, ring);
   std::cout << result.report.added << " edges are new; a ramp's energy goes from "
@@ -97,7 +98,7 @@ void run(cudaStream_t stream) {
 
 }  // namespace
 
-int main() try {
+int main(int argc, char** argv) try {
   if (goku::Context().device() != goku::Device::cuda) {
     std::cout << "skipped: there is no GPU\n";
     return 0;
@@ -105,7 +106,7 @@ int main() try {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreate(&stream));
   // The stream must outlive the context and its results.
-  run(stream);
+  run(argc > 1 ? std::stoi(argv[1]) : 100'000, stream);
   check(cudaStreamDestroy(stream));
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

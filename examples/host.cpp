@@ -25,7 +25,7 @@ int main() try {
 
   const double before = change.before.total_resistance.value;
   const double after = change.after.total_resistance.value;
-  std::cout << "on " << goku::name(context.device()) << ", " << change.added << " of "
+  std::cout << "on " << goku::name(context.last_device()) << ", " << change.added << " of "
             << change.after.edges << " edges are new\n"
             << "total resistance " << before << " -> " << after << '\n'
             << "Fiedler value " << change.before.eigenvalue << " -> " << change.after.eigenvalue

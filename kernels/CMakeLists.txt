@@ -1,9 +1,9 @@
-add_library(goku_kernels OBJECT ${GOKU_ALGORITHMS} cub.cu grouping.cpp layouts.cpp)
+add_library(goku_kernels OBJECT ${GOKU_ALGORITHMS} cub.cu empty_kernel.cu grouping.cpp layouts.cpp)
 goku_use_nvcc(goku_kernels)
 
 # These only call libraries, so the host compiler builds them.
-add_library(goku_cuda_calls OBJECT cusolver.cpp cusparse.cpp runtime.cpp)
+add_library(goku_cuda_calls OBJECT cusolver.cpp cusparse.cpp gpu.cpp runtime.cpp shared_library.cpp)
 goku_use_backend(goku_cuda_calls cuda)
 target_include_directories(goku_cuda_calls SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
-target_compile_definitions(goku_cuda_calls PRIVATE
-  GOKU_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
+set_source_files_properties(shared_library.cpp PROPERTIES
+  COMPILE_DEFINITIONS GOKU_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")

@@ -3,7 +3,7 @@
 #include "kernels/launch.cuh"
 
 // Relaxed atomics on integers. A kernel's end is the only synchronisation that algorithms rely on.
-namespace goku::GOKU_BACKEND {
+namespace goku::cuda {
 
 /// CUDA's 64-bit atomics are declared for this type alone.
 using AtomicWord = unsigned long long;
@@ -45,4 +45,4 @@ __device__ inline void atomic_max(Key& target, Key value) {
   if (value > atomic_load(target)) atomicMax(word(target), AtomicWord{value});
 }
 
-}  // namespace goku::GOKU_BACKEND
+}  // namespace goku::cuda

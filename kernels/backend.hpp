@@ -12,7 +12,7 @@
 #include "common/ranks.hpp"
 #include "goku/context.hpp"
 
-namespace goku::GOKU_BACKEND {
+namespace goku::cuda {
 
 class Cusolver;
 class Cusparse;
@@ -30,29 +30,26 @@ struct ProductArguments {
   void* y;
 };
 
-/// One GPU and one stream. backend/backend.hpp describes the operations. Every call into a CUDA
-/// library is in a method here, and has a host twin in tests/simt/.
+/// One GPU and one stream. backend/backend.hpp describes the operations.
 class Backend {
  public:
   static constexpr Device kDevice = Device::cuda;
   /// A read drains the stream, which costs about as much as a few steps on a small graph.
   static constexpr int kStepsPerCheck = 4;
 
-  /// Throws DeviceError where no GPU can be used.
+  /// Takes the current GPU. Throws DeviceError where it cannot run goku's kernels.
   explicit Backend(const ContextOptions& options);
 
-  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const {
-    if (bytes == 0) return nullptr;
-    return {allocator_->allocate(bytes, stream_),
-            [allocator = allocator_, bytes, stream = stream_](void* block) {
-              allocator->deallocate(block, bytes, stream);
-            }};
-  }
+  /// The block may be freed while another GPU is current.
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const;
+  /// Gives back what the backend's own pool keeps for later calls.
+  void release_memory() const;
   void copy_to_host(void* to, const void* from, std::size_t bytes) const;
   void copy_from_host(void* to, const void* from, std::size_t bytes) const;
   void synchronize() const;
 
-  /// Throws unless this backend's GPU is the calling thread's current one.
+  /// Whether this backend's GPU is the calling thread's current one.
+  [[nodiscard]] bool is_current() const;
   void require_current() const;
   /// Throws unless this backend's GPU can read the caller's array.
   void require_on_device(const void* array, const char* name) const;
@@ -89,4 +86,4 @@ class Backend {
   std::shared_ptr<Cusparse> cusparse_;
 };
 
-}  // namespace goku::GOKU_BACKEND
+}  // namespace goku::cuda

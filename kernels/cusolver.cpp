@@ -7,9 +7,13 @@
 #include <vector>
 
 #include "kernels/backend.hpp"
+#include "kernels/check.hpp"
+#include "kernels/gpu.hpp"
 
 namespace goku::cuda {
 namespace {
+
+using cuda::check;
 
 constexpr cublasFillMode_t kLower = CUBLAS_FILL_MODE_LOWER;
 
@@ -33,7 +37,7 @@ class Cusolver : public CusolverFunctions {
   explicit Cusolver(Stream stream) {
     cusolverDnHandle_t new_handle = nullptr;
     check(cusolverDnCreate(&new_handle), "start");
-    handle.reset(new_handle, cusolverDnDestroy);
+    handle = own_on_current_gpu(new_handle, cusolverDnDestroy);
     check(cusolverDnSetStream(new_handle, stream), "SetStream");
     cusolverDnParams_t new_params = nullptr;
     check(cusolverDnCreateParams(&new_params), "CreateParams");
@@ -56,6 +60,7 @@ bool Backend::invert_triangle(Index n, const Buffer<double>& matrix) {
   check(api.cusolverDnDpotrf_bufferSize(handle, kLower, size, a, size, &to_factor), "potrf");
   check(api.cusolverDnDpotri_bufferSize(handle, kLower, size, a, size, &to_invert), "potri");
   const int length = std::max({to_factor, to_invert, 1});
+  memory.require("cuSOLVER's inverse", double(n * n + length) * sizeof(double));
   const Buffer<double> work(allocate(length * sizeof(double)), length);
   const Buffer<int> info(allocate(sizeof(int)), 1);
 
@@ -72,20 +77,31 @@ void Backend::diagonalize(Index n, const Buffer<double>& matrices, const Buffer<
   if (!cusolver_) cusolver_ = std::make_shared<Cusolver>(stream_);
   const Cusolver& api = *cusolver_;
   const cusolverEigMode_t mode = vectors ? CUSOLVER_EIG_MODE_VECTOR : CUSOLVER_EIG_MODE_NOVECTOR;
-  // The workspace grows with the batch, and n·n·batch must stay below 2³¹.
-  const Index most = std::clamp<Index>((Index{1} << 21) / (n * n), 1, 2048);
+  const auto workspace_for = [&](Index first, Index batch) {
+    std::pair<std::size_t, std::size_t> bytes;
+    check(api.cusolverDnXsyevBatched_bufferSize(api.handle.get(), api.params.get(), mode, kLower, n,
+                                                CUDA_R_64F, matrices.data() + first * n * n, n,
+                                                CUDA_R_64F, values.data() + first * n, CUDA_R_64F,
+                                                &bytes.first, &bytes.second, batch),
+          "syevBatched");
+    return bytes;
+  };
   const Index total = values.size() / n;
+  // n·n·batch must stay below 2³¹. The workspace may take half a megabyte for each matrix.
+  Index most = std::clamp<Index>((Index{1} << 21) / (n * n), 1, larger<Index>(total, 1));
+  while (most > 1 && double(workspace_for(0, most).first) > memory.workspace_bytes()) {
+    most = divide_up(most, 2);
+  }
   for (Index first = 0; first < total; first += most) {
     const Index batch = std::min(most, total - first);
     double* a = matrices.data() + first * n * n;
     double* w = values.data() + first * n;
-    std::size_t device_bytes = 0;
-    std::size_t host_bytes = 0;
-    check(api.cusolverDnXsyevBatched_bufferSize(api.handle.get(), api.params.get(), mode, kLower, n,
-                                                CUDA_R_64F, a, n, CUDA_R_64F, w, CUDA_R_64F,
-                                                &device_bytes, &host_bytes, batch),
-          "syevBatched");
-    const auto device_work = allocate(device_bytes);
+    const auto [device_bytes, host_bytes] = workspace_for(first, batch);
+    memory.require("cuSOLVER's eigensolver",
+                   double(device_bytes + matrices.size() * sizeof(double)));
+    const auto device_work = allocate(larger<std::size_t>(device_bytes, 1));
+    // CUDA 12.6's is reported to give wrong vectors unless its workspace starts as zeros.
+    check(cudaMemsetAsync(device_work.get(), 0, device_bytes, stream_), "clearing a workspace");
     std::vector<std::byte> host_work(host_bytes);
     const Buffer<int> info(allocate(batch * sizeof(int)), batch);
     check(

@@ -2,14 +2,16 @@
 
 #include <cusolverDn.h>
 
-#include "goku/context.hpp"
+#include "common/text.hpp"
 #include "kernels/shared_library.hpp"
 
 namespace goku::cuda {
 
 /// The part of cuSOLVER that goku calls.
 struct CusolverFunctions {
-  SharedLibrary library{text("libcusolver.so.", CUSOLVER_VER_MAJOR)};
+  /// It is version 11 in CUDA 12, and 12 in CUDA 13. These functions are the same in both.
+  SharedLibrary library{text("libcusolver.so.", CUSOLVER_VER_MAJOR),
+                        {"libcusolver.so.11", "libcusolver.so.12"}};
   GOKU_IMPORT(cusolverDnCreate);
   GOKU_IMPORT(cusolverDnDestroy);
   GOKU_IMPORT(cusolverDnSetStream);

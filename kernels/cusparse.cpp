@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "kernels/backend.hpp"
+#include "kernels/gpu.hpp"
 
 namespace goku::cuda {
 
@@ -13,7 +14,7 @@ class Cusparse : public CusparseFunctions {
   explicit Cusparse(Stream stream) {
     cusparseHandle_t new_handle = nullptr;
     check(cusparseCreate(&new_handle));
-    handle.reset(new_handle, cusparseDestroy);
+    handle = own_on_current_gpu(new_handle, cusparseDestroy);
     check(cusparseSetStream(new_handle, stream));
   }
 

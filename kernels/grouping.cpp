@@ -2,7 +2,7 @@
 
 #include "backend/backend.hpp"
 
-namespace goku::GOKU_BACKEND {
+namespace goku::cuda {
 
 Buffer<Index> run_offsets(Backend& backend, const Buffer<Id>& sorted_labels, Index count) {
   // Each run writes its length in two halves, so that no thread walks a run or a gap.
@@ -28,4 +28,4 @@ Groups group_by(Backend& backend, const Buffer<Id>& labels, Index count) {
   return {run_offsets(backend, sorted, count), members};
 }
 
-}  // namespace goku::GOKU_BACKEND
+}  // namespace goku::cuda

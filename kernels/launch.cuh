@@ -4,14 +4,9 @@
 
 #include "common/types.hpp"
 #include "kernels/backend.hpp"
-
-#ifdef GOKU_BACKEND_EMULATED
-#include "tests/simt/cuda_language.hpp"
-#else
 #include "kernels/check.hpp"
-#endif
 
-namespace goku::GOKU_BACKEND {
+namespace goku::cuda {
 
 inline constexpr int kWarpSize = 32;
 inline constexpr int kBlockSize = 256;
@@ -19,26 +14,18 @@ inline constexpr int kWarpsPerBlock = kBlockSize / kWarpSize;
 
 /// Queues a kernel. An empty grid is skipped.
 template <int kThreads = kBlockSize, class... Parameters, class... Arguments>
-void launch([[maybe_unused]] Backend& backend, const char* name, void (*kernel)(Parameters...),
-            Index blocks, std::size_t shared_bytes, const Arguments&... arguments) {
+void launch(Backend& backend, const char* name, void (*kernel)(Parameters...), Index blocks,
+            std::size_t shared_bytes, const Arguments&... arguments) {
   if (blocks == 0) return;
-#ifdef GOKU_BACKEND_EMULATED
-  simt::run(name, blocks, kThreads, shared_bytes, [&] { kernel(arguments...); });
-#else
   kernel<<<static_cast<unsigned>(blocks), kThreads, shared_bytes, backend.stream()>>>(arguments...);
   check(cudaGetLastError(), name);
-#endif
 }
 
 /// The block's shared memory, of the size given to launch().
 template <class T>
 __device__ T* shared_memory() {
-#ifdef GOKU_BACKEND_EMULATED
-  return static_cast<T*>(simt::shared_memory());
-#else
   extern __shared__ __align__(16) unsigned char shared_bytes[];
   return reinterpret_cast<T*>(shared_bytes);
-#endif
 }
 
 __device__ inline Index thread_in_grid() { return Index{blockIdx.x} * kBlockSize + threadIdx.x; }
@@ -52,4 +39,4 @@ __device__ T sum_across_warp(T value) {
   return value;
 }
 
-}  // namespace goku::GOKU_BACKEND
+}  // namespace goku::cuda

@@ -5,7 +5,7 @@
 #include "goku/error.hpp"
 #include "goku/graph.hpp"
 
-namespace goku::GOKU_BACKEND {
+namespace goku::cuda {
 
 Buffer<Id> narrow_offsets(Backend& backend, const Rows& rows) {
   if (rows.entries > kMaxCount) {
@@ -25,4 +25,4 @@ bool Backend::invert(Index n, const Buffer<double>& matrix) {
   return true;
 }
 
-}  // namespace goku::GOKU_BACKEND
+}  // namespace goku::cuda

@@ -6,7 +6,7 @@
 #include "backend/rows.hpp"
 #include "kernels/backend.hpp"
 
-namespace goku::GOKU_BACKEND {
+namespace goku::cuda {
 
 /// cuSPARSE wants offsets and columns of one type. Throws InputError if 32 bits cannot hold them.
 Buffer<Id> narrow_offsets(Backend& backend, const Rows& rows);
@@ -24,4 +24,4 @@ std::function<void()> library_product(Backend& backend, const LaplacianMatrix<T>
   return [product, offsets] { product(); };
 }
 
-}  // namespace goku::GOKU_BACKEND
+}  // namespace goku::cuda

@@ -6,7 +6,7 @@
 #include "backend/buffer.hpp"
 #include "kernels/launch.cuh"
 
-namespace goku::GOKU_BACKEND {
+namespace goku::cuda {
 
 /// Two waves of blocks on an H100. It fixes the order of sums, so it does not follow the GPU.
 inline constexpr Index kMaxSummingBlocks = 2048;
@@ -134,4 +134,4 @@ void multiply_panels(Backend& backend, Index rows, const PanelProducts& products
       [=] GOKU_DEVICE(Index cell, double total) { out[cell] = total; });
 }
 
-}  // namespace goku::GOKU_BACKEND
+}  // namespace goku::cuda

@@ -10,7 +10,7 @@
 #include "kernels/launch.cuh"
 #include "kernels/loops.cuh"
 
-namespace goku::GOKU_BACKEND {
+namespace goku::cuda {
 
 template <class T, int W, class Term>
 static __global__ void __launch_bounds__(kBlockSize)
@@ -70,4 +70,4 @@ void sum_rows(Backend& backend, const Rows& rows, const Term& term, const Finish
   sum_columns<W>(backend, rows.count, start_row_sums<T, W>(backend, rows, term, finish), then);
 }
 
-}  // namespace goku::GOKU_BACKEND
+}  // namespace goku::cuda

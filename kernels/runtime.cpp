@@ -1,4 +1,4 @@
-// The CUDA runtime: finding the GPU, memory and copies.
+// The CUDA runtime: memory and copies.
 
 #include <cuda_runtime_api.h>
 
@@ -9,6 +9,7 @@
 #include "goku/error.hpp"
 #include "kernels/backend.hpp"
 #include "kernels/check.hpp"
+#include "kernels/gpu.hpp"
 
 namespace goku::cuda {
 namespace {
@@ -45,35 +46,11 @@ class Pool final : public DeviceAllocator {
     cudaFreeAsync(memory, stream);
   }
 
+  void trim() { check(cudaMemPoolTrimTo(pool_, 0), "trimming the memory pool"); }
+
  private:
   cudaMemPool_t pool_ = nullptr;
 };
-
-int current_device() {
-  int device = 0;
-  check(cudaGetDevice(&device), "finding the current GPU");
-  return device;
-}
-
-int usable_device() {
-  int count = 0;
-  const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status == cudaErrorInsufficientDriver) {
-    throw DeviceError("no usable CUDA GPU: the NVIDIA driver is missing, or too old for CUDA 13");
-  }
-  if (status != cudaSuccess)
-    throw DeviceError(text("no usable CUDA GPU: ", cudaGetErrorString(status)));
-  const int device = current_device();
-  int major = 0;
-  int minor = 0;
-  check(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device), "GPU query");
-  check(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device), "GPU query");
-  if (major * 10 + minor < 75) {
-    throw DeviceError(
-        text("no usable CUDA GPU: compute capability ", major, '.', minor, " is below 7.5"));
-  }
-  return device;
-}
 
 double total_memory(int device) {
   cudaDeviceProp properties{};
@@ -83,19 +60,31 @@ double total_memory(int device) {
 
 }  // namespace
 
-void check(cudaError_t status, const char* what) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // Otherwise the next launch would report this error again.
-  throw DeviceError(text("CUDA failed in ", what, ": ", cudaGetErrorString(status)));
-}
-
 Backend::Backend(const ContextOptions& options)
-    : memory(options.memory_limit, total_memory(usable_device())),
+    : memory(options.memory_limit, total_memory(usable_gpu())),
       progress(options.progress),
       stream_(options.stream),
       product_(options.product),
-      device_(current_device()),
+      device_(current_gpu()),
       allocator_(options.allocator ? options.allocator : std::make_shared<Pool>(device_)) {}
+
+std::shared_ptr<void> Backend::allocate(std::size_t bytes) const {
+  if (bytes == 0) return nullptr;
+  return {allocator_->allocate(bytes, stream_),
+          [allocator = allocator_, bytes, stream = stream_, gpu = device_](void* block) {
+            // A null stream is that of the current GPU.
+            const GpuScope scope(gpu);
+            allocator->deallocate(block, bytes, stream);
+          }};
+}
+
+void Backend::release_memory() const {
+  auto* pool = dynamic_cast<Pool*>(allocator_.get());
+  if (pool == nullptr) return;
+  const GpuScope scope(device_);
+  synchronize();  // A pool gives back only what the host has seen to be freed.
+  pool->trim();
+}
 
 void Backend::copy_to_host(void* to, const void* from, std::size_t bytes) const {
   if (bytes == 0) return;
@@ -111,8 +100,10 @@ void Backend::copy_from_host(void* to, const void* from, std::size_t bytes) cons
 
 void Backend::synchronize() const { check(cudaStreamSynchronize(stream_), "queued work"); }
 
+bool Backend::is_current() const { return current_gpu() == device_; }
+
 void Backend::require_current() const {
-  if (const int current = current_device(); current != device_) {
+  if (const int current = current_gpu(); current != device_) {
     throw DeviceError(text("this context belongs to GPU ", device_, ", but GPU ", current,
                            " is current; call cudaSetDevice first"));
   }

@@ -1,11 +1,7 @@
 #pragma once
 
-#include <dlfcn.h>
-
 #include <string>
-
-#include "common/text.hpp"
-#include "goku/error.hpp"
+#include <vector>
 
 /// Declares the member `name`, pointing to that function of the member `library`.
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `name` is declared here.
@@ -13,31 +9,23 @@
 
 namespace goku::cuda {
 
-/// A CUDA maths library, loaded at run time, so that goku starts where there is none.
+/// One of NVIDIA's libraries, loaded at run time, so that goku starts where there is none.
 /// It stays loaded: these libraries do not survive being unloaded.
 class SharedLibrary {
  public:
-  explicit SharedLibrary(const std::string& file)
-      : file_(file),
-        handle_(dlopen(text(GOKU_CUDA_LIBRARY_DIR "/", file).c_str(), RTLD_NOW | RTLD_LOCAL)) {
-    // The build's own toolkit comes first: CUDA 12's cuSPARSE has the same file name.
-    if (handle_ == nullptr) handle_ = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-    if (handle_ == nullptr) {
-      throw DeviceError(text("cannot load ", file, " (", dlerror(),
-                             "); add the CUDA 13 libraries to LD_LIBRARY_PATH, or use the CPU"));
-    }
-  }
+  /// `others` are its names in other versions of CUDA. They serve only where the process already
+  /// uses such a version. Throws DeviceError if there is none.
+  explicit SharedLibrary(const std::string& file, const std::vector<std::string>& others = {});
 
   template <class Function>
   Function find(const char* name) const {
-    void* symbol = dlsym(handle_, name);
-    if (symbol == nullptr) throw DeviceError(text(file_, " has no function ", name));
-    return reinterpret_cast<Function>(symbol);
+    return reinterpret_cast<Function>(symbol(name));
   }
 
  private:
-  std::string file_;
-  void* handle_;
+  void* symbol(const char* name) const;
+
+  void* handle_ = nullptr;
 };
 
 }  // namespace goku::cuda

@@ -4,7 +4,7 @@
 
 #include "backend/backend.hpp"
 
-namespace goku::GOKU_BACKEND {
+namespace goku::cuda {
 
 /// Operations wait before they write too, as other lanes may still be reading.
 struct Team {
@@ -87,4 +87,4 @@ void for_each_call(Backend& backend, Index count, const F& f) {
   for (Index i = 0; i < count; ++i) f(backend, i);
 }
 
-}  // namespace goku::GOKU_BACKEND
+}  // namespace goku::cuda

@@ -1,6 +1,7 @@
-# One suite, in three programs: cpu_test, emulated_test and gpu_test. Add a file to one list.
+# One suite, in four programs: cpu_test, sanitized_test, gpu_test and ptx_test.
+# Add a file to one list.
 
-# Tests of the public interface, through make_context(). They are compiled once, for all three.
+# Tests of the public interface, through make_context(). They are compiled once, for all four.
 set(GOKU_API_TESTS
   api/agreement_test.cpp
   api/bad_input_test.cpp
@@ -44,9 +45,15 @@ set(GOKU_INTERNAL_TESTS
   solve/sharing_test.cpp
   spectral/guide_test.cpp)
 
-# Tests of the public interface on device arrays, for emulated_test and gpu_test.
+# Tests of the public interface on device arrays, for gpu_test and ptx_test.
 set(GOKU_DEVICE_TESTS
   api/device_view_test.cpp)
+
+# Tests of what only the CPU has, for host_test and sanitized_test.
+set(GOKU_CPU_METHOD_TESTS
+  methods/borf_test.cpp
+  methods/delaunay_test.cpp
+  methods/sdrf_test.cpp)
 
 # Tests that no backend affects, and slow ones on real graphs. They run once, on the CPU.
 set(GOKU_HOST_TESTS
@@ -59,9 +66,6 @@ set(GOKU_HOST_TESTS
   common/poisson_test.cpp
   common/random_test.cpp
   cpu/arena_test.cpp
-  methods/borf_test.cpp
-  methods/delaunay_test.cpp
-  methods/sdrf_test.cpp
   reference/measures_test.cpp
   support/compare_test.cpp)
 
@@ -75,6 +79,7 @@ add_subdirectory(support)
 goku_join_tests(api_sources api ${GOKU_API_TESTS})
 goku_join_tests(internal_sources internal ${GOKU_INTERNAL_TESTS})
 goku_join_tests(device_sources device ${GOKU_DEVICE_TESTS})
+goku_join_tests(cpu_method_sources cpu_method ${GOKU_CPU_METHOD_TESTS})
 goku_join_tests(host_sources host ${GOKU_HOST_TESTS})
 
 add_library(goku_api_tests OBJECT ${api_sources})
@@ -82,30 +87,51 @@ goku_configure_test(goku_api_tests)
 add_library(goku_device_tests OBJECT ${device_sources})
 goku_configure_test(goku_device_tests)
 
-# These two link the library as a build without CUDA makes it, and so check that build too.
-add_executable(cpu_test ${internal_sources})
+add_library(goku_internal_tests OBJECT ${internal_sources})
+goku_use_backend(goku_internal_tests cpu)
+target_compile_options(goku_internal_tests PRIVATE -O1)
+target_link_libraries(goku_internal_tests PRIVATE goku_test_support)
+add_library(goku_cpu_method_tests OBJECT ${cpu_method_sources})
+goku_use_backend(goku_cpu_method_tests cpu)
+goku_configure_test(goku_cpu_method_tests)
+
+# These link the library as a build without CUDA makes it, and so check that build too.
+set(without_cuda goku_dense goku_without_cuda goku_test_support)
+add_executable(cpu_test support/cpu_platform.cpp)
 goku_use_backend(cpu_test cpu)
-target_compile_options(cpu_test PRIVATE -O1)
 target_link_libraries(cpu_test PRIVATE
-  goku_host goku_cpu_platform goku_api_tests goku_test_support)
+  goku_cpu goku_arena goku_api_tests goku_internal_tests ${without_cuda})
 goku_add_suite(cpu_test cpu serial baseline avx2 avx512)
 
-add_executable(host_test ${host_sources})
+add_executable(host_test ${host_sources} support/cpu_platform.cpp)
+goku_use_backend(host_test cpu)
 goku_configure_test(host_test)
-target_compile_definitions(host_test PRIVATE GOKU_BACKEND=cpu GOKU_BACKEND_CPU)
-target_link_libraries(host_test PRIVATE goku_host goku_cpu_platform)
+target_link_libraries(host_test PRIVATE goku_cpu goku_arena goku_cpu_method_tests ${without_cuda})
 goku_discover_tests(host_test host cpu)
 
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  add_subdirectory(simt)
-else()
-  goku_add_skipped(emulated "the SIMT runner needs x86-64")
-endif()
+get_target_property(cpu_sources goku_cpu SOURCES)
+list(TRANSFORM cpu_sources REPLACE "^units" ${PROJECT_SOURCE_DIR}/src/units)
+add_executable(sanitized_test ${cpu_sources} cpu/heap_arena.cpp support/cpu_platform.cpp)
+goku_use_backend(sanitized_test cpu)
+# Unoptimised, the copies of each loop for each SIMD level cost nothing to compile.
+target_compile_options(sanitized_test PRIVATE
+  -O0 -g1 -UNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all
+  # The others would double the time to compile, and ASan reports most of what they would.
+  -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
+target_link_options(sanitized_test PRIVATE -fsanitize=address,undefined)
+target_link_libraries(sanitized_test PRIVATE
+  goku_api_tests goku_internal_tests goku_cpu_method_tests ${without_cuda})
+goku_add_suite(sanitized_test sanitized baseline)
+
 if(GOKU_CUDA)
   add_subdirectory(gpu)
+  add_subdirectory(ptx)
 else()
   goku_add_skipped(gpu "this build has no CUDA")
 endif()
+
+add_test(NAME bundle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/gpu/run_test.sh)
+set_tests_properties(bundle PROPERTIES LABELS cpu TIMEOUT 120)
 
 if(goku_with_mpi)
   add_subdirectory(mpi)

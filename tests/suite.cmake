@@ -27,7 +27,8 @@ set(goku_test_environment OMP_WAIT_POLICY=passive)
 
 function(goku_discover_tests target prefix label)
   gtest_discover_tests(${target} TEST_PREFIX ${prefix}. NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
-    EXTRA_ARGS ${ARGN} PROPERTIES LABELS ${label} ENVIRONMENT ${goku_test_environment} TIMEOUT 600)
+    EXTRA_ARGS ${ARGN} PROPERTIES LABELS ${label} ENVIRONMENT ${goku_test_environment} TIMEOUT 600
+    ${goku_test_properties})
 endfunction()
 
 # CTest sees the first variant test by test, and each further one as a whole.
@@ -40,7 +41,8 @@ function(goku_add_variants target label)
   foreach(variant IN LISTS ARGN)
     add_test(NAME ${label}.${variant} COMMAND ${target} --variant=${variant} --gtest_brief=1)
     set_tests_properties(${label}.${variant} PROPERTIES
-      LABELS ${label} SKIP_RETURN_CODE 77 COST 100 ENVIRONMENT ${goku_test_environment} TIMEOUT 600)
+      LABELS ${label} SKIP_RETURN_CODE 77 COST 100 ENVIRONMENT ${goku_test_environment} TIMEOUT 600
+    ${goku_test_properties})
   endforeach()
 endfunction()
 

@@ -18,7 +18,7 @@ using Stream = CUstream_st*;
 
 /// Where a context computes.
 enum class Device {
-  automatic,  ///< `cuda` if this build and this machine have it, otherwise `cpu`.
+  automatic,  ///< By each call's size: `cpu` where that ends before CUDA would have started.
   cpu,        ///< Threads and SIMD.
   cuda,       ///< The CUDA device that is current when the context is made.
   reference,  ///< Serial, dense and fp64: slow, for checking the other two.
@@ -75,14 +75,17 @@ struct ContextOptions {
 /// made them.
 ///
 /// Every call blocks until its result is ready. It takes host views on any context, and device
-/// views on a `cuda` one; then its arrays come back on the device, and never visit the host.
+/// views on one that has a GPU; then its arrays come back on the device, and never visit the host.
 class Context {
  public:
   /// Throws DeviceError if `options` asks for `cuda` and no GPU can be used.
   explicit Context(const ContextOptions& options = {});
 
-  /// The device in use; never `automatic`.
+  /// The device that the largest calls run on; never `automatic`. To answer, an automatic context
+  /// starts CUDA, and takes the current GPU if goku's kernels and CUDA's libraries load.
   [[nodiscard]] Device device() const;
+  /// The device that the last call ran on. It starts nothing.
+  [[nodiscard]] Device last_device() const;
 
   /// For goku's own use.
   [[nodiscard]] const std::shared_ptr<detail::Engine>& engine() const { return engine_; }

@@ -1,12 +1,19 @@
 """The extension in python/src. Arrays are contiguous, and all in the memory of the graph's."""
 
+from collections.abc import Callable
 from typing import Any
 
 built_with_cuda: bool
 version: str
 
+class Pool:
+    def __init__(self, allocate: Callable[[int], tuple[int, Any]]) -> None: ...
+    def release(self) -> None: ...
+
 class Context:
-    def __init__(self, device: str, threads: int, stream: int) -> None: ...
+    def __init__(self, device: str, threads: int, stream: int, pool: Pool | None) -> None: ...
+    def is_current(self) -> bool: ...
+    def release_memory(self) -> None: ...
 
 class Graph:
     def __init__(

@@ -6,7 +6,7 @@ from typing import Any
 
 from goku import _core
 from goku._arguments import read_count, read_features, read_pairs, read_reals, require_length
-from goku._context import make_context
+from goku._context import Lease, lease_context
 from goku._errors import InputError, warn
 from goku._libraries import Array, Library, is_scipy_sparse, library_of
 from goku._matrices import make_matrix, read_matrix
@@ -19,6 +19,7 @@ class Graph:
     def __init__(self, library: Library, graph: Any, weights: Any, nodes: int | None) -> None:
         self.library = library
         self.warnings: list[str] = []
+        self.lease: Lease | None = None
         self.stated_nodes = None if nodes is None else read_count(nodes, "nodes")
         self.features: dict[str, Any] = {}
         if weights is not None and (isinstance(graph, GraphResult) or is_scipy_sparse(graph)):
@@ -59,7 +60,13 @@ class Graph:
             self.state_nodes(rows, "the features")
 
     def context(self, device: object, threads: int) -> _core.Context:
-        return make_context(self.library, device, threads, self.warnings)
+        """A context that is this call's until `end`."""
+        self.lease = lease_context(self.library, device, threads, self.warnings)
+        return self.lease.context
+
+    def end(self) -> None:
+        if self.lease is not None:
+            self.lease.end()
 
     def core(self) -> _core.Graph:
         self.stated_nodes = self.count_nodes()
@@ -85,4 +92,5 @@ def reading(graph: Any, weights: Any, nodes: int | None) -> Iterator[Graph]:
     with library.active():
         checked = Graph(library, graph, weights, nodes)
         yield checked
+        checked.end()
     warn(dict.fromkeys(checked.warnings))

@@ -78,7 +78,7 @@ class Library:
         return self.xp.argsort(keys, kind="stable")
 
     def receive(self, result: Any) -> Array:
-        """An array of the extension's. One on a GPU is copied, as it holds goku's whole pool."""
+        """An array of the extension's. One on a GPU is copied, so that the library tracks it."""
         if isinstance(result, np.ndarray):
             return self.move(result)
         return self.xp.from_dlpack(result).copy()
@@ -91,6 +91,10 @@ class Library:
     def stream(self) -> tuple[int, Any]:
         """The current CUDA stream's handle, and the object that owns it."""
         return 0, None
+
+    def allocate(self, stream: Any, size: int) -> tuple[int, Any]:
+        """Bytes from this library's pool on a GPU: their address, and the object that owns them."""
+        raise NotImplementedError
 
 
 class CuPy(Library):
@@ -106,6 +110,16 @@ class CuPy(Library):
     def stream(self) -> tuple[int, Any]:
         stream = self.xp.cuda.get_current_stream()
         return stream.ptr, stream
+
+    def allocate(self, stream: Any, size: int) -> tuple[int, Any]:
+        # Leaving `with stream` would undo the caller's own `use()`.
+        current = self.xp.cuda.get_current_stream()
+        stream.use()
+        try:
+            block = self.xp.cuda.alloc(size)
+        finally:
+            current.use()
+        return block.ptr, block
 
 
 class Torch(Library):
@@ -167,6 +181,11 @@ class Torch(Library):
             return 0, None
         stream = self.xp.cuda.current_stream(self.gpu)
         return stream.cuda_stream, stream
+
+    def allocate(self, stream: Any, size: int) -> tuple[int, Any]:
+        with self.xp.cuda.stream(stream):
+            block = self.xp.empty(size, dtype=self.xp.uint8, device=self.device)
+        return block.data_ptr(), block
 
 
 def library_of(value: Any) -> Library:

@@ -8,6 +8,7 @@ from typing import Any
 
 from goku import _core
 from goku._arguments import read_pairs, read_rows
+from goku._context import lease_context
 from goku._errors import DeviceError, warn
 from goku._graph import reading
 from goku._libraries import Array, library_of
@@ -30,7 +31,9 @@ class LaplacianSolver:
         threads: int = 0,
     ) -> None:
         with reading(graph, weights, nodes) as checked:
-            self._solver = _core.Solver(checked.context(device, threads), checked.core())
+            self._lease = lease_context(checked.library, device, threads, checked.warnings)
+            self._solver = _core.Solver(self._lease.context, checked.core())
+            self._lease.release_memory()
             checked.warnings += self._solver.warnings()
             self._library = checked.library
             self._stream = checked.library.stream()
@@ -96,7 +99,7 @@ class LaplacianSolver:
         if self._library.gpu is not None:
             raise DeviceError("a solver of GPU arrays cannot be used in a forked process")
         # Freeing the parent's solver could call CUDA, or wait for a thread that is gone.
-        inherited = self._solver
+        inherited = (self._solver, self._lease)
         edge_index, weights = self._copies
         fresh = LaplacianSolver(edge_index, weights, nodes=self._nodes, device=self._device)
         self.__dict__.update(fresh.__dict__, _inherited=inherited)

@@ -187,6 +187,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         }
         context = graph.context(self.device, self.threads)
         result = rewire_batch(context, graph, layout.node_offsets, self.method, options)
+        graph.end()
         arrays = ("graph", "weights", "origins", "types", "steps", "edge_offsets")
         tensors = {
             key: torch.as_tensor(vars(result)[key], device=edge_index.device) for key in arrays

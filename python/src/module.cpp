@@ -2,14 +2,17 @@
 
 #include "module.hpp"
 
+#include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string_view.h>
 
 #include <chrono>
 #include <exception>
 #include <string>
 
+#include "api/engine.hpp"
 #include "arrays.hpp"
 #include "goku/context.hpp"
+#include "pool.hpp"
 
 namespace goku::python {
 namespace {
@@ -40,12 +43,14 @@ Device device_named(std::string_view text) {
   throw InputError("there is no device " + std::string(text));
 }
 
-Context make_context(std::string_view device, int threads, std::uintptr_t stream) {
+Context make_context(std::string_view device, int threads, std::uintptr_t stream,
+                     const std::shared_ptr<Pool>& pool) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): Python libraries give a stream as a number.
   const auto handle = reinterpret_cast<Stream>(stream);
   const ContextOptions options{.device = device_named(device),
                                .threads = threads,
                                .stream = handle,
+                               .allocator = pool,
                                .progress = SignalCheck()};
   return without_gil([&] { return Context(options); });
 }
@@ -73,8 +78,15 @@ void bind(nb::module_& module) {
   // Objects that outlive the interpreter, as in a daemon thread, are no fault of the caller's.
   nb::set_leak_warnings(false);
   nb::register_exception_translator(translate);
+  nb::class_<Pool>(module, "Pool")
+      .def(nb::init<nb::callable>(), "allocate"_a)
+      .def("release", &Pool::release);
   nb::class_<Context>(module, "Context")
-      .def(nb::new_(&make_context), "device"_a, "threads"_a, "stream"_a);
+      .def(nb::new_(&make_context), "device"_a, "threads"_a, "stream"_a, "pool"_a.none())
+      .def("is_current", [](const Context& context) { return context.engine()->is_current(); })
+      .def(
+          "release_memory", [](const Context& context) { context.engine()->release_memory(); },
+          nb::call_guard<nb::gil_scoped_release>());
   nb::class_<GraphArrays>(module, "Graph")
       .def(nb::init<std::int64_t, Input, Input, std::int64_t, Input, Input, Input>(), "nodes"_a,
            "edge_index"_a, "weights"_a.none(), "columns"_a = 0, "values"_a = nb::none(),

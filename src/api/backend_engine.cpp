@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include "api/engine.hpp"
+#include "api/calls.hpp"
 #include "api/transfer.hpp"
 #include "batch/rewire_batch.hpp"
 #include "curvature/forman.hpp"
@@ -91,6 +91,10 @@ class BackendCalls final : public detail::Calls<M> {
   explicit BackendCalls(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
 
   void join(const std::shared_ptr<Ranks>& ranks) override { backend_->ranks = ranks; }
+#ifndef GOKU_BACKEND_CPU
+  void release_memory() override { backend_->release_memory(); }
+  [[nodiscard]] bool is_current() const override { return backend_->is_current(); }
+#endif
 
   BasicSparseMatrix<M> laplacian(const View& graph) override {
     Transfer<M> transfer(*backend_);
@@ -241,15 +245,15 @@ namespace goku::detail {
 using GOKU_BACKEND::BackendCalls;
 
 #ifdef GOKU_BACKEND_CPU
-Engine make_cpu_engine(const std::shared_ptr<cpu::Backend>& backend) {
+Processor make_cpu_processor(const std::shared_ptr<cpu::Backend>& backend) {
   return {Device::cpu, std::make_unique<BackendCalls<Memory::host>>(backend), nullptr};
 }
 
-Engine make_cpu_engine(const ContextOptions& options) {
-  return make_cpu_engine(std::make_shared<cpu::Backend>(options));
+Processor make_cpu_processor(const ContextOptions& options) {
+  return make_cpu_processor(std::make_shared<cpu::Backend>(options));
 }
 #else
-Engine make_cuda_engine(const ContextOptions& options) {
+Processor make_cuda_processor(const ContextOptions& options) {
   const auto backend = std::make_shared<GOKU_BACKEND::Backend>(options);
   return {Device::cuda, std::make_unique<BackendCalls<Memory::host>>(backend),
           std::make_unique<BackendCalls<Memory::device>>(backend)};

@@ -1,5 +1,6 @@
 // The public functions: check the arguments, and pass them to the context's engine.
 
+#include "api/cost.hpp"
 #include "api/engine.hpp"
 #include "common/input_checks.hpp"
 #include "common/limits.hpp"
@@ -12,40 +13,45 @@ namespace goku {
 namespace {
 
 template <Memory M>
-detail::Calls<M>& calls(const Context& context, const BasicGraphView<M>& graph) {
+cost::Size size_of(const BasicGraphView<M>& graph) {
+  return {double(graph.nodes), double(graph.edges)};
+}
+
+template <Memory M>
+detail::Calls<M>& calls(const Context& context, const BasicGraphView<M>& graph,
+                        [[maybe_unused]] double cpu_seconds) {
   check_shape(as_local(graph));
   if constexpr (M == Memory::host) {
-    return *context.engine()->host_calls;
+    return context.engine()->host_calls(cpu_seconds);
   } else {
-    if (!context.engine()->device_calls) {
-      throw DeviceError(
-          text("device arrays need a cuda context, and this one is ", name(context.device())));
-    }
-    return *context.engine()->device_calls;
+    return context.engine()->device_calls();
   }
 }
 
 template <Memory M>
 detail::Calls<M>& calls(const Context& context, const BasicGraphView<M>& first,
-                        const BasicGraphView<M>& second) {
+                        const BasicGraphView<M>& second, double cpu_seconds) {
   check_shape(as_local(second));
   if (first.nodes != second.nodes) {
     throw InputError(
         text("the graphs must have the same nodes, but have ", first.nodes, " and ", second.nodes));
   }
-  return calls(context, first);
+  return calls(context, first, cpu_seconds);
 }
 
-/// The calls for work that the context's device may lack.
-template <Memory M>
-detail::Calls<M>& calls(const Context& context, const BasicGraphView<M>& graph,
-                        std::string_view work, bool device_has_it) {
-  detail::Calls<M>& usual = calls(context, graph);
-  if (device_has_it) return usual;
+/// The calls for a method or a curvature, which the context's device may lack.
+template <Memory M, class Work>
+detail::Calls<M>& calls_for(const Work& work, std::string_view label, const Context& context,
+                            const BasicGraphView<M>& graph, double cpu_seconds) {
   if constexpr (M == Memory::host) {
-    if (context.engine()->cpu_calls) return *context.engine()->cpu_calls;
+    if (context.engine()->is_automatic() && !runs_on(work, Device::cuda)) {
+      check_shape(as_local(graph));
+      return context.engine()->cpu_calls();
+    }
   }
-  throw DeviceError(text(work, " does not run on the ", name(context.device()),
+  detail::Calls<M>& chosen = calls(context, graph, cpu_seconds);
+  if (runs_on(work, context.last_device())) return chosen;
+  throw DeviceError(text(label, " does not run on the ", name(context.last_device()),
                          " device; it runs on the cpu, with host arrays"));
 }
 
@@ -70,14 +76,14 @@ void check_method(const MethodOptions& options, const BasicGraphView<M>& graph) 
 
 template <Memory M>
 BasicSparseMatrix<M> laplacian(const Context& context, const BasicGraphView<M>& graph) {
-  return calls(context, graph).laplacian(graph);
+  return calls(context, graph, cost::of_edges(size_of(graph), cost::kLaplacian)).laplacian(graph);
 }
 
 template <Memory M>
 BasicRewired<M> detail::rewire(const Context& context, const BasicGraphView<M>& graph,
                                const MethodOptions& options) {
   check_method(options, graph);
-  return calls(context, graph, name(options), runs_on(options, context.device()))
+  return calls_for(options, name(options), context, graph, cost::of_method(size_of(graph), options))
       .rewire(graph, options);
 }
 
@@ -87,7 +93,10 @@ BasicRewiredBatch<M> detail::rewire(const Context& context, const BasicBatchView
   check_method(options, batch.graph);
   check_range<Index>("the number of graphs", batch.graphs, 0, kMaxCount);
   if (!batch.node_offsets) throw InputError("the batch's `node_offsets` is null");
-  return calls(context, batch.graph, name(options), runs_on(options, context.device()))
+  const double graphs = std::max(1.0, double(batch.graphs));
+  const cost::Size mean{double(batch.graph.nodes) / graphs, double(batch.graph.edges) / graphs};
+  return calls_for(options, name(options), context, batch.graph,
+                   graphs * cost::of_method(mean, options))
       .rewire(batch, options);
 }
 
@@ -106,7 +115,7 @@ BasicRewiredBatch<M> rewire(const Context& context, const BasicBatchView<M>& bat
 template <Memory M>
 BasicLaplacianSolver<M>::BasicLaplacianSolver(const Context& context,
                                               const BasicGraphView<M>& graph)
-    : solver_(calls(context, graph).solver(graph)) {}
+    : solver_(calls(context, graph, cost::of_edges(size_of(graph), cost::kSolver)).solver(graph)) {}
 
 template <Memory M>
 BasicSolution<M> BasicLaplacianSolver<M>::solve(const BasicMatrixView<M>& b,
@@ -143,7 +152,8 @@ BasicEigenpairs<M> fiedler(const Context& context, const BasicGraphView<M>& grap
                            const FiedlerOptions& options) {
   check_range<Index>("the count", options.count, 1, 1024);
   check_range("the tolerance", options.tolerance, 1e-10, 0.1);
-  BasicEigenpairs<M> out = calls(context, graph).fiedler(graph, options);
+  BasicEigenpairs<M> out =
+      calls(context, graph, cost::of_fiedler(size_of(graph), options)).fiedler(graph, options);
   if (out.component_sizes.size() == 1 && !out.eigenvalues.empty())
     out.eigenvalue = out.eigenvalues[0];
   if (out.vectors.columns < options.count) {
@@ -157,14 +167,16 @@ template <Memory M>
 BasicResistances<M> effective_resistance(const Context& context, const BasicGraphView<M>& graph,
                                          const ResistanceOptions& options) {
   check_range("the error", options.error, 0.0, 0.5);
-  return calls(context, graph).effective_resistance(graph, options);
+  return calls(context, graph, cost::of_resistances(size_of(graph), options.error))
+      .effective_resistance(graph, options);
 }
 
 template <Memory M>
 BasicCurvatures<M> curvature(const Context& context, const BasicGraphView<M>& graph,
                              const CurvatureOptions& options) {
   const CurvatureKind kind = options.kind;
-  return calls(context, graph, text(name(kind), " curvature"), runs_on(kind, context.device()))
+  return calls_for(kind, text(name(kind), " curvature"), context, graph,
+                   cost::of_edges(size_of(graph), cost::kCurvature))
       .curvature(graph, kind);
 }
 
@@ -172,7 +184,8 @@ template <Memory M>
 TotalResistance total_resistance(const Context& context, const BasicGraphView<M>& graph,
                                  const ResistanceOptions& options) {
   check_range("the error", options.error, 0.0, 0.5);
-  return calls(context, graph).total_resistance(graph, options);
+  return calls(context, graph, cost::of_resistances(size_of(graph), options.error))
+      .total_resistance(graph, options);
 }
 
 template <Memory M>
@@ -180,7 +193,8 @@ BasicResistanceSketch<M>::BasicResistanceSketch(const Context& context,
                                                 const BasicGraphView<M>& graph,
                                                 const ResistanceOptions& options) {
   check_range("a sketch's error", options.error, kLeastSketchError, 0.5);
-  sketch_ = calls(context, graph).sketch(graph, options);
+  sketch_ =
+      calls(context, graph, cost::of_sketch(size_of(graph), options.error)).sketch(graph, options);
 }
 
 template <Memory M>
@@ -197,20 +211,23 @@ template <Memory M>
 BasicSparsified<M> sparsify(const Context& context, const BasicGraphView<M>& graph,
                             const SparsifyOptions& options) {
   check_options(options, graph.features.columns > 0);
-  return calls(context, graph).sparsify(graph, options);
+  return calls(context, graph, cost::of_edges(size_of(graph), cost::kRewire))
+      .sparsify(graph, options);
 }
 
 template <Memory M>
 Comparison compare(const Context& context, const BasicGraphView<M>& before,
                    const BasicGraphView<M>& after, const CompareOptions& options) {
-  return calls(context, before, after).compare(before, after, options);
+  return calls(context, before, after, cost::of_comparison(size_of(before)))
+      .compare(before, after, options);
 }
 
 template <Memory M>
 Likelihood likelihood(const Context& context, const BasicGraphView<M>& observed,
                       const BasicGraphView<M>& latent, const LikelihoodOptions& options) {
   if (options.samples) check_range("the number of samples", *options.samples, 1.0, 1e100);
-  return calls(context, observed, latent).likelihood(observed, latent, options);
+  return calls(context, observed, latent, cost::of_fiedler(size_of(latent), {}))
+      .likelihood(observed, latent, options);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): M is a template argument.

@@ -1,80 +1,50 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
-#include <vector>
 
-#include "common/ranks.hpp"
-#include "goku/goku.hpp"
-
-namespace goku::cpu {
-class Backend;
-}
+#include "api/calls.hpp"
 
 namespace goku::detail {
 
-/// What stands behind a ResistanceSketch.
-template <Memory M>
-class Sketch {
- public:
-  virtual ~Sketch() = default;
-  virtual Array<double, M> resistances(const BasicPairsView<M>& pairs) = 0;
-
-  std::int64_t nodes = 0;
-  std::vector<std::string> warnings;
-};
-
-/// What stands behind a LaplacianSolver.
-template <Memory M>
-class Solver : public Sketch<M> {
- public:
-  virtual BasicSolution<M> solve(const BasicMatrixView<M>& b, const SolveOptions& options) = 0;
-};
-
-/// The public calls on arrays in memory `M`. Their arguments have passed the checks that need no
-/// look at the arrays.
-template <Memory M>
-class Calls {
- public:
-  using View = BasicGraphView<M>;
-
-  virtual ~Calls() = default;
-  /// From now on, calls share their work with these ranks.
-  virtual void join(const std::shared_ptr<Ranks>& /*ranks*/) {}
-  virtual BasicSparseMatrix<M> laplacian(const View& graph) = 0;
-  virtual BasicRewired<M> rewire(const View& graph, const MethodOptions& options) = 0;
-  virtual BasicRewiredBatch<M> rewire(const BasicBatchView<M>& batch,
-                                      const MethodOptions& options) = 0;
-  virtual std::shared_ptr<Solver<M>> solver(const View& graph) = 0;
-  virtual BasicEigenpairs<M> fiedler(const View& graph, const FiedlerOptions& options) = 0;
-  virtual BasicResistances<M> effective_resistance(const View& graph,
-                                                   const ResistanceOptions& options) = 0;
-  virtual BasicCurvatures<M> curvature(const View& graph, CurvatureKind kind) = 0;
-  virtual TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) = 0;
-  virtual std::shared_ptr<Sketch<M>> sketch(const View& graph,
-                                            const ResistanceOptions& options) = 0;
-  virtual BasicSparsified<M> sparsify(const View& graph, const SparsifyOptions& options) = 0;
-  virtual Comparison compare(const View& before, const View& after,
-                             const CompareOptions& options) = 0;
-  virtual Likelihood likelihood(const View& observed, const View& latent,
-                                const LikelihoodOptions& options) = 0;
-};
-
-/// What stands behind a Context.
+/// What stands behind a Context: the device that was asked for, or else the CPU and a GPU that is
+/// started when a call is worth it.
 class Engine {
  public:
-  Device device = Device::cpu;
-  std::unique_ptr<Calls<Memory::host>> host_calls;
-  /// Null unless the device is a GPU.
-  std::unique_ptr<Calls<Memory::device>> device_calls;
-  /// For what a GPU lacks. Null unless the caller left the device open, and got a GPU.
-  std::unique_ptr<Calls<Memory::host>> cpu_calls = nullptr;
-};
+  explicit Engine(const ContextOptions& options);
+  explicit Engine(Processor processor);
 
-Engine make_cpu_engine(const ContextOptions& options);
-Engine make_cpu_engine(const std::shared_ptr<cpu::Backend>& backend);
-/// Throws DeviceError where there is no GPU, or the build has no CUDA.
-Engine make_cuda_engine(const ContextOptions& options);
-Engine make_reference_engine();
+  /// Whether each call chooses its device.
+  [[nodiscard]] bool is_automatic() const { return automatic_.has_value(); }
+  /// The device for the largest calls.
+  [[nodiscard]] Device device();
+  [[nodiscard]] Device last_device() const { return last_device_; }
+
+  /// The calls for work on host arrays that would take one CPU core this long.
+  Calls<Memory::host>& host_calls(double cpu_seconds);
+  /// The same for work that only the CPU can do.
+  Calls<Memory::host>& cpu_calls();
+  /// Throws DeviceError unless there is a GPU.
+  Calls<Memory::device>& device_calls();
+
+  /// Ranks must agree on each call's device, though their graphs may differ. So from now on an
+  /// automatic context takes its GPU at any size.
+  void join(const std::shared_ptr<Ranks>& ranks);
+  void release_memory();
+  [[nodiscard]] bool is_current() const;
+
+ private:
+  /// Null, with the reason in `why_no_gpu_`, if there is none. It tries only once.
+  Processor* start_gpu();
+  Calls<Memory::host>& choose(Processor& processor);
+
+  Processor first_;
+  Device last_device_ = first_.device;
+  std::optional<ContextOptions> automatic_;
+  std::optional<Processor> gpu_;
+  std::string why_no_gpu_;
+  bool goes_by_size_ = true;
+};
 
 }  // namespace goku::detail

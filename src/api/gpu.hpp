@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <string>
 
+#include "goku/context.hpp"
+
 namespace goku::detail {
 
 /// A GPU and the software that drives it. Versions read as "12.6".
@@ -18,5 +20,8 @@ struct GpuDescription {
 
 /// The calling thread's current GPU. Throws DeviceError where there is none.
 GpuDescription describe_gpu();
+
+/// Throws DeviceError unless the libraries that a context with this product needs can be loaded.
+void load_cuda_libraries(SparseProduct product);
 
 }  // namespace goku::detail

@@ -1,4 +1,4 @@
-#include "api/engine.hpp"
+#include "api/calls.hpp"
 #include "api/gpu.hpp"
 #include "goku/error.hpp"
 
@@ -6,13 +6,18 @@ namespace goku::detail {
 namespace {
 
 [[noreturn]] void refuse() {
-  throw DeviceError("no usable GPU: this build of goku has no CUDA support");
+  throw DeviceError(
+      "no usable GPU: this build of goku has no CUDA support, as " GOKU_WHY_NO_CUDA
+      "; put the nvcc of CUDA 12.6 Update 2 or later on PATH, and build it again with "
+      "-DGOKU_CUDA=ON, or with pip install --force-reinstall --no-cache-dir");
 }
 
 }  // namespace
 
-Engine make_cuda_engine(const ContextOptions&) { refuse(); }
+Processor make_cuda_processor(const ContextOptions&) { refuse(); }
 
 GpuDescription describe_gpu() { refuse(); }
+
+void load_cuda_libraries(SparseProduct) { refuse(); }
 
 }  // namespace goku::detail

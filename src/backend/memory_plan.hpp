@@ -26,6 +26,7 @@ class MemoryPlan {
                              Index(limit_ - rest + kLeastPerNode * n),
                              " bytes, and the memory limit is ", Index(limit_)));
     }
+    workspace_bytes_ = smaller(kMostWorkspace, rest - kOtherPerNode * n);
     panel_row_bytes_ = (rest / larger(n, 1.0) - kOtherPerNode) / kPanels;
   }
 
@@ -38,8 +39,13 @@ class MemoryPlan {
 
   /// The most that a row of one of a solver's panels may take.
   [[nodiscard]] double panel_row_bytes() const { return panel_row_bytes_; }
+  /// The most that a library's workspace should take. It has the room of the panels, which are
+  /// not in use at the same time.
+  [[nodiscard]] double workspace_bytes() const { return workspace_bytes_; }
 
  private:
+  /// Enough for hundreds of small eigenproblems at once, and little beside any GPU's memory.
+  static constexpr double kMostWorkspace = 256 << 20;
   static constexpr double kPerEdge = 200;
   static constexpr double kLeastPerNode = 600;
   static constexpr double kOtherPerNode = 224;
@@ -49,6 +55,7 @@ class MemoryPlan {
   double limit_;
   bool enforced_;
   double panel_row_bytes_ = kInfinity;
+  double workspace_bytes_ = kMostWorkspace;
 };
 
 }  // namespace goku

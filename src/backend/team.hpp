@@ -19,7 +19,8 @@ namespace goku::GOKU_BACKEND {
 
 struct alignas(16) Ranked {
   Key key;
-  Id item;
+  /// As wide as the key, since copying padding would read unwritten memory.
+  Index item;
 
   GOKU_DEVICE bool operator<(const Ranked& other) const {
     return key != other.key ? key < other.key : item < other.item;

@@ -79,11 +79,12 @@ void add_read_options(std::vector<Option>& options, io::ReadOptions& read) {
 void add_common_options(std::vector<Option>& options, CommonOptions& common) {
   add_read_options(options, common.read);
   options.push_back(seed_option(common));
-  options.push_back({.names = "--device",
-                     .value = "D",
-                     .help = "auto (default: a GPU if there is one), cpu, cuda or reference",
-                     .set = set_choice(common.context.device, {Device::automatic, Device::cpu,
-                                                               Device::cuda, Device::reference})});
+  options.push_back(
+      {.names = "--device",
+       .value = "D",
+       .help = "auto (default: a GPU for large graphs, if there is one), cpu, cuda or reference",
+       .set = set_choice(common.context.device,
+                         {Device::automatic, Device::cpu, Device::cuda, Device::reference})});
   options.push_back(threads_option(common));
   options.push_back(json_option(common));
 }

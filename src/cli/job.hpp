@@ -18,9 +18,7 @@ class Job {
   /// Starts the device. `output` is empty for a command that writes no file.
   explicit Job(const CommonOptions& common, const std::filesystem::path& output = {})
       : summary_(common.json, output),
-        context_(process().make_context(with_progress(common.context))) {
-    summary_.add_word("device", name(context_.device()));
-  }
+        context_(process().make_context(with_progress(common.context))) {}
 
   Summary& summary() { return summary_; }
   /// Of several ranks, only the first writes files and the summary.
@@ -34,6 +32,7 @@ class Job {
     const auto start = std::chrono::steady_clock::now();
     auto result = call(context_);
     progress_.clear();
+    if (elapsed_.count() == 0) summary_.add_word("device", name(context_.last_device()));
     elapsed_ += std::chrono::steady_clock::now() - start;
     if constexpr (requires { result.report; }) {
       summary_.warn(result.report.warnings);

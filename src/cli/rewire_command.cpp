@@ -115,12 +115,11 @@ void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
 
 void run(RewireArguments arguments) {
   const MethodOptions options = choose_method(arguments.method, arguments.common.seed);
-  Device& device = arguments.common.context.device;
+  const Device device = arguments.common.context.device;
   if (!runs_on(options, device)) {
     throw UsageError(fmt::format("--method {} does not run on --device {}; it runs on cpu",
                                  name(options), name(device)));
   }
-  if (device == Device::automatic && !runs_on(options, Device::cuda)) device = Device::cpu;
   if (!arguments.method.coordinates.empty()) {
     if (!arguments.features.empty()) throw UsageError("give --coordinates or --features, not both");
     // They are read as features are.

@@ -1,11 +1,11 @@
 #include "methods/gtr.hpp"
 
+#include "common/limits.hpp"
 #include "methods/method.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
 
-constexpr Index kUsuallyExact = 6000;
 constexpr Index kMostExact = 30'000;
 
 }  // namespace
@@ -18,7 +18,7 @@ void solve_for_nodes(Backend& backend, const System& system, PanelSolver<double,
 }
 
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const GtrOptions& options) {
-  const bool exact = options.exact.value_or(edges.nodes <= kUsuallyExact);
+  const bool exact = options.exact.value_or(edges.nodes <= kUsuallyExactGtr);
   if (exact && edges.nodes > kMostExact) {
     throw InputError(text("exact gtr takes at most ", kMostExact, " nodes, not ", edges.nodes));
   }

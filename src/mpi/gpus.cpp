@@ -7,6 +7,8 @@
 #include <set>
 #include <thread>
 
+#include "common/text.hpp"
+#include "goku/error.hpp"
 #include "kernels/check.hpp"
 #include "kernels/shared_library.hpp"
 

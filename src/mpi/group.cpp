@@ -51,9 +51,7 @@ Context Group::context(const ContextOptions& options) const {
     if (size() == 1) return context;
     expect_one_device(*link_, context.device());
     if (context.device() == Device::cuda) link_->nccl = link_gpus(*link_, link_->nccl);
-    const detail::Engine& engine = *context.engine();
-    engine.host_calls->join(link_);
-    if (engine.cpu_calls) engine.cpu_calls->join(link_);
+    context.engine()->join(link_);
     return context;
   });
 }

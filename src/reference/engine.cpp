@@ -1,6 +1,6 @@
 // The public calls on Device::reference.
 
-#include "api/engine.hpp"
+#include "api/calls.hpp"
 
 #include "common/input_checks.hpp"
 #include "reference/batch.hpp"
@@ -120,6 +120,6 @@ class ReferenceCalls final : public detail::Calls<Memory::host> {
 }  // namespace
 }  // namespace goku::reference
 
-goku::detail::Engine goku::detail::make_reference_engine() {
+goku::detail::Processor goku::detail::make_reference_processor() {
   return {Device::reference, std::make_unique<reference::ReferenceCalls>(), nullptr};
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 
+#include "common/limits.hpp"
 #include "solve/matrix.hpp"
 #include "spectral/lanczos_record.hpp"
 #include "spectral/small_components.hpp"
@@ -11,7 +12,6 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-constexpr Index kMaxExactSize = 3000;
 constexpr int kProbes = 16;
 constexpr Index kPooled = 32;
 
@@ -58,13 +58,13 @@ bool suits_exact_spectrum(Backend& backend, const Components& components) {
     return Sums{size * size * size, size * size};
   });
   // The second sum is the matrices' cells.
-  return cost.first <= std::pow(kMaxExactSize, 3) && cost.second <= 1e8;
+  return cost.first <= std::pow(kMaxExactSpectrum, 3) && cost.second <= 1e8;
 }
 
 std::vector<double> exact_spectrum(Backend& backend, const Edges& edges,
                                    const Components& components) {
   std::vector<double> spectrum(components.count());
-  const DenseRequest request{.max_size = kMaxExactSize, .vectors = false};
+  const DenseRequest request{.max_size = kMaxExactSpectrum, .vectors = false};
   for (const SpectrumBatch& batch : small_spectra(backend, edges, components, request).batches) {
     const std::vector<double> values = download(backend, batch.values);
     for (Index i = 0; i < std::ssize(values); ++i) {

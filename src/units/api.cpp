@@ -1,5 +1,6 @@
 #include "api/calls.cpp"
 #include "api/context.cpp"
+#include "api/engine.cpp"
 #include "batch/warnings.cpp"
 #include "common/input_checks.cpp"
 #include "curvature/rules.cpp"

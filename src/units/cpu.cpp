@@ -1,4 +1,3 @@
-#include "cpu/arena.cpp"
 #include "cpu/arrays.cpp"
 #include "cpu/backend.cpp"
 #include "cpu/grouping.cpp"

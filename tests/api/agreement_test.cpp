@@ -56,6 +56,7 @@ TEST(Agreement, WithTheReferenceToRoundingOnMolecules) {
 }
 
 TEST(Repeatability, ASeedFixesEveryBitWhateverTheContextDidBefore) {
+  GOKU_REQUIRE_REPEATS();
   const auto graph = generate::block_model(scaled(20'000, 60), 3, scaled(90'000, 130), 0.05, 8, 1);
   const Context context = make_context();
   const Graph first = rewire(context, graph.view(), {.seed = 7}).graph;
@@ -67,6 +68,7 @@ TEST(Repeatability, ASeedFixesEveryBitWhateverTheContextDidBefore) {
 }
 
 TEST(Repeatability, TheOrderOfTheListDoesNotMatter) {
+  GOKU_REQUIRE_REPEATS();
   const TestGraph graph = weighted(random_connected(scaled(500, 50), scaled(900, 80), 1), 10, 2);
   TestGraph reversed{graph.nodes};
   for (Index e = graph.edges() - 1; e >= 0; --e) {

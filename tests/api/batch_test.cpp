@@ -65,7 +65,7 @@ TEST(Batch, KeepsEachGraphsPromises) {
                                    side_by_side({path(1), clique(3), path(6), cycle(6)}),
                                    weighted(random_connected(12, 20, 1), 1e10, 1),
                                    path(70)};
-  if (!is_emulated()) {
+  if (!is_slow()) {
     for (NamedGraph& awkward : awkward_graphs()) graphs.push_back(std::move(awkward.graph));
     graphs.insert(graphs.end(),
                   {path(256), cycle(256), random_connected(256, 9000, 1), grid(17, 17)});
@@ -89,6 +89,7 @@ TEST(Batch, KeepsEachGraphsPromises) {
 }
 
 TEST(Batch, GivesAGraphTheSameBitsInAnyCompany) {
+  GOKU_REQUIRE_REPEATS();
   std::vector<TestGraph> graphs = generic_graphs(scaled(300, 3));
   graphs.push_back(with_features(weighted(cycle(8), 1e12, 1), 3, 1));
   for (Id i = 0; i < scaled(4, 0); ++i) graphs.push_back(with_features(grid(20, 20 + i), 3, 1));
@@ -103,11 +104,12 @@ TEST(Batch, GivesAGraphTheSameBitsInAnyCompany) {
     const TestBatch lone({graphs.back()});
     EXPECT_TRUE(same_graph(batch.part(first, std::ssize(graphs) - 1),
                            rewire(make_context(), lone.view(), {.method = method}).graph));
-    if (is_emulated()) break;
+    if (is_slow()) break;
   }
 }
 
 TEST(Batch, SlicesSparseFeaturesAsItDoesDenseOnes) {
+  GOKU_REQUIRE_REPEATS();
   const TestGraph wide = with_features(weighted(grid(3, 3), 1e9, 1), 2, 2);
   const TestBatch batch({with_features(grid(3, 4), 2, 1), wide});
   std::vector<Id> offsets;
@@ -143,7 +145,7 @@ TEST(Batch, RefusesBadOffsetsAndEdgesBetweenGraphs) {
 }
 
 TEST(Batch, CanBeCancelled) {
-  const TestBatch batch(std::vector(scaled(20'000, 2), cycle(12)));
+  const TestBatch batch(std::vector(scaled(20'000, 40), cycle(12)));
   ContextOptions options = context_options();
   int calls = 0;
   options.progress = [&](const Progress& progress) {

@@ -79,6 +79,7 @@ class DeviceView : public testing::Test {
 };
 
 TEST_F(DeviceView, GivesTheBitsOfAHostViewForBothIdTypes) {
+  GOKU_REQUIRE_REPEATS();
   const Context context = make_context();
   const Rewired expected = rewire(context, graph.view());
   ASSERT_FALSE(expected.report.unchanged);
@@ -99,6 +100,7 @@ TEST_F(DeviceView, GivesTheReferencesLaplacian) {
 }
 
 TEST_F(DeviceView, UsesTheCallersAllocatorAndStreamAndOutlivesItsContext) {
+  GOKU_REQUIRE_REPEATS();
   const DeviceCopy<Id> copy(graph);
   {
     const DeviceRewired result = rewire(callers_context(), copy.view);
@@ -113,7 +115,7 @@ TEST_F(DeviceView, StaysWithinThePredictedMemory) {
   const Id side = scaled(600, 26);
   graph = grid(side, side);
   // The sums of blocks and the coarsest level's dense inverse do not grow with the graph.
-  const std::size_t fixed = is_emulated() ? 60'000 : 4'000'000;
+  const std::size_t fixed = is_slow() ? 60'000 : 4'000'000;
   for (const Index per_node : {800, 600}) {
     const std::size_t predicted = 200 * graph.edges() + per_node * graph.nodes;
     ledger->peak = 0;
@@ -124,6 +126,7 @@ TEST_F(DeviceView, StaysWithinThePredictedMemory) {
 }
 
 TEST_F(DeviceView, LeaksNothingAndRecoversWhenMemoryRunsOut) {
+  GOKU_REQUIRE_REPEATS();
   const DeviceCopy<Id> copy(graph);
   const Graph expected = to_host(rewire(callers_context(), copy.view).graph);
   const Index needed = ledger->allocations;
@@ -139,6 +142,7 @@ TEST_F(DeviceView, LeaksNothingAndRecoversWhenMemoryRunsOut) {
 }
 
 TEST_F(DeviceView, GivesTheBitsOfAHostViewInEveryTool) {
+  GOKU_REQUIRE_REPEATS();
   const DeviceCopy<std::int64_t> copy(graph);
   const Context context = callers_context();
   const Matrix b = balanced_columns(graph.view(), 1, 1);

@@ -36,6 +36,7 @@ TEST(FeaturePull, KeepsThePromisesAndAgreesWithTheReference) {
 }
 
 TEST(FeaturePull, RunsFromGokuToLikeEnds) {
+  GOKU_REQUIRE_REPEATS();
   // Node u is of class u mod 3, which its features show and its edges do not.
   TestGraph graph = with_features(random_connected(scaled(150, 45), scaled(300, 90), 1), 3, 2);
   for (Index u = 0; u < graph.nodes; ++u) graph.features[3 * u + u % 3] += 4;
@@ -55,7 +56,7 @@ TEST(FeaturePull, RunsFromGokuToLikeEnds) {
 }
 
 TEST(FeaturePull, EstimatesTheSpectralErrorOfALargerGraph) {
-  if (is_emulated()) GTEST_SKIP() << "it needs over 500 nodes";
+  if (is_slow()) GTEST_SKIP() << "it needs over 500 nodes";
   TestGraph graph = with_features(random_connected(520, 1200, 1), 8, 1);
   for (Id u = 1; u < 520; u += 9) graph.add(0, u);
   const Rewired out = rewire(make_context(), graph.view(), pulled(1));

@@ -32,7 +32,7 @@ TEST(Fiedler, AgreesWithTheReferenceOnAwkwardGraphs) {
     for (int variant = 0; variant < scaled(4, 1); ++variant) {
       const int kind = variant + turn;
       expect_reference_pairs(
-          graph, {.count = kind % 4 < 2 || is_emulated() ? 1 : 7, .normalized = kind % 2 == 1});
+          graph, {.count = kind % 4 < 2 || is_slow() ? 1 : 7, .normalized = kind % 2 == 1});
     }
     ++turn;
   }
@@ -41,7 +41,7 @@ TEST(Fiedler, AgreesWithTheReferenceOnAwkwardGraphs) {
 TEST(Fiedler, FindsEveryCopyAcrossBlocks) {
   // Every eigenvalue of a cycle is double, and a star has one of multiplicity n − 2.
   expect_reference_pairs(cycle(scaled(400, 90)), {.count = scaled(40, 13)});
-  if (!is_emulated()) {
+  if (!is_slow()) {
     expect_reference_pairs(star(300), {.count = 30});
     expect_reference_pairs(grid(20, 20), {.count = 50, .normalized = true});
     expect_reference_pairs(grid(12, 12), {.count = 143});

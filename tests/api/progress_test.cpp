@@ -13,6 +13,7 @@ namespace goku::test {
 namespace {
 
 TEST(ProgressCallback, SeesTheStepsInOrderAndChangesNothing) {
+  GOKU_REQUIRE_REPEATS();
   const TestGraph graph = grid(5, 8);
   std::vector<std::string> steps;
   ContextOptions options = context_options();

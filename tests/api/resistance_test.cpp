@@ -12,7 +12,7 @@ namespace {
 TEST(Resistance, ExactValuesAgreeWithTheReference) {
   for (const auto& [name, graph] : awkward_graphs()) {
     SCOPED_TRACE(name);
-    if (is_emulated() && graph.edges() > 100) continue;
+    if (is_slow() && graph.edges() > 100) continue;
     const Resistances found = effective_resistance(make_context(), graph.view(), {.error = 0});
     const Resistances expected = effective_resistance(reference_context(), graph.view());
     EXPECT_TRUE(same_graph(found.graph, expected.graph));
@@ -54,7 +54,7 @@ TEST(Resistance, MeetsAndReportsTheErrorAskedFor) {
   for (const double spread : {1.0, 1e6}) {
     const TestGraph graph = weighted(grid(side, side), spread, 2);
     const auto expected = effective_resistance(reference_context(), graph.view()).values;
-    for (const double error : is_emulated() ? std::vector{0.15} : std::vector{0.15, 0.05, 0.02}) {
+    for (const double error : is_slow() ? std::vector{0.15} : std::vector{0.15, 0.05, 0.02}) {
       const Resistances found =
           effective_resistance(make_context(), graph.view(), {.error = error});
       const double actual = rms_relative_error(found.values, expected);
@@ -78,7 +78,7 @@ TEST(Resistance, TotalIsWithinItsStandardError) {
   const Id n = scaled(3000, 300);
   const TestGraph graph = side_by_side({cycle(n), path(1), cycle(5)});
   const double expected = (std::pow(n, 3) - n) / 12 + 10;
-  const double error = is_emulated() ? 0.2 : 0.03;
+  const double error = is_slow() ? 0.2 : 0.03;
   const TotalResistance found = total_resistance(make_context(), graph.view(), {.error = error});
   EXPECT_FALSE(found.exact);
   EXPECT_LE(found.standard_error, error * found.value);
@@ -89,7 +89,7 @@ TEST(Resistance, TotalIsWithinItsStandardError) {
 
 TEST(Resistance, SketchAnswersForAnyPair) {
   const Id n = scaled(400, 40);
-  const double error = is_emulated() ? 0.25 : 0.05;
+  const double error = is_slow() ? 0.25 : 0.05;
   for (const double spread : {10.0, 1e6}) {
     const TestGraph graph =
         side_by_side({weighted(random_connected(n, Index{2} * n, 3), spread, 4), path(2), path(1)});

@@ -38,6 +38,7 @@ TEST(Solver, IsQuickOnHardGrids) {
 }
 
 TEST(Solver, RepeatsItsAnswerAndOutlivesItsArguments) {
+  GOKU_REQUIRE_REPEATS();
   const Matrix b = balanced_columns(grid(9, 12).view(), 1, 3);
   const LaplacianSolver solver(make_context(), grid(9, 12).view());
   const Solution first = solver.solve(b.view());
@@ -53,7 +54,7 @@ TEST(Solver, NarrowsItsPanelsToFitOrRefuses) {
   const Matrix b = balanced_columns(graph.view(), 3, 1);
   const Solution found = LaplacianSolver(Context(options), graph.view()).solve(b.view(), {1e-4});
   EXPECT_LE(true_residual(graph.view(), b, found.x), 1e-4);
-  if (!is_emulated()) {
+  if (!is_slow()) {
     const auto expected = effective_resistance(make_context(), graph.view()).values;
     EXPECT_TRUE(near(effective_resistance(Context(options), graph.view()).values, expected, 5e-3));
   }
@@ -125,7 +126,7 @@ TEST(Solver, IsRightOrRefusesOnAbsurdWeights) {
           return x[0] - x[1];
         },
         2.0 / 7);
-    if (!is_emulated())
+    if (!is_slow())
       right_or_refused([&] { return fiedler(make_context(), graph.view()).eigenvalue; }, 4 * w / 7);
   }
   RecordProperty("refused", refused);

@@ -18,7 +18,7 @@ double true_deviation(const TestGraph& graph, const Graph& sample) {
 TEST(Sparsify, KeepsTheCountAndTheComponents) {
   for (int turn = 0; const auto& [name, graph] : awkward_graphs()) {
     SCOPED_TRACE(name);
-    if (is_emulated() && graph.edges() > 150) continue;
+    if (is_slow() && graph.edges() > 150) continue;
     const Sampling sampling = turn++ % 2 == 0 ? Sampling::iss : Sampling::uss;
     const Index asked = graph.edges() * 3 / 4;
     for (const Context& context : {make_context(), reference_context()}) {

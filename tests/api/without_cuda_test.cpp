@@ -9,7 +9,8 @@ namespace {
 TEST(WithoutCuda, TheDefaultIsTheCpu) { EXPECT_EQ(Context().device(), Device::cpu); }
 
 TEST(WithoutCuda, AskingForAGpuIsAnError) {
-  EXPECT_TRUE(refuses<DeviceError>([] { return Context({.device = Device::cuda}); }, "no CUDA"));
+  EXPECT_TRUE(refuses<DeviceError>([] { return Context({.device = Device::cuda}); },
+                                   "no CUDA support, as "));
 }
 
 }  // namespace

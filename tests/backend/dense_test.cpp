@@ -69,7 +69,7 @@ TEST_F(Dense, DiagonalizeTakesABatch) {
 // The large cases cross the limits at which cuSOLVER's batches are split.
 TEST_F(Dense, DiagonalizeTakesAnyScaleAndSizeWithoutVectors) {
   std::vector<std::pair<Index, Index>> shapes{{3, 5}, {40, 3}};
-  if (Backend::kDevice == Device::cuda && !is_emulated()) {
+  if (Backend::kDevice == Device::cuda && !is_slow()) {
     shapes.insert(shapes.end(), {{3, 2049}, {33, 1926}, {3000, 1}});
   }
   for (const auto& [n, batch] : shapes) {

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "api/engine.hpp"
+#include "api/calls.hpp"
 
 namespace goku::test {
 
@@ -89,7 +89,7 @@ class FaultyCalls : public detail::Calls<Memory::host> {
   }
 
   double factor_;
-  std::unique_ptr<Calls> real_ = detail::make_cpu_engine(ContextOptions{}).host_calls;
+  std::unique_ptr<Calls> real_ = detail::make_cpu_processor(ContextOptions{}).host_calls;
 };
 
 }  // namespace goku::test

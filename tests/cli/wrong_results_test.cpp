@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "api/engine.hpp"
 #include "cli/check/check.hpp"
 #include "cli/check/errors.hpp"
 #include "cli/program.hpp"
@@ -21,7 +22,7 @@ using test::FaultyCalls;
 /// The report of a run that must exit with 1.
 json failed_report(std::unique_ptr<FaultyCalls> calls) {
   Context faulty({.device = Device::cpu});
-  faulty.engine()->host_calls = std::move(calls);
+  *faulty.engine() = detail::Engine(detail::Processor{Device::cpu, std::move(calls)});
   process().make_context = [&](const ContextOptions&) { return faulty; };
   std::string words[] = {"goku", "check", "--json"};
   char* arguments[] = {words[0].data(), words[1].data(), words[2].data()};

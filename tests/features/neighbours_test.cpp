@@ -113,8 +113,8 @@ TEST_F(NeighbourSearch, DescendsToTheNeighboursAndMeasuresItsRecall) {
   }
 }
 
-#ifndef GOKU_BACKEND_EMULATED
 TEST_F(NeighbourSearch, FindsNineInTenWhereItDoesNotCompareAllPairs) {
+  if (is_slow()) GTEST_SKIP() << "it needs over 16,000 nodes";
   const TestGraph graph = with_features(path(17'000), 12, 5);
   const Neighbours lists =
       find_neighbours(backend, make_points(backend, put(graph).features, graph.nodes),
@@ -124,7 +124,6 @@ TEST_F(NeighbourSearch, FindsNineInTenWhereItDoesNotCompareAllPairs) {
   EXPECT_LT(lists.recall, 1);
   EXPECT_NEAR(lists.recall, recall, 0.03);
 }
-#endif
 
 }  // namespace
 }  // namespace goku::GOKU_BACKEND

@@ -3,10 +3,14 @@ goku_use_nvcc(goku_gpu_tests)
 target_compile_options(goku_gpu_tests PRIVATE -Xcompiler=-O0)
 target_link_libraries(goku_gpu_tests PRIVATE GTest::gtest)
 
-add_executable(gpu_test ../support/cuda_platform.cpp)
+add_library(goku_cuda_platform OBJECT ../support/cuda_platform.cpp)
+goku_configure_test(goku_cuda_platform)
+target_include_directories(goku_cuda_platform SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+
+add_executable(gpu_test)
 goku_configure_test(gpu_test)
 target_link_libraries(gpu_test PRIVATE
-  goku_gpu_tests goku_api_tests goku_device_tests goku::goku CUDA::cudart_static)
+  goku_cuda_platform goku_gpu_tests goku_api_tests goku_device_tests goku::goku CUDA::cudart_static)
 set_target_properties(gpu_test PROPERTIES LINKER_LANGUAGE CXX RUNTIME_OUTPUT_DIRECTORY ..)
 if(goku_with_mpi)
   target_sources(gpu_test PRIVATE nccl_test.cpp)

@@ -78,6 +78,7 @@ TEST(RivalMethods, RefuseWeightsThatTheyWouldIgnoreAndTheReferenceDevice) {
 }
 
 TEST(RivalMethods, GiveEachGraphOfABatchItsOwnResultInGokusForm) {
+  GOKU_REQUIRE_REPEATS();
   std::vector<TestGraph> graphs = {path(0), path(1), path(2), TestGraph{3}, small_random_graph(1)};
   for (Key seed = 2; seed < Key(scaled(12, 0)); ++seed) graphs.push_back(small_random_graph(seed));
   const TestBatch batch(graphs);

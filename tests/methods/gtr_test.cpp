@@ -61,7 +61,7 @@ TEST(Gtr, AgreesWithANaiveVersion) {
 
 TEST(Gtr, GainsNearlyAsMuchByItsSketch) {
   std::vector<TestGraph> graphs = {side_by_side({path(1), random_connected(40, 50, 1), clique(3)})};
-  if (!is_emulated()) {
+  if (!is_slow()) {
     graphs.insert(graphs.end(), {grid(18, 25), random_connected(500, 700, 2), random_tree(400, 3),
                                  path(300), karate()});
   }

@@ -1,8 +1,8 @@
-# A user's project that takes goku from its sources. check.sh builds it outside the checkout.
+# A user's project with no CUDA code. check.sh builds it outside the checkout.
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 
-# Both ways use the same two folders, so that the second compiles nothing again.
+# The ways that take the sources use the same two folders, so that the second compiles nothing again.
 set(sources ${CMAKE_BINARY_DIR}/goku)
 if(WAY STREQUAL "FetchContent")
   include(FetchContent)
@@ -10,6 +10,8 @@ if(WAY STREQUAL "FetchContent")
     SOURCE_DIR ${sources} BINARY_DIR ${sources}/build
     PATCH_COMMAND ${CMAKE_COMMAND} -E make_directory build)
   FetchContent_MakeAvailable(goku)
+elseif(WAY STREQUAL "find_package")
+  find_package(goku 0.1 REQUIRED)
 else()
   add_subdirectory(${sources} ${sources}/build)
 endif()

@@ -62,6 +62,22 @@ chmod +x "$scratch/nvcc"
 quietly cmake -S "$scratch/repository" -B "$scratch/old-nvcc" -DCMAKE_CUDA_COMPILER="$scratch/nvcc" \
   -DGOKU_BUILD_COMMAND=OFF -DGOKU_MPI=OFF
 grep -qx 'GOKU_CUDA:BOOL=OFF' "$scratch/old-nvcc/CMakeCache.txt"
+grep -q 'GOKU_WHY_NO_CUDA.*older 12.4.131' "$scratch/old-nvcc/CMakeCache.txt"
+
+# expect_architectures GPUS EXPECTED: the default for an nvcc like CUDA 12.8's, given these GPUs.
+expect_architectures() {
+  printf '#!/bin/sh\nprintf "sm_%%s\\n" 70 75 80 86 89 90 100 101 120\n' >"$scratch/nvcc"
+  printf '#!/bin/sh\nprintf "%%s\\n" %s\n' "$1" >"$scratch/nvidia-smi"
+  chmod +x "$scratch/nvidia-smi"
+  cat cmake/architectures.cmake - >"$scratch/choose.cmake" <<<"goku_default_architectures(chosen nvcc)
+message(\"\${chosen}\")"
+  diff <(PATH=$scratch:$PATH cmake -P "$scratch/choose.cmake" 2>&1) - <<<"$2"
+}
+expect_architectures '' '75-real;80-real;90-real;100-real;120'
+expect_architectures '6.1' '75-real;80-real;90-real;100-real;120'
+expect_architectures '8.9' 89
+expect_architectures '9.0 8.6 9.0' '86-real;90'
+expect_architectures '13.0' 120
 
 check_from_sources OFF
 check_installed "$scratch/consumer-build" OFF
@@ -71,6 +87,11 @@ if grep -qx 'GOKU_CUDA:BOOL=ON' "$build/CMakeCache.txt"; then
   [[ -x $scratch/examples-build/cuda_example ]]
   [[ ! -e $build/goku-mpi || -x $scratch/examples-build/mpi_example ]]
   quietly "$scratch/moved/bin/goku" --version
+  quietly cmake -S "$scratch/consumer" -B "$scratch/no-toolkit" -DWAY=find_package \
+    -DCMAKE_PREFIX_PATH="$scratch/moved" -DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON
+  quietly cmake --build "$scratch/no-toolkit"
+  quietly "$scratch/no-toolkit/host_example"
+  echo "A host program links a CUDA build with no toolkit"
 else
   echo "SKIPPED: the packages with CUDA, which need nvcc"
 fi

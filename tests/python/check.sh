@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # check.sh BUILD VENV [PYTEST OPTION...]: builds a wheel, with CUDA if BUILD has it, and tests it in
-# VENV. Then it installs from a git URL, without CUDA and with NumPy alone. Call it through ./dev.
+# VENV, and then linked to the PTX executor. Last it installs from a git URL, without CUDA and with
+# NumPy alone. Call it through ./dev.
 set -euo pipefail
 
 readonly checkout=$PWD python=$PWD/$2/bin/python
@@ -8,6 +9,7 @@ cuda=$(sed -n 's/^GOKU_CUDA:BOOL=//p' "$1/CMakeCache.txt")
 # pip would name the same compiler differently, which ccache takes for another.
 CXX=$(sed -n 's/^CMAKE_CXX_COMPILER:[A-Z]*=//p' "$1/CMakeCache.txt")
 export CXX
+readonly executor=$checkout/$1/tests/ptx/lib
 export GOKU_COMMAND=$checkout/$1/goku
 shift 2
 scratch=$(mktemp -d)
@@ -20,14 +22,27 @@ unset PYTHONDONTWRITEBYTECODE
 readonly settings=(--config-settings=build-dir=build/wheel
   --config-settings=cmake.define.GOKU_WARNINGS_AS_ERRORS=ON)
 
+# build_wheel FOLDER LINKER_FLAGS
+build_wheel() {
+  "$python" -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir "$1" "${settings[@]}" \
+    --config-settings=cmake.define.GOKU_CUDA="$cuda" \
+    --config-settings=cmake.define.CMAKE_MODULE_LINKER_FLAGS="$2" "$checkout"
+}
+
 check_wheel() {
-  "$python" -m pip wheel --quiet --no-deps --no-build-isolation --wheel-dir "$scratch" \
-    "${settings[@]}" --config-settings=cmake.define.GOKU_CUDA="$cuda" "$checkout"
+  build_wheel "$scratch" -Wl,--as-needed
   "$python" -m pip install --quiet --no-deps --force-reinstall "$scratch"/goku_graph-*.whl
   "$python" -c "import goku; assert goku.built_with_cuda == ('$cuda' == 'ON')"
   # PyTorch's threads would otherwise spin on cores that other work needs.
   OMP_WAIT_POLICY=passive "$python" -m pytest --quiet "$checkout/tests/python" "$@"
   echo "The wheel works with GOKU_CUDA=$cuda"
+}
+
+check_on_executor() {
+  build_wheel ptx "-Wl,--no-as-needed,$executor/libcudart.so,--disable-new-dtags,-rpath,$executor"
+  "$python" -m zipfile -e ptx/*.whl ptx
+  PYTHONPATH=ptx "$python" "$checkout/tests/python/on_executor.py" --quiet "$executor/libcudart.so"
+  echo "The wheel works on the PTX executor"
 }
 
 check_git_url() {
@@ -46,4 +61,5 @@ check_git_url() {
 
 cd "$scratch"
 check_wheel "$@"
+[[ $cuda == OFF ]] || check_on_executor
 check_git_url

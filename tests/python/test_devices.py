@@ -138,6 +138,15 @@ class TestCudaTensors(Tensors, Calls, unittest.TestCase):
             x = solver.solve(self.written_late([1.0, 0.0, -1.0])).x
             assert_close(self.get(x), [1, 0, -1], atol=1e-7)
 
+    def test_memory_comes_from_pytorchs_pool_and_goes_back(self):
+        given = self.put(grid(300))
+        goku.total_resistance(given)
+        before = torch.cuda.memory_allocated()
+        torch.cuda.reset_peak_memory_stats()
+        goku.total_resistance(given)
+        assert torch.cuda.max_memory_allocated() > before + 100 * 300**2
+        assert torch.cuda.memory_allocated() == before
+
     def test_host_arrays_go_to_the_gpu_when_asked_and_come_back(self):
         assert_close(goku.fiedler(petersen(), device="cuda").eigenvalues, [2], rtol=1e-6)
 

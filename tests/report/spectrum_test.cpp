@@ -23,7 +23,7 @@ TEST_F(Spectrum, IsEstimatedWithinAFewPercent) {
   const Id n = scaled(600, 24);
   const std::vector<TestGraph> graphs{random_connected(n, Index{4} * n, 1),
                                       side_by_side({clique(n / 6), clique(n / 3)})};
-  for (const TestGraph& graph : is_emulated() ? std::vector{graphs[0]} : graphs) {
+  for (const TestGraph& graph : is_slow() ? std::vector{graphs[0]} : graphs) {
     const auto expected = reference::spectrum(graph.view());
     const auto found = estimate_spectrum(backend, put(network_of(graph)), {1, Purpose::quadrature});
     double difference = 0;

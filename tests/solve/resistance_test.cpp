@@ -46,7 +46,7 @@ TEST_F(EdgeResistance, IsWithinTheErrorAtAHubOfTriangles) {
 TEST_F(EdgeResistance, IsWithinTheErrorOfTheReference) {
   auto graphs = awkward_graphs();
   graphs.push_back({"mesh", grid(scaled(30, 9), scaled(31, 12))});
-  if (!is_emulated()) {
+  if (!is_slow()) {
     graphs.push_back({"wide weights", weighted(grid(25, 25), 1e8, 1)});
     graphs.push_back({"long cycle", weighted(cycle(700), 10, 2)});
     graphs.push_back({"two parts", side_by_side({grid(20, 20), random_connected(300, 900, 3)})});
@@ -60,7 +60,7 @@ TEST_F(EdgeResistance, IsWithinTheErrorOfTheReference) {
 
 TEST_F(EdgeResistance, KnowsItsErrorAndMeetsATighterOne) {
   const TestGraph graph = random_connected(scaled(600, 110), scaled(2400, 500), 1);
-  const double asked = is_emulated() ? 0.02 : 0.01;
+  const double asked = is_slow() ? 0.02 : 0.01;
   const auto found = estimate(graph, asked);
   const double error =
       rms_relative_error(get(found.values), reference::edge_resistances(network_of(graph)));

@@ -35,11 +35,17 @@ Context make_context(const ContextOptions& options) {
   const auto backend = std::make_shared<cpu::Backend>(options, variant.simd);
   backend->start_threads();
   Context context(options);
-  *context.engine() = detail::make_cpu_engine(backend);
+  *context.engine() = detail::Engine(detail::make_cpu_processor(backend));
   return context;
 }
 
-bool is_emulated() { return false; }
+bool is_slow() {
+#ifdef __SANITIZE_ADDRESS__
+  return true;
+#else
+  return false;
+#endif
+}
 
 cpu::Simd simd_level() { return variant.simd; }
 

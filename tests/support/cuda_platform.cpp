@@ -1,8 +1,9 @@
 #include <cuda_runtime_api.h>
-#include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <stdexcept>
 
+#include "api/gpu.hpp"
 #include "goku/error.hpp"
 #include "kernels/check.hpp"
 #include "tests/support/device.hpp"
@@ -18,8 +19,6 @@ SparseProduct product = SparseProduct::fused;
 std::string choose_variant(const std::string& name) {
   if (name == "cusparse") {
     product = SparseProduct::cusparse;
-    // cuSPARSE does not repeat its last bits.
-    if (GTEST_FLAG_GET(filter) == "*") GTEST_FLAG_SET(filter, "-*Repeat*:DeviceView.*");
   } else if (!name.empty() && name != "fused") {
     throw std::invalid_argument("the variants are fused and cusparse");
   }
@@ -35,7 +34,11 @@ ContextOptions context_options() { return {.device = Device::cuda, .product = pr
 
 Context make_context(const ContextOptions& options) { return Context(options); }
 
-bool is_emulated() { return false; }
+bool is_slow() {
+  static const bool slow = detail::describe_gpu().name == "PTX executor" &&
+                           std::getenv("GOKU_TEST_FULL_SIZE") == nullptr;
+  return slow;
+}
 
 void* device_allocate(std::size_t bytes, Stream stream) {
   void* memory = nullptr;

@@ -1,6 +1,6 @@
 #pragma once
 
-// Device memory and streams, as a caller would have them. Only the emulated and cuda platforms do.
+// Device memory and streams, as a caller would have them. Only the cuda platform does.
 
 #include <cstddef>
 #include <memory>

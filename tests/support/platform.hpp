@@ -1,6 +1,6 @@
 #pragma once
 
-// The device under test. Each test program links one implementation: cpu, emulated or cuda.
+// The device under test. Each test program links one implementation: cpu or cuda.
 
 #include <string>
 
@@ -17,8 +17,14 @@ ContextOptions context_options();
 /// On the CPU it has the variant's SIMD level, and uses its threads from the start.
 Context make_context(const ContextOptions& options = context_options());
 
-bool is_emulated();
-/// A size or a number of seeds: the emulator is about a thousand times slower than the others.
-inline Id scaled(Id native, Id emulated) { return is_emulated() ? emulated : native; }
+/// Whether this is the PTX executor or the sanitized build, which are about a hundred times slower.
+bool is_slow();
+/// A size or a number of seeds.
+inline Id scaled(Id full, Id slow) { return is_slow() ? slow : full; }
+
+/// Starts a test that expects two runs to agree in their last bits.
+#define GOKU_REQUIRE_REPEATS()                                      \
+  if (context_options().product == ::goku::SparseProduct::cusparse) \
+  GTEST_SKIP() << "cuSPARSE does not repeat its last bits"
 
 }  // namespace goku::test

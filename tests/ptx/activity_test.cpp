@@ -1,15 +1,9 @@
-// What only the runner can see: which kernels a call runs, and what crosses to the host.
+// What only the executor can see: how much a call launches, and what crosses to the host.
 
 #include <gtest/gtest.h>
 
-#include <filesystem>
-#include <fstream>
-#include <regex>
-#include <set>
-#include <string>
-
 #include "goku/goku.hpp"
-#include "tests/simt/runner.hpp"
+#include "tests/ptx/machine.hpp"
 #include "tests/support/batches.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/device.hpp"
@@ -19,24 +13,6 @@
 namespace goku::test {
 namespace {
 
-/// The name after each __global__ in kernels/.
-std::set<std::string> kernels_in_sources() {
-  const std::regex name(R"(__global__\s+void\s+(?:__launch_bounds__\([^)]*\)\s*)?(\w+))");
-  std::set<std::string> names;
-  for (const auto& file : std::filesystem::recursive_directory_iterator(GOKU_KERNELS_DIR)) {
-    if (!file.is_regular_file()) continue;
-    std::string code;
-    std::getline(std::ifstream(file.path()), code, '\0');
-    for (auto at = code.find("__global__"); at != std::string::npos;
-         at = code.find("__global__", at + 1)) {
-      const std::string head = code.substr(at, 200);
-      std::smatch match;
-      names.insert(std::regex_search(head, match, name) ? match.str(1) : head);
-    }
-  }
-  return names;
-}
-
 /// A hub makes a long row, and the mesh is too large for a dense method.
 TestGraph mesh_with_a_hub() {
   TestGraph graph = grid(16, 17);
@@ -44,19 +20,21 @@ TestGraph mesh_with_a_hub() {
   return with_features(graph, 5, 1);
 }
 
-TEST(Activity, ARewiringRunsEveryKernelAndTheLibraryProductOnlyOnRequest) {
-  std::set<std::string> expected = kernels_in_sources();
-  simt::activity() = {};
-  rewire(Context({.device = Device::cuda}),
-         TestBatch({with_features(cycle(5), 5, 1), mesh_with_a_hub()}).view());
-  EXPECT_EQ(simt::activity().kernels, expected);
-  expected.erase("run_teams");
-
-  simt::activity() = {};
-  rewire(Context({.device = Device::cuda, .product = SparseProduct::cusparse}),
-         mesh_with_a_hub().view(), {.verify = false});
-  expected.insert("cusparseSpMM");
-  EXPECT_EQ(simt::activity().kernels, expected);
+TEST(Activity, ASolveCallsTheLibraryProductOnlyOnRequest) {
+  const TestGraph graph = mesh_with_a_hub();
+  const Matrix b = balanced_columns(graph.view(), 1, 1);
+  for (const SparseProduct product : {SparseProduct::fused, SparseProduct::cusparse}) {
+    const LaplacianSolver solver(Context({.device = Device::cuda, .product = product}),
+                                 graph.view());
+    ptx::counts() = {};
+    const int iterations = solver.solve(b.view()).iterations;
+    ASSERT_GT(iterations, 0);
+    if (product == SparseProduct::fused) {
+      EXPECT_EQ(ptx::counts().library_calls, 0);
+    } else {
+      EXPECT_GE(ptx::counts().library_calls, iterations);
+    }
+  }
 }
 
 TEST(Activity, OnlyScalarsOfADeviceGraphReachTheHostAndNotAtEveryStep) {
@@ -66,11 +44,11 @@ TEST(Activity, OnlyScalarsOfADeviceGraphReachTheHostAndNotAtEveryStep) {
   const auto features = to_device(graph.features);
   const DeviceGraphView view{graph.nodes,    graph.edges(), sources.data(),
                              targets.data(), nullptr,       {5, features.data()}};
-  simt::activity() = {};
+  ptx::counts() = {};
   ASSERT_FALSE(rewire(Context({.device = Device::cuda}), view).report.unchanged);
-  const simt::Activity& seen = simt::activity();
-  EXPECT_LE(seen.largest_read, 512U) << "a solver's state: 32 bytes for each of 16 columns";
-  EXPECT_LT(seen.reads * 5, seen.launches);
+  const ptx::Counts& seen = ptx::counts();
+  EXPECT_LE(seen.largest_copy_to_host, 512) << "a solver's state: 32 bytes for each of 16 columns";
+  EXPECT_LT(seen.copies_to_host * 5, seen.kernels);
 }
 
 TEST(Activity, ADeviceBatchTakesTheSameLaunchesAndReadsForAnyNumberOfSmallGraphs) {
@@ -82,12 +60,12 @@ TEST(Activity, ADeviceBatchTakesTheSameLaunchesAndReadsForAnyNumberOfSmallGraphs
     const DeviceBatchView view{{batch.all.nodes, batch.all.edges(), sources.data(), targets.data()},
                                count,
                                offsets.data()};
-    simt::activity() = {};
+    ptx::counts() = {};
     const DeviceRewiredBatch result = rewire(Context({.device = Device::cuda}), view);
-    const simt::Activity seen = simt::activity();
-    EXPECT_LE(seen.largest_read, 32U);
+    const ptx::Counts seen = ptx::counts();
+    EXPECT_LE(seen.largest_copy_to_host, 32);
     EXPECT_TRUE(near(to_host(result.total_resistance_before), std::vector(count, 17.5), 1e-12));
-    return std::pair(seen.launches, seen.reads);
+    return std::pair(seen.kernels, seen.copies_to_host);
   };
   EXPECT_EQ(run(2), run(12));
 }
@@ -105,9 +83,9 @@ TEST(Activity, AnIterationAllocatesNothingAndTakesFewLaunchesAndReads) {
     const LaplacianSolver solver(Context({.device = Device::cuda}), graph.view());
     const Matrix b = balanced_columns(graph.view(), 1, 1);
     const auto solve = [&](double tolerance) {
-      simt::activity() = {};
+      ptx::counts() = {};
       const int iterations = solver.solve(b.view(), {tolerance}).iterations;
-      return std::pair(iterations, simt::activity());
+      return std::pair(iterations, ptx::counts());
     };
     solve(0.1);  // Scratch memory grows once.
     const auto [few, short_run] = solve(1e-2);
@@ -116,8 +94,8 @@ TEST(Activity, AnIterationAllocatesNothingAndTakesFewLaunchesAndReads) {
     const double further = many - few + 3;
     ASSERT_GT(many, few + 6);
     EXPECT_EQ(long_run.allocations, short_run.allocations);
-    EXPECT_LE(double(long_run.launches - short_run.launches), launches * further);
-    EXPECT_LE(double(long_run.reads - short_run.reads), reads * further);
+    EXPECT_LE(double(long_run.kernels - short_run.kernels), launches * further);
+    EXPECT_LE(double(long_run.copies_to_host - short_run.copies_to_host), reads * further);
   }
 }
 

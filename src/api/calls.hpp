@@ -1,0 +1,81 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "common/ranks.hpp"
+#include "goku/goku.hpp"
+
+namespace goku::cpu {
+class Backend;
+}
+
+namespace goku::detail {
+
+/// What stands behind a ResistanceSketch.
+template <Memory M>
+class Sketch {
+ public:
+  virtual ~Sketch() = default;
+  virtual Array<double, M> resistances(const BasicPairsView<M>& pairs) = 0;
+
+  std::int64_t nodes = 0;
+  std::vector<std::string> warnings;
+};
+
+/// What stands behind a LaplacianSolver.
+template <Memory M>
+class Solver : public Sketch<M> {
+ public:
+  virtual BasicSolution<M> solve(const BasicMatrixView<M>& b, const SolveOptions& options) = 0;
+};
+
+/// The public calls on arrays in memory `M`. Their arguments have passed the checks that need no
+/// look at the arrays.
+template <Memory M>
+class Calls {
+ public:
+  using View = BasicGraphView<M>;
+
+  virtual ~Calls() = default;
+  /// From now on, calls share their work with these ranks.
+  virtual void join(const std::shared_ptr<Ranks>& /*ranks*/) {}
+  /// Gives the system back the memory that is kept for later calls.
+  virtual void release_memory() {}
+  /// False once the calling thread has made another GPU current.
+  [[nodiscard]] virtual bool is_current() const { return true; }
+  virtual BasicSparseMatrix<M> laplacian(const View& graph) = 0;
+  virtual BasicRewired<M> rewire(const View& graph, const MethodOptions& options) = 0;
+  virtual BasicRewiredBatch<M> rewire(const BasicBatchView<M>& batch,
+                                      const MethodOptions& options) = 0;
+  virtual std::shared_ptr<Solver<M>> solver(const View& graph) = 0;
+  virtual BasicEigenpairs<M> fiedler(const View& graph, const FiedlerOptions& options) = 0;
+  virtual BasicResistances<M> effective_resistance(const View& graph,
+                                                   const ResistanceOptions& options) = 0;
+  virtual BasicCurvatures<M> curvature(const View& graph, CurvatureKind kind) = 0;
+  virtual TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) = 0;
+  virtual std::shared_ptr<Sketch<M>> sketch(const View& graph,
+                                            const ResistanceOptions& options) = 0;
+  virtual BasicSparsified<M> sparsify(const View& graph, const SparsifyOptions& options) = 0;
+  virtual Comparison compare(const View& before, const View& after,
+                             const CompareOptions& options) = 0;
+  virtual Likelihood likelihood(const View& observed, const View& latent,
+                                const LikelihoodOptions& options) = 0;
+};
+
+/// The calls on one device.
+struct Processor {
+  Device device = Device::cpu;
+  std::unique_ptr<Calls<Memory::host>> host_calls;
+  /// Null unless the device is a GPU.
+  std::unique_ptr<Calls<Memory::device>> device_calls = nullptr;
+};
+
+Processor make_cpu_processor(const ContextOptions& options);
+Processor make_cpu_processor(const std::shared_ptr<cpu::Backend>& backend);
+/// Throws DeviceError where there is no GPU that loads goku's kernels, or the build has no CUDA.
+Processor make_cuda_processor(const ContextOptions& options);
+Processor make_reference_processor();
+
+}  // namespace goku::detail

@@ -1,0 +1,81 @@
+#include "tests/ptx/machine.hpp"
+
+#include <cxxabi.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+#include <memory>
+#include <string_view>
+
+#include "tests/ptx/call.hpp"
+#include "tests/ptx/launch.hpp"
+
+namespace goku::ptx {
+namespace {
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// No host page can have a device address. x86 reports such an address as the kernel's signal.
+void explain_signal(int signal, siginfo_t* info, void*) {
+  if (info->si_code == SI_KERNEL || is_global(reinterpret_cast<Address>(info->si_addr))) {
+    constexpr std::string_view kMessage = "ptx: host access to device memory\n";
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  }
+  raise(signal);
+}
+
+[[gnu::constructor]] void watch_the_host() {
+  struct sigaction action{};
+  action.sa_sigaction = explain_signal;
+  action.sa_flags = SA_SIGINFO | SA_RESETHAND;
+  for (const int signal : {SIGSEGV, SIGBUS}) sigaction(signal, &action, nullptr);
+}
+
+[[gnu::destructor]] void write_counts() {
+  const std::string file = variable("GOKU_PTX_COUNTS");
+  if (file.empty()) return;
+  const Counts& seen = counts();
+  std::ofstream out(file);
+  out << R"({"kernels": )" << seen.kernels << R"(, "synchronizations": )" << seen.synchronizations
+      << R"(, "allocations": )" << seen.allocations << R"(, "peak_bytes": )" << seen.peak_bytes
+      << R"(, "bytes_moved": )" << seen.bytes_moved << "}\n";
+  if (!out.flush()) fault("cannot write GOKU_PTX_COUNTS, ", file);
+}
+
+}  // namespace
+
+Settings& settings() {
+  static Settings current{.checks = variable("GOKU_PTX_CHECKS") != "0",
+                          .backward = variable("GOKU_PTX_BACKWARD") == "1",
+                          .broken = variable("GOKU_PTX_BROKEN")};
+  return current;
+}
+
+Counts& counts() {
+  static Counts current;
+  return current;
+}
+
+std::unique_lock<std::recursive_mutex> lock_machine() {
+  static std::recursive_mutex mutex;
+  return std::unique_lock(mutex);
+}
+
+void report_fault(const std::string& message) {
+  std::cerr << "ptx: " << message << '\n' << describe_running_instruction();
+  std::abort();
+}
+
+std::string demangled(const std::string& name) {
+  const std::unique_ptr<char, void (*)(void*)> plain(
+      abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
+  return plain ? plain.get() : name;
+}
+
+}  // namespace goku::ptx

@@ -1,0 +1,84 @@
+#pragma once
+
+// Finds two threads that touch one address with no barrier between them, where one writes and they
+// are not both atomic. Blocks run one after another, so one clock can order all that happens.
+
+#include <array>
+#include <cstdint>
+
+#include "tests/ptx/kernel.hpp"
+
+namespace goku::ptx {
+
+struct Access {
+  /// 0 for none.
+  std::uint64_t time : 48 = 0;
+  /// In its block.
+  std::uint64_t thread : 15 = 0;
+  std::uint64_t atomic : 1 = 0;
+};
+
+class Timeline {
+ public:
+  /// For a launch, and for a copy or a library's call, which count as one thread.
+  void start_work() { work_ = block_ = barrier_ = ++now_; }
+  void start_block() { block_ = barrier_ = ++now_; }
+  void pass_barrier() { barrier_ = ++now_; }
+  void synchronize_lanes(int first_thread, Mask lanes) {
+    ++now_;
+    each_lane(lanes, [&](int lane) { warp_barrier_[first_thread + lane] = now_; });
+  }
+
+  [[nodiscard]] Access now(int thread, bool atomic) const {
+    return {now_, std::uint64_t(thread), atomic};
+  }
+  [[nodiscard]] bool is_of_this_block(Access access) const { return access.time >= block_; }
+
+  /// Whether a GPU must finish `earlier` before `later`. Each block has shared memory of its own.
+  [[nodiscard]] bool ordered(Access earlier, Access later, bool shared) const {
+    if (earlier.time < block_) return shared || earlier.time < work_;
+    if (earlier.time < barrier_ || earlier.thread == later.thread) return true;
+    return earlier.thread / kLanes == later.thread / kLanes &&
+           earlier.time < warp_barrier_[earlier.thread] &&
+           earlier.time < warp_barrier_[later.thread];
+  }
+
+ private:
+  std::uint64_t now_ = 1;
+  std::uint64_t work_ = 1;
+  std::uint64_t block_ = 1;
+  std::uint64_t barrier_ = 1;
+  std::array<std::uint64_t, 1024> warp_barrier_{};
+};
+
+inline Timeline timeline;
+
+/// What has touched a few bytes. Any later access that races with some earlier one races with one
+/// of two that are not ordered with each other, so two of each kind are kept.
+struct History {
+  std::array<Access, 2> writes;
+  std::array<Access, 2> reads;
+
+  /// Records the access, and returns one that it races with, or none.
+  Access record(Access access, bool is_write, bool shared) {
+    const auto races = [&](Access earlier) {
+      return !(earlier.atomic && access.atomic) && !timeline.ordered(earlier, access, shared);
+    };
+    for (const Access earlier : writes) {
+      if (races(earlier)) return earlier;
+    }
+    for (const Access earlier : reads) {
+      if (is_write && races(earlier)) return earlier;
+    }
+    auto& kept = is_write ? writes : reads;
+    // A plain access races with more than an atomic one does, so it does not give way to one.
+    for (Access& slot : kept) {
+      const bool yields = !access.atomic || slot.atomic || !timeline.is_of_this_block(slot);
+      if (yields && timeline.ordered(slot, access, shared)) return slot = access, Access{};
+    }
+    if (!access.atomic || kept[1].atomic) kept[1] = access;
+    return {};
+  }
+};
+
+}  // namespace goku::ptx
