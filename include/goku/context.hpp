@@ -29,8 +29,10 @@ std::string_view name(Device device);
 
 /// The code that multiplies a Laplacian by a panel of vectors on a GPU.
 enum class SparseProduct {
-  fused,     ///< goku's own kernel.
-  cusparse,  ///< cuSPARSE's SpMM, for under 2³¹ entries. Its last bits vary between runs.
+  fused,  ///< goku's own kernel.
+  /// cuSPARSE's SpMM, for under 2³¹ entries. Its last bits vary between runs. It cancels digits, so
+  /// a graph with bottlenecks whose weights span over 1e4 still takes goku's kernel.
+  cusparse,
 };
 
 /// A source of device memory, such as a framework's pool. Both calls are ordered on `stream`.

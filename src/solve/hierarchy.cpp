@@ -80,7 +80,8 @@ Hierarchy build_hierarchy(Backend& backend, Edges edges, Demand demand, const La
     return out;
   }
 
-  out.narrow = out.narrow && range.spread() <= kMaxNarrowSpread;
+  out.has_weak_cuts = range.spread() > kMaxNarrowSpread;
+  out.narrow = out.narrow && !out.has_weak_cuts;
   for (Index budget = kMaxEdgeGrowth * edges.count(); edges.count() > 0;) {
     budget -= edges.count();
     if (try_inverting(backend, levels.back(), edges, out.narrow) || budget < edges.count()) break;

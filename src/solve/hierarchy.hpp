@@ -40,6 +40,8 @@ struct Hierarchy {
   double jacobi_gap = 0;
   /// Whether the weights suit fp32.
   bool narrow = false;
+  /// Whether they span so much that a library's Dx − Ax would cancel the flow across a faint edge.
+  bool has_weak_cuts = false;
   /// A solver whose panels have wider rows than this takes its columns one at a time.
   double panel_row_bytes = kInfinity;
 

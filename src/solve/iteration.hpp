@@ -74,11 +74,11 @@ struct Iteration {
   /// The energy that elimination has settled; it is counted on the first level alone.
   Buffer<double> settled;
 
-  Iteration(Backend& backend, const Level& level, bool cycles)
+  Iteration(Backend& backend, const Hierarchy& hierarchy, const Level& level)
       : b(allocate_panel<T, W>(backend, level.nodes())),
         x(allocate_panel<T, W>(backend, level.nodes() + 1)),
-        product(backend, level.laplacian.as<T>()),
-        z(allocate_panel<T, W>(backend, cycles ? level.remaining() : 0)),
+        product(backend, level.laplacian.as<T>(), !hierarchy.has_weak_cuts),
+        z(allocate_panel<T, W>(backend, hierarchy.jacobi_gap == 0 ? level.remaining() : 0)),
         smoothed(allocate_panel<T, W>(backend, level.coarse_row.size())),
         alpha(allocate<T>(backend, W)),
         beta(allocate<T>(backend, W)),

@@ -67,11 +67,11 @@ struct Product {
   Panel<T, W> y;
   std::function<void()> library;
 
-  Product(Backend& backend, const LaplacianMatrix<T>& laplacian)
+  Product(Backend& backend, const LaplacianMatrix<T>& laplacian, bool allows_library = true)
       : matrix(laplacian),
         x(allocate_panel<T, W>(backend, matrix.rows.count)),
         y(allocate_panel<T, W>(backend, matrix.rows.count)),
-        library(library_product(backend, matrix, x, y)) {}
+        library(allows_library ? library_product(backend, matrix, x, y) : nullptr) {}
 };
 
 /// The library gives Ax; this makes it Dx − Ax.

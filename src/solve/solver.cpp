@@ -72,7 +72,7 @@ PanelSolver<T, W>::PanelSolver(Backend& backend, const Hierarchy& hierarchy)
   }
   work_ = std::make_shared<Workspace<T, W>>(Workspace<T, W>{hierarchy, {}});
   for (const Level& level : hierarchy.levels) {
-    work_->levels.emplace_back(backend, level, hierarchy.jacobi_gap == 0);
+    work_->levels.emplace_back(backend, hierarchy, level);
   }
   b_.panel = work_->levels.front().b;
   x_.panel = work_->levels.front().x;

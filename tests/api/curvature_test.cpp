@@ -37,6 +37,12 @@ void expect_naive_curvatures(const TestGraph& graph, CurvatureKind kind, Index s
   }
 }
 
+TEST(Curvature, IsRightWhereAllRowsAreLong) {
+  const TestGraph graph = random_connected(60, 1500, 1);
+  expect_naive_curvatures(graph, CurvatureKind::forman, 50);
+  expect_naive_curvatures(graph, CurvatureKind::forman_code, 50);
+}
+
 TEST(Curvature, HasTheKnownValues) {
   struct Known {
     TestGraph graph;

@@ -65,7 +65,9 @@ TEST_F(Arrays, SortIsStableAtEveryKeyWidth) {
 }
 
 TEST_F(Arrays, SmallestGivesTiesToTheEarlier) {
-  for (const Index size : awkward_sizes()) {
+  auto sizes = awkward_sizes();
+  sizes.push_back(9000);  // From here on, it samples first.
+  for (const Index size : sizes) {
     const auto keys = random_bits<Key>(size, 4);
     const auto order = stable_order(keys);
     for (const Index count : {Index{0}, Index{1}, size / 3, size, size + 1}) {

@@ -165,7 +165,6 @@ TEST(Faults, TwoStreamsWithNoWait) {
 
 TEST(Faults, FreeingOnAnotherGpu) {
   const auto free_elsewhere = [](void* memory) {
-    settings().gpus = 2;
     cudaSetDevice(1);
     cudaFreeAsync(memory, nullptr);
   };

@@ -15,7 +15,8 @@ struct Settings {
   bool checks = true;
   /// Runs blocks, warps and each warp's atomics from the last to the first.
   bool backward = false;
-  int gpus = 1;
+  /// CUB counts them only once in a process.
+  int gpus = 2;
   /// As 75 for 7.5.
   int compute_capability = 75;
   /// As 12060 for CUDA 12.6, and 0 where there is no driver.

@@ -15,7 +15,6 @@ namespace {
 
 // The stand-ins abort at a free or a handle's destruction on another GPU.
 TEST(DeviceMemory, IsFreedOnItsOwnGpuWhicheverIsCurrent) {
-  ptx::settings().gpus = 2;
   const std::int64_t before = ptx::allocated_bytes();
   const TestGraph graph = grid(12, 12);
   ASSERT_EQ(cudaSetDevice(1), cudaSuccess);
@@ -29,7 +28,6 @@ TEST(DeviceMemory, IsFreedOnItsOwnGpuWhicheverIsCurrent) {
   }
   EXPECT_EQ(ptx::allocated_bytes(), before);
   EXPECT_EQ(ptx::current_gpu(), 0);
-  ptx::settings().gpus = 1;
 }
 
 // Each of these components would take half a megabyte of cuSOLVER's workspace.
