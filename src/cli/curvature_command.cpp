@@ -36,14 +36,13 @@ void describe(Summary& summary, const std::vector<double>& values) {
                    fmt::format("{:.6g} to {:.6g}, mean {:.6g}", least, greatest, mean));
 }
 
-void run(CurvatureArguments arguments) {
+void run(const CurvatureArguments& arguments) {
   const std::string kind(name(arguments.curvature.kind));
-  Device& device = arguments.common.context.device;
+  const Device device = arguments.common.context.device;
   if (!runs_on(arguments.curvature.kind, device)) {
     throw UsageError(
         fmt::format("--kind {} does not run on --device {}; it runs on cpu", kind, name(device)));
   }
-  if (!runs_on(arguments.curvature.kind, Device::cuda)) device = Device::cpu;
   io::check_graph_output(arguments.output);
   Job job(arguments.common, arguments.output);
   Summary& summary = job.summary();

@@ -44,10 +44,11 @@ std::vector<NodePair> cayley_pairs(Backend& backend, Index n) {
   for (Id u = 0; u < std::ssize(queue); ++u) {
     if (u % 65536 == 0) backend.progress.tick();
     const auto [a, b, c, d] = queue[u];
-    for (const Element& next : {Element{a, (b + a) % m, c, (d + c) % m},
-                                {a, (b - a + m) % m, c, (d - c + m) % m},
-                                {(a + b) % m, b, (c + d) % m, d},
-                                {(a - b + m) % m, b, (c - d + m) % m, d}}) {
+    const Element neighbours[] = {{a, (b + a) % m, c, (d + c) % m},
+                                  {a, (b - a + m) % m, c, (d - c + m) % m},
+                                  {(a + b) % m, b, (c + d) % m, d},
+                                  {(a - b + m) % m, b, (c - d + m) % m, d}};
+    for (const Element& next : neighbours) {
       if (const Id v = number(next); v > u) pairs.emplace_back(u, v);
     }
   }
