@@ -78,6 +78,7 @@ class TestOnExecutor(unittest.TestCase):
         assert_close(result.weights, expected.weights, rtol=1e-6)
         assert 10 < Block.made < 200
         assert Block.live <= 2, "only the context's scratch remains"
+        self.made.reset_mock()  # Its record of the call holds the pool.
         _context._idle.clear()
         assert Block.live == 0
 
