@@ -18,9 +18,13 @@ done
 
 run_check() { stage check 40 "$bin/goku" check --device cuda; }
 
+# The CPU's benchmarks take minutes, and are only there to stand beside the GPU's.
+found_benchmarks() { [[ -e $logs/$1.1.log ]]; }
+
 run_benchmarks() {
   suite benchmarks bench-cuda 100 "$patience" \
     '^[^m].*/cuda:fused/|^(product|rewire)/.*/cuda:cusparse/'
+  found_benchmarks bench-cuda || return
   suite benchmarks bench-cpu 50 "$patience" '^(product|rewire|fiedler)/.*/cpu:all/'
 }
 
@@ -46,8 +50,9 @@ run_python() {
 }
 
 run_large() {
-  suite benchmarks bench-large 290 290 rmat-100M
   suite benchmarks bench-methods 60 "$patience" '^method/.*/cuda:fused/'
+  found_benchmarks bench-methods || return
+  suite benchmarks bench-large 290 290 rmat-100M
 }
 
 run_cupy() {

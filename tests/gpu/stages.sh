@@ -102,6 +102,7 @@ stage() {
   shift 2
   supervise "$log" "$limit" "$limit" "$@" || status=$?
   printf '%s\n' "$(tail -n 70 "$log")"
+  grep -a '^SKIPPED' "$log" >>"$logs/summary.txt"
   ((status == 0)) || say "$current $ending at: $("${running[@]}")"
   conclude "$start" "$limit" "$status"
 }
