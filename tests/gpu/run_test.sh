@@ -100,9 +100,15 @@ has results/tests-fused.3.log "OK \] Loops.Last"
 start "First Fails" tests
 ends_with 1
 
-start "" benchmarks
+start "" benchmarks large
 ends_with 1
 has results/summary.txt "bench-cuda found no benchmarks"
+has results/summary.txt "^FAILED: bench-cuda bench-methods;"
+
+echo 'print("SKIPPED: no CuPy")' >bundle/cupy_fiedler.py
+start "" cupy
+ends_with 0
+has results/summary.txt "^SKIPPED: no CuPy"
 
 GOKU_PATIENCE=50 start "First Hangs Last" check tests
 until grep -q Hangs calls; do
