@@ -28,10 +28,6 @@ __device__ inline bool atomic_compare_exchange(Id& target, Id expected, Id value
   return atomicCAS(&target, expected, value) == expected;
 }
 
-__device__ inline void atomic_xor(Key& target, Key value) {
-  atomicXor(word(target), AtomicWord{value});
-}
-
 // Reading first spares most of the atomics on a contended address.
 __device__ inline void atomic_min(Id& target, Id value) {
   if (value < atomic_load(target)) atomicMin(&target, value);
@@ -39,6 +35,10 @@ __device__ inline void atomic_min(Id& target, Id value) {
 
 __device__ inline void atomic_min(Key& target, Key value) {
   if (value < atomic_load(target)) atomicMin(word(target), AtomicWord{value});
+}
+
+__device__ inline void atomic_max(Id& target, Id value) {
+  if (value > atomic_load(target)) atomicMax(&target, value);
 }
 
 __device__ inline void atomic_max(Key& target, Key value) {

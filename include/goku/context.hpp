@@ -54,7 +54,8 @@ struct Progress {
 /// What a context is made from.
 struct ContextOptions {
   Device device = Device::automatic;
-  /// CPU threads, at most 1,024. 0 is OpenMP's default. Results do not depend on it.
+  /// CPU threads, at most 1,024. 0 is OpenMP's default, and fewer while other programs keep the
+  /// cores busy. Results do not depend on it.
   int threads = 0;
   /// The stream of all GPU work. It must outlive the context and every device result.
   Stream stream = nullptr;

@@ -26,7 +26,7 @@ Arena::~Arena() {
 }
 
 // Untouched pages cost nothing, so a region has room for many blocks like the one that needs it.
-Arena::Ranges::iterator Arena::grow(std::size_t bytes) {
+void Arena::grow(std::size_t bytes) {
   for (const std::size_t wanted : {std::max(kLeastRegion, 32 * bytes), bytes}) {
     const std::size_t size = (wanted / kHugePage + 2) * kHugePage;
     void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -38,7 +38,9 @@ Arena::Ranges::iterator Arena::grow(std::size_t bytes) {
     madvise(start + small, size - small, MADV_HUGEPAGE);
     regions_.emplace(start, size);
     // The last line stays out, so that the free ranges of two regions never touch.
-    return free_.emplace(start, size - kCacheLine).first;
+    free_.emplace(start, size - kCacheLine);
+    by_size_.emplace(size - kCacheLine, start);
+    return;
   }
   throw std::bad_alloc();
 }
@@ -48,30 +50,45 @@ void* Arena::allocate(std::size_t bytes) {
   bytes = padded(bytes);
   const std::scoped_lock lock(mutex_);
   // The best fit leaves the untouched ends of the regions for last.
-  auto best = free_.end();
-  for (auto range = free_.begin(); range != free_.end(); ++range) {
-    if (range->second >= bytes && (best == free_.end() || range->second < best->second))
-      best = range;
+  if (by_size_.empty() || by_size_.rbegin()->first < bytes) grow(bytes);
+  auto sized = by_size_.extract(by_size_.lower_bound({bytes, nullptr}));
+  const auto [size, block] = sized.value();
+  auto range = free_.find(block);
+  auto rest = free_.extract(range++);
+  if (size > bytes) {
+    sized.value() = {rest.mapped() = size - bytes, rest.key() = block + bytes};
+    free_.insert(range, std::move(rest));
+    by_size_.insert(std::move(sized));
   }
-  auto rest = free_.extract(best != free_.end() ? best : grow(bytes));
-  char* block = rest.key();
-  rest.key() += bytes;
-  rest.mapped() -= bytes;
-  if (rest.mapped() > 0) free_.insert(std::move(rest));
   return block;
 }
 
 void Arena::deallocate(void* block, std::size_t bytes) noexcept {
   const std::scoped_lock lock(mutex_);
-  const auto range = free_.emplace(static_cast<char*>(block), padded(bytes)).first;
-  const auto merge_with_next = [&](Ranges::iterator first) {
-    const auto next = std::next(first);
-    if (next == free_.end() || first->first + first->second != next->first) return;
-    first->second += next->second;
-    free_.erase(next);
+  auto* start = static_cast<char*>(block);
+  char* end = start + padded(bytes);
+  // A neighbour that is merged gives its nodes to the new range.
+  Ranges::node_type range;
+  decltype(by_size_)::node_type sized;
+  const auto merge = [&](Ranges::iterator neighbour) {
+    start = std::min(start, neighbour->first);
+    end = std::max(end, neighbour->first + neighbour->second);
+    sized = by_size_.extract({neighbour->second, neighbour->first});
+    range = free_.extract(neighbour);
   };
-  merge_with_next(range);
-  if (range != free_.begin()) merge_with_next(std::prev(range));
+  auto next = free_.lower_bound(start);
+  if (next != free_.begin() && std::prev(next)->first + std::prev(next)->second == start) {
+    merge(std::prev(next));
+  }
+  if (next != free_.end() && next->first == end) merge(next++);
+  if (range.empty()) {
+    free_.emplace_hint(next, start, end - start);
+    by_size_.emplace(end - start, start);
+    return;
+  }
+  sized.value() = {range.mapped() = end - start, range.key() = start};
+  free_.insert(next, std::move(range));
+  by_size_.insert(std::move(sized));
 }
 
 void Arena::trim() noexcept {

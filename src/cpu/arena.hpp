@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <map>
 #include <mutex>
+#include <set>
+#include <utility>
 
 namespace goku::cpu {
 
@@ -24,12 +26,15 @@ class Arena {
  private:
   using Ranges = std::map<char*, std::size_t>;
 
-  Ranges::iterator grow(std::size_t bytes);
+  /// Adds a region with room for `bytes`.
+  void grow(std::size_t bytes);
 
   // A solver may be destroyed on another thread while its context works.
   std::mutex mutex_;
   Ranges regions_;
+  /// The free ranges twice: by address to merge them, and by size to find the best fit.
   Ranges free_;
+  std::set<std::pair<std::size_t, char*>> by_size_;
 };
 
 }  // namespace goku::cpu

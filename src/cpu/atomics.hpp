@@ -21,11 +21,6 @@ T atomic_add(T& target, T value) {
 }
 
 template <class T>
-void atomic_xor(T& target, T value) {
-  std::atomic_ref(target).fetch_xor(value, std::memory_order_relaxed);
-}
-
-template <class T>
 T atomic_exchange(T& target, T value) {
   return std::atomic_ref(target).exchange(value, std::memory_order_relaxed);
 }

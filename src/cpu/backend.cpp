@@ -1,7 +1,5 @@
 #include "cpu/backend.hpp"
 
-#include <omp.h>
-
 #include <cstring>
 
 namespace goku::cpu {
@@ -20,7 +18,8 @@ Simd best_simd() {
 Backend::Backend(const ContextOptions& options, Simd simd)
     : memory(options.memory_limit, kInfinity),
       progress(options.progress),
-      threads_(options.threads > 0 ? options.threads : omp_get_max_threads()),
+      threads_(options.threads > 0 ? options.threads : default_threads()),
+      throttles_(options.threads == 0),
       simd_(simd) {}
 
 std::shared_ptr<void> Backend::allocate(std::size_t bytes) const {
@@ -35,18 +34,6 @@ void Backend::copy_to_host(void* to, const void* from, std::size_t bytes) {
 
 void Backend::copy_from_host(void* to, const void* from, std::size_t bytes) {
   copy_to_host(to, from, bytes);
-}
-
-void Backend::run_threads(Index tasks, Index threads, const void* task,
-                          void (*call)(const void*, Index)) {
-  if (tasks == threads) {  // NOLINT(bugprone-branch-clone): the schedules differ.
-    // A thread meets the same part in every pass, and finds it in its own cache.
-#pragma omp parallel for num_threads(threads) schedule(static)
-    for (Index i = 0; i < tasks; ++i) call(task, i);
-  } else {
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-    for (Index i = 0; i < tasks; ++i) call(task, i);
-  }
 }
 
 }  // namespace goku::cpu

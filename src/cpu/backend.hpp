@@ -13,6 +13,7 @@
 #include "common/ranks.hpp"
 #include "cpu/arena.hpp"
 #include "cpu/simd.hpp"
+#include "cpu/threads.hpp"
 #include "goku/context.hpp"
 
 namespace goku::cpu {
@@ -43,10 +44,11 @@ class Backend {
   /// How many threads this much work is worth, counted in steps of about a nanosecond.
   [[nodiscard]] Index threads_for(Index work) const {
     const Index threads = larger<Index>(1, smaller<Index>(threads_, work / kWorthAThread));
-    if (threads == 1 || owed_ <= 0) return threads;
+    if (threads == 1) return 1;
     // One large loop foretells many more.
-    owed_ -= work > 16 * kWorthAThread ? owed_ : work;
-    return owed_ <= 0 ? threads : 1;
+    if (owed_ > 0) owed_ -= work > 16 * kWorthAThread ? owed_ : work;
+    if (owed_ > 0) return 1;
+    return throttles_ ? throttled(threads) : threads;
   }
 
   /// Uses threads from the next loop that is worth them.
@@ -79,12 +81,11 @@ class Backend {
   Scratch chunk_sums;
 
  private:
-  static void run_threads(Index tasks, Index threads, const void* task,
-                          void (*call)(const void*, Index));
-
   static constexpr Index kWorthAThread = 16384;
 
   int threads_;
+  /// Whether the caller left the number open.
+  bool throttles_;
   /// The work still to be done alone. A new thread can take 10 ms to get a core of its own, which
   /// is as long as a small graph takes.
   mutable Index owed_ = 20'000'000;

@@ -2,3 +2,4 @@
 #include "cpu/backend.cpp"
 #include "cpu/grouping.cpp"
 #include "cpu/sort.cpp"
+#include "cpu/threads.cpp"

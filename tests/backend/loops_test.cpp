@@ -107,17 +107,15 @@ void check_searches(Backend& backend, Index count) {
 }
 
 void check_atomics(Backend& backend, Id count) {
-  const auto ids = filled<Id>(backend, 6, 0);
-  const auto bits = filled<Key>(backend, 1, 0);
+  const auto ids = filled<Id>(backend, 7, 0);
   for_each(backend, count, [=] GOKU_DEVICE(Index i) {
     atomic_add(ids[0], Id{2});
     atomic_min(ids[1], Id(-i));
     if (atomic_exchange(ids[2], Id{1}) == 0) atomic_add(ids[3], Id{1});
     if (atomic_compare_exchange(ids[4], Id{0}, Id{7})) atomic_add(ids[5], Id{1});
-    atomic_xor(bits[0], Key(i) << 40 ^ Key(i + 1) << 40);
+    atomic_max(ids[6], Id(i));
   });
-  EXPECT_EQ(download(backend, ids), (std::vector<Id>{2 * count, 1 - count, 1, 1, 7, 1}));
-  EXPECT_EQ(fetch(backend, bits), Key(count) << 40);
+  EXPECT_EQ(download(backend, ids), (std::vector<Id>{2 * count, 1 - count, 1, 1, 7, 1, count - 1}));
 }
 
 Buffer<Key> random_words(Backend& backend, Random random, Index count) {
