@@ -19,6 +19,7 @@ set(GOKU_API_TESTS
   api/resistance_test.cpp
   api/solver_test.cpp
   api/sparsify_test.cpp
+  api/spread_test.cpp
   methods/common_test.cpp
   methods/fosr_test.cpp
   methods/gtr_test.cpp
@@ -67,6 +68,7 @@ set(GOKU_HOST_TESTS
   common/poisson_test.cpp
   common/random_test.cpp
   cpu/arena_test.cpp
+  cpu/threads_test.cpp
   reference/measures_test.cpp
   support/compare_test.cpp)
 

@@ -41,6 +41,8 @@ struct BatchReport {
   std::optional<std::int64_t> graphs_improved;
   /// What a user should be told, a sentence each.
   std::vector<std::string> warnings;
+  /// The most by which a node's number of neighbours rose, in any graph.
+  std::int64_t largest_degree_gain = 0;
 };
 
 /// Rewired graphs and their report.
@@ -50,14 +52,16 @@ struct BasicRewiredBatch {
   BasicGraph<M> graph;
   /// Graph i has the edges from edge_offsets[i] up to edge_offsets[i + 1].
   Array<std::int64_t, M> edge_offsets;
-  /// Each graph's total resistance. Both are empty where it was not measured. Above 256 nodes, or
-  /// where a graph's weights span over 1e7, they are estimates that share their random probes.
+  /// Each graph's total resistance. Both are empty where it was not measured.
   Array<double, M> total_resistance_before;
   Array<double, M> total_resistance_after;
   BatchReport report;
   /// For each edge, as in BasicRewired.
   Array<std::int32_t, M> types = {};
   Array<std::int32_t, M> steps = {};
+  /// Beside each total, its standard error: 0 unless it is an estimate, as for large graphs.
+  Array<double, M> total_resistance_standard_error_before = {};
+  Array<double, M> total_resistance_standard_error_after = {};
 };
 
 using RewiredBatch = BasicRewiredBatch<Memory::host>;

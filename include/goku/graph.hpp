@@ -8,7 +8,8 @@ namespace goku {
 
 /// The most nodes, and the most listed edges, that a graph may have.
 inline constexpr std::int64_t kMaxCount = 2'147'483'646;
-/// The range of a non-zero edge weight. Within it, sums and products of weights stay finite.
+/// The range of an edge's weight. Within it, sums and products of weights stay finite. An entry
+/// that weighs less is dropped, with a warning.
 inline constexpr double kMinWeight = 1e-100;
 inline constexpr double kMaxWeight = 1e100;
 

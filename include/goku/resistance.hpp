@@ -18,8 +18,9 @@ class Sketch;
 
 /// How accurate effective resistances are to be.
 struct ResistanceOptions {
-  /// The root mean square of the relative error, from 0 to 0.5. 0 asks for exact values, to 1e-9,
-  /// which take time quadratic in the graph's size.
+  /// The root mean square of the relative error, from 0 to 0.5. For edges it holds in each
+  /// biconnected block. 0 asks for exact values, to 1e-9, which take time quadratic in the graph's
+  /// size.
   double error = 0.05;
   std::uint64_t seed = 0;
 };
@@ -31,13 +32,15 @@ struct BasicResistances {
   BasicGraph<M> graph;
   /// One for each of those. A bridge's is 1/w exactly.
   Array<double, M> values;
-  /// Whether they are exact, to 1e-9. Then the next two are 0.
+  /// Whether they are exact, to 1e-9. Then the errors and `projections` are 0.
   bool exact = true;
-  /// The RMS relative error, estimated from the projections' own variance.
+  /// The RMS relative error over all edges, estimated from the projections' own variance.
   double estimated_error = 0;
   /// The random projections used.
   std::int64_t projections = 0;
   std::vector<std::string> warnings;
+  /// The relative error that the worst edge is likely to have.
+  double estimated_worst_error = 0;
 };
 
 using Resistances = BasicResistances<Memory::host>;
@@ -47,6 +50,26 @@ using DeviceResistances = BasicResistances<Memory::device>;
 template <Memory M = Memory::host>
 BasicResistances<M> effective_resistance(const Context& context, const BasicGraphView<M>& graph,
                                          const ResistanceOptions& options = {});
+
+/// The effective resistances of some pairs of nodes: infinite across components.
+template <Memory M>
+struct BasicPairResistances {
+  Array<double, M> values;
+  /// Whether they are exact, to 1e-9.
+  bool exact = true;
+  /// A bound on each pair's RMS relative error; 0 when `exact`.
+  double estimated_error = 0;
+  std::vector<std::string> warnings;
+};
+
+using PairResistances = BasicPairResistances<Memory::host>;
+using DevicePairResistances = BasicPairResistances<Memory::device>;
+
+/// Solves for each pair, unless `options.error` allows random projections that take less time.
+template <Memory M = Memory::host>
+BasicPairResistances<M> pair_resistances(const Context& context, const BasicGraphView<M>& graph,
+                                         const BasicPairsView<M>& pairs,
+                                         const ResistanceOptions& options = {.error = 0});
 
 /// The sum of effective resistances over all connected pairs of nodes.
 struct TotalResistance {

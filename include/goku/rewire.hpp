@@ -40,7 +40,8 @@ inline constexpr std::int64_t kMaxAlpha = 33'554'431;
 struct RewireOptions {
   Method method = Method::goku;
   /// How many edges densification adds. The default is 5% of m, or 4% with Guide::resistance, and
-  /// at least 2; 20 for goku_paper.
+  /// at least 2; 20 for goku_paper. Except there, a node gains at most max(4, its degree) of them,
+  /// unless more edges than the default are asked for and do not fit.
   std::optional<std::int64_t> alpha = std::nullopt;
   /// The output has ⌊β·m⌋ edges, or a spanning forest's if that is more. 0.5 < β ≤ 1.
   /// The default is 1; 0.8 for goku_sparsify.
@@ -63,6 +64,9 @@ struct ResistanceChange {
   /// The standard error of after − before, from random probes. 0 when `exact`.
   double change_standard_error = 0;
   bool exact = true;
+  /// Each total's own standard error, which is usually far larger. 0 for one that is exact.
+  double standard_error_before = 0;
+  double standard_error_after = 0;
 };
 
 /// The wall-clock time of one step, summed over draws.
@@ -96,6 +100,8 @@ struct RewireReport {
   std::vector<StepTime> step_seconds;
   /// What a user should be told, a sentence each.
   std::vector<std::string> warnings;
+  /// The most by which a node's number of neighbours rose.
+  std::int64_t largest_degree_gain = 0;
 };
 
 /// A rewired graph and its report.

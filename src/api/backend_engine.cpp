@@ -133,7 +133,9 @@ class BackendCalls final : public detail::Calls<M> {
             transfer.out(result.after),
             result.report,
             transfer.out(edge_types(*backend_, options, result.steps)),
-            transfer.out(result.steps)};
+            transfer.out(result.steps),
+            transfer.out(result.error_before),
+            transfer.out(result.error_after)};
   }
 
   std::shared_ptr<detail::Solver<M>> solver(const View& graph) override {
@@ -167,12 +169,24 @@ class BackendCalls final : public detail::Calls<M> {
                                                                  {options.seed, Purpose::sketch});
     const auto origins =
         find_origins(*backend_, input, {edges, sequence(*backend_, edges.count())});
+    const ErrorEstimate errors = estimate_errors(*backend_, found);
     return {transfer.out(edges, origins),
             transfer.out(found.values),
             found.columns == 0,
-            found.error,
+            errors.rms,
             found.columns,
-            input.warnings()};
+            input.warnings(),
+            errors.worst};
+  }
+
+  BasicPairResistances<M> estimate_pairs(const View& graph, const BasicPairsView<M>& pairs,
+                                         const ResistanceOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(graph);
+    const auto values =
+        GOKU_BACKEND::estimate_pairs(*backend_, input.edges, transfer.read(pairs, graph.nodes),
+                                     options.error, {options.seed, Purpose::sketch});
+    return {transfer.out(values), false, options.error, input.warnings()};
   }
 
   BasicCurvatures<M> curvature(const View& graph, CurvatureKind kind) override {

@@ -56,12 +56,19 @@ detail::Calls<M>& calls_for(const Work& work, std::string_view label, const Cont
 }
 
 template <Memory M>
-Array<double, M> query(detail::Sketch<M>& source, const BasicPairsView<M>& pairs) {
+const BasicPairsView<M>& checked(const BasicPairsView<M>& pairs) {
   check_range<Index>("the number of pairs", pairs.count, 0, kMaxCount);
   if (pairs.count > 0 && !(pairs.sources && pairs.targets)) {
     throw InputError(text("there are ", pairs.count, " pairs, but `sources` or `targets` is null"));
   }
-  return source.resistances(pairs);
+  return pairs;
+}
+
+/// The graph without features that the method would not look at.
+template <Memory M>
+BasicGraphView<M> as_seen_by(const MethodOptions& options, BasicGraphView<M> graph) {
+  if (!uses_features(options)) graph.features = {};
+  return graph;
 }
 
 template <Memory M>
@@ -84,7 +91,7 @@ BasicRewired<M> detail::rewire(const Context& context, const BasicGraphView<M>& 
                                const MethodOptions& options) {
   check_method(options, graph);
   return calls_for(options, name(options), context, graph, cost::of_method(size_of(graph), options))
-      .rewire(graph, options);
+      .rewire(as_seen_by(options, graph), options);
 }
 
 template <Memory M>
@@ -97,7 +104,7 @@ BasicRewiredBatch<M> detail::rewire(const Context& context, const BasicBatchView
   const cost::Size mean{double(batch.graph.nodes) / graphs, double(batch.graph.edges) / graphs};
   return calls_for(options, name(options), context, batch.graph,
                    graphs * cost::of_method(mean, options))
-      .rewire(batch, options);
+      .rewire({as_seen_by(options, batch.graph), batch.graphs, batch.node_offsets}, options);
 }
 
 template <Memory M>
@@ -139,7 +146,7 @@ BasicSolution<M> BasicLaplacianSolver<M>::solve(const BasicMatrixView<M>& b,
 
 template <Memory M>
 Array<double, M> BasicLaplacianSolver<M>::resistances(const BasicPairsView<M>& pairs) const {
-  return query(*solver_, pairs);
+  return solver_->resistances(checked(pairs));
 }
 
 template <Memory M>
@@ -172,6 +179,21 @@ BasicResistances<M> effective_resistance(const Context& context, const BasicGrap
 }
 
 template <Memory M>
+BasicPairResistances<M> pair_resistances(const Context& context, const BasicGraphView<M>& graph,
+                                         const BasicPairsView<M>& pairs,
+                                         const ResistanceOptions& options) {
+  check_range("the error", options.error, 0.0, 0.5);
+  const auto solves = double(checked(pairs).count);
+  const double exactly = cost::of_edges(size_of(graph), cost::kOneSolve * solves);
+  // One exact solve takes about as long as four of a sketch's 2/error² columns.
+  if (options.error < kLeastSketchError || 4 * solves <= 2 / square(options.error)) {
+    return calls(context, graph, exactly).solve_pairs(graph, pairs);
+  }
+  return calls(context, graph, cost::of_sketch(size_of(graph), options.error))
+      .estimate_pairs(graph, pairs, options);
+}
+
+template <Memory M>
 BasicCurvatures<M> curvature(const Context& context, const BasicGraphView<M>& graph,
                              const CurvatureOptions& options) {
   const CurvatureKind kind = options.kind;
@@ -199,7 +221,7 @@ BasicResistanceSketch<M>::BasicResistanceSketch(const Context& context,
 
 template <Memory M>
 Array<double, M> BasicResistanceSketch<M>::resistances(const BasicPairsView<M>& pairs) const {
-  return query(*sketch_, pairs);
+  return sketch_->resistances(checked(pairs));
 }
 
 template <Memory M>
@@ -245,6 +267,9 @@ Likelihood likelihood(const Context& context, const BasicGraphView<M>& observed,
   template BasicEigenpairs<M> fiedler(const Context&, const BasicGraphView<M>&,                    \
                                       const FiedlerOptions&);                                      \
   template BasicResistances<M> effective_resistance(const Context&, const BasicGraphView<M>&,      \
+                                                    const ResistanceOptions&);                     \
+  template BasicPairResistances<M> pair_resistances(const Context&, const BasicGraphView<M>&,      \
+                                                    const BasicPairsView<M>&,                      \
                                                     const ResistanceOptions&);                     \
   template BasicCurvatures<M> curvature(const Context&, const BasicGraphView<M>&,                  \
                                         const CurvatureOptions&);                                  \

@@ -53,6 +53,15 @@ class Calls {
   virtual BasicEigenpairs<M> fiedler(const View& graph, const FiedlerOptions& options) = 0;
   virtual BasicResistances<M> effective_resistance(const View& graph,
                                                    const ResistanceOptions& options) = 0;
+  /// A device that estimates nothing solves for them.
+  virtual BasicPairResistances<M> estimate_pairs(const View& graph, const BasicPairsView<M>& pairs,
+                                                 const ResistanceOptions& /*options*/) {
+    return solve_pairs(graph, pairs);
+  }
+  BasicPairResistances<M> solve_pairs(const View& graph, const BasicPairsView<M>& pairs) {
+    const auto exact = solver(graph);
+    return {exact->resistances(pairs), true, 0, exact->warnings};
+  }
   virtual BasicCurvatures<M> curvature(const View& graph, CurvatureKind kind) = 0;
   virtual TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) = 0;
   virtual std::shared_ptr<Sketch<M>> sketch(const View& graph,

@@ -23,7 +23,7 @@
 //   multiply_panels<W>(backend, rows, products, out)   each W × W product in turn, row-major
 //   group_by, run_offsets                           as operations.hpp declares them
 //   library_product(backend, matrix, x, y)          a call that sets y = Ax by cuSPARSE, or null
-//   atomic_load, _store, _add, _xor, _min, _max, _exchange, _compare_exchange     on integers
+//   atomic_load, _store, _add, _min, _max, _exchange, _compare_exchange     on integers
 //
 // The order of every floating-point sum depends on the sizes alone, never on the threads.
 

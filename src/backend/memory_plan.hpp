@@ -18,15 +18,15 @@ class MemoryPlan {
       : limit_(asked > 0 ? static_cast<double>(asked) : available), enforced_(asked > 0) {}
 
   /// Starts a call on a graph of this size.
-  void plan(Index nodes, Index edges) {
-    const double rest = limit_ - kPerEdge * static_cast<double>(edges);
+  void plan(Index nodes, Index edges, double other_bytes = 0) {
+    const double rest = limit_ - kPerEdge * static_cast<double>(edges) - other_bytes;
     const auto n = static_cast<double>(nodes);
     if (enforced_ && rest < kLeastPerNode * n) {
       throw DeviceError(text("a graph of ", nodes, " nodes and ", edges, " edges needs about ",
                              Index(limit_ - rest + kLeastPerNode * n),
                              " bytes, and the memory limit is ", Index(limit_)));
     }
-    workspace_bytes_ = smaller(kMostWorkspace, rest - kOtherPerNode * n);
+    spare_bytes_ = rest - kOtherPerNode * n;
     panel_row_bytes_ = (rest / larger(n, 1.0) - kOtherPerNode) / kPanels;
   }
 
@@ -37,11 +37,16 @@ class MemoryPlan {
                            Index(limit_)));
   }
 
+  /// For one that must fit beside the graph, in the room of the solver's panels.
+  void require_spare(const char* work, double bytes) const {
+    if (bytes > spare_bytes_) require(work, limit_ - spare_bytes_ + bytes);
+  }
+
   /// The most that a row of one of a solver's panels may take.
   [[nodiscard]] double panel_row_bytes() const { return panel_row_bytes_; }
   /// The most that a library's workspace should take. It has the room of the panels, which are
   /// not in use at the same time.
-  [[nodiscard]] double workspace_bytes() const { return workspace_bytes_; }
+  [[nodiscard]] double workspace_bytes() const { return smaller(kMostWorkspace, spare_bytes_); }
 
  private:
   /// Enough for hundreds of small eigenproblems at once, and little beside any GPU's memory.
@@ -55,7 +60,7 @@ class MemoryPlan {
   double limit_;
   bool enforced_;
   double panel_row_bytes_ = kInfinity;
-  double workspace_bytes_ = kMostWorkspace;
+  double spare_bytes_ = kInfinity;
 };
 
 }  // namespace goku

@@ -43,6 +43,10 @@ struct Outcome {
   bool improved = false;
   /// It has a warning other than that it is unchanged.
   bool warned = false;
+  Id degree_gain = 0;
+  /// The standard errors of `before` and `after`.
+  double error_before = 0;
+  double error_after = 0;
 };
 
 }  // namespace goku::GOKU_BACKEND

@@ -104,7 +104,8 @@ SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOpti
       s.input[e] = {input.w[at], e, std::int16_t(input.u[at] - start.node),
                     std::int16_t(input.v[at] - start.node)};
     });
-    const Outcome outcome = small_graph::rewire(team, s, task, start.node);
+    Outcome outcome = small_graph::rewire(team, s, task, start.node);
+    outcome.degree_gain = small_graph::largest_degree_gain(team, s, outcome.edges);
     team.each(outcome.edges, [&](int e) {
       const small_graph::Link link = s.links[e];
       const Index at = first[i] + e;

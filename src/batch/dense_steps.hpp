@@ -117,6 +117,44 @@ GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int
   return found;
 }
 
+/// Takes candidates in the order of their keys, as choose_spread does, and puts them first in
+/// `ranked`, sorted as edges are. Returns how many it took.
+GOKU_DEVICE inline int choose_spread(const Team& team, const Workspace& s, int candidates,
+                                     int possible, int alpha) {
+  const int wanted = smaller(alpha, possible);
+  Id* gain = s.parent;
+  int taken = 0;
+  // A key of 0 marks a candidate that is taken.
+  const auto take_among = [&](int sorted, GainCap cap) {
+    taken += int(team.sum(1, [&](int) {
+      int count = 0;
+      for (int i = 0; i < sorted && taken + count < wanted; ++i) {
+        const Id u = s.ranked[i].item / kMaxDenseNodes;
+        const Id v = s.ranked[i].item % kMaxDenseNodes;
+        if (s.ranked[i].key == 0 || gain[u] >= cap.of(s.neighbours[u]) ||
+            gain[v] >= cap.of(s.neighbours[v])) {
+          continue;
+        }
+        s.ranked[i].key = 0;
+        ++gain[u], ++gain[v], ++count;
+      }
+      return count;
+    }));
+  };
+  team.each(s.n, [&](int u) { gain[u] = 0; });
+  // The first ones usually fit, which spares sorting the others.
+  int sorted = wanted;
+  GainCap cap;
+  team.sort(s.ranked, candidates, sorted);
+  take_among(sorted, cap);
+  if (taken < wanted) team.sort(s.ranked, candidates, sorted = possible);
+  for (; taken < wanted && (cap.slack == 0 || GainCap::may_rise(alpha, s.m)); cap.raise()) {
+    take_among(sorted, cap);
+  }
+  team.sort(s.ranked, sorted, taken);
+  return taken;
+}
+
 /// Writes the latent graph to `links`, sorted, and returns its number of edges.
 GOKU_DEVICE inline int densify(const Team& team, const Workspace& s, int alpha, Key seed,
                                int draw) {
@@ -127,13 +165,11 @@ GOKU_DEVICE inline int densify(const Team& team, const Workspace& s, int alpha, 
     const Id u = s.ranked[i].item / kMaxDenseNodes;
     const Id v = s.ranked[i].item % kMaxDenseNodes;
     const double g = separation(s.f[u], s.f[v]) / (1.0 + s.neighbours[u] + s.neighbours[v]);
-    s.ranked[i].key = g > 0 ? ordered_bits(random.exponential(edge_item(u, v)) / g) : ~Key{0};
+    s.ranked[i].key =
+        g > 0 ? ordered_bits(random.exponential(edge_item(u, v)) / (s.size[u] * g)) : ~Key{0};
     return g > 0;
   });
-  const int added = smaller(alpha, int(possible));
-  team.sort(s.ranked, candidates, added);
-  team.each(added, [&](int i) { s.ranked[i].key = 0; });
-  team.sort(s.ranked, added, added);
+  const int added = choose_spread(team, s, candidates, int(possible), alpha);
   team.once([&] {
     for (int e = 0, i = 0; e + i < s.m + added;) {
       Link& link = s.links[e + i];
@@ -201,6 +237,19 @@ GOKU_DEVICE inline void balance(const Team& team, const Workspace& s, int count)
     team.each(count, [&](int e) { s.links[e].w *= s.x[s.links[e].u] * s.x[s.links[e].v]; });
   }
   scale_components(team, s, count);
+}
+
+/// The most neighbours that a node has gained in `count` links.
+GOKU_DEVICE inline Id largest_degree_gain(const Team& team, const Workspace& s, int count) {
+  return Id(team.sum(1, [&](int) {
+    Id* gain = s.parent;
+    for (int u = 0; u < s.n; ++u) gain[u] = -s.neighbours[u];
+    Id most = 0;
+    for (int e = 0; e < count; ++e) {
+      most = larger(most, larger(++gain[s.links[e].u], ++gain[s.links[e].v]));
+    }
+    return most;
+  }));
 }
 
 }  // namespace goku::GOKU_BACKEND::small_graph

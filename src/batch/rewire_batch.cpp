@@ -44,6 +44,14 @@ class Part {
     for (std::size_t i = 0; Index* count : counts) *count = Index(values[i++]);
   }
 
+  /// The largest of the ranks' values.
+  [[nodiscard]] Index largest(Index own) const {
+    std::vector<double> values(ranks->size);
+    values[ranks->rank] = double(own);
+    ranks->sum(values);
+    return Index(std::ranges::max(values));
+  }
+
   std::shared_ptr<Ranks> ranks;
   /// The number of its first graph, and the count of all ranks' graphs.
   Index first = 0;
@@ -101,7 +109,9 @@ void record(Backend& backend, const std::vector<Rewiring>& results, const SmallR
     const ResistanceChange change = report.total_resistance.value_or(ResistanceChange{});
     found.push_back({change.before, change.after, Id(result.edges.count()), Id(report.components),
                      report.unchanged, has_fallen(change),
-                     std::ssize(report.warnings) > int(report.unchanged)});
+                     std::ssize(report.warnings) > int(report.unchanged),
+                     Id(report.largest_degree_gain), change.standard_error_before,
+                     change.standard_error_after});
   }
   const auto local = upload(backend, found.data(), std::ssize(found));
   const auto outcomes = small.outcomes;
@@ -149,7 +159,13 @@ BatchRewiring join(Backend& backend, Index nodes, const SmallResults& small,
       steps[to] = own_steps[e];
     });
   }
-  return {edges, origins, steps, offsets, {}, {}, {}};
+  return {edges, origins, steps, offsets, {}, {}, {}, {}, {}};
+}
+
+Buffer<double> column_of(Backend& backend, const Buffer<Outcome>& outcomes,
+                         double Outcome::* field) {
+  return tabulate<double>(backend, outcomes.size(),
+                          [=] GOKU_DEVICE(Index i) { return outcomes[i].*field; });
 }
 
 /// Fills in all but the warnings.
@@ -164,12 +180,15 @@ void summarize(Backend& backend, const Batch& batch, const Buffer<Outcome>& outc
   const auto added =
       Index(sum(backend, origins.size(), [=] GOKU_DEVICE(Index e) { return origins[e] == kNone; }));
   out.report = {m, added, m + added - origins.size(), Index(graphs.first), {}, {}};
+  out.report.largest_degree_gain = Index(largest(
+      backend, count, [=] GOKU_DEVICE(Index i) { return double(outcomes[i].degree_gain); }));
   if (!measured) return;
   out.report.graphs_improved = Index(graphs.second);
-  out.before =
-      tabulate<double>(backend, count, [=] GOKU_DEVICE(Index i) { return outcomes[i].before; });
-  out.after =
-      tabulate<double>(backend, count, [=] GOKU_DEVICE(Index i) { return outcomes[i].after; });
+  const auto column = [&](double Outcome::* field) { return column_of(backend, outcomes, field); };
+  out.before = column(&Outcome::before);
+  out.after = column(&Outcome::after);
+  out.error_before = column(&Outcome::error_before);
+  out.error_after = column(&Outcome::error_after);
 }
 
 /// The warning of the first of some graphs.
@@ -198,12 +217,12 @@ Buffer<Id> warned_graphs(Backend& backend, const Buffer<Outcome>& outcomes) {
 void share_report(const Part& part, const InputGraph& input, Index warned,
                   const std::string& warning, BatchReport& report) {
   Index improved = report.graphs_improved.value_or(0);
-  Index conflicts = input.conflicts;
-  Index zeros = input.zeros;
+  Oddities oddities = input.oddities;
   part.add_up({&report.edges_before, &report.added, &report.removed, &report.graphs_unchanged,
-               &improved, &warned, &conflicts, &zeros});
+               &improved, &warned, &oddities.conflicts, &oddities.zeros, &oddities.faint});
+  report.largest_degree_gain = part.largest(report.largest_degree_gain);
   if (report.graphs_improved) report.graphs_improved = improved;
-  report.warnings = input_warnings(conflicts, zeros);
+  report.warnings = input_warnings(oddities);
   warn_of_batch(report, part.whole, warned, part.ranks->first_text(warning));
 }
 

@@ -13,6 +13,8 @@ struct BatchRewiring {
   Buffer<Index> edge_offsets;
   Buffer<double> before;
   Buffer<double> after;
+  Buffer<double> error_before;
+  Buffer<double> error_after;
   BatchReport report;
 };
 

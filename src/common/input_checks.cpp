@@ -118,16 +118,21 @@ std::vector<std::string> warnings_of_both(const std::vector<std::string>& first,
   return warnings;
 }
 
-std::vector<std::string> input_warnings(Index conflicting_edges, Index zero_weights) {
+std::vector<std::string> input_warnings(const Oddities& oddities) {
   std::vector<std::string> warnings;
-  if (conflicting_edges > 0) {
-    warnings.push_back(text("edges listed more than once with different weights take the largest (",
-                            conflicting_edges, " of them)"));
-  }
-  if (zero_weights > 0) {
-    warnings.push_back(text("entries of weight 0 are not edges (", zero_weights, " of them)"));
-  }
+  const auto warn = [&](Index count, const char* words) {
+    if (count > 0) warnings.push_back(text(words, " (", count, " of them)"));
+  };
+  warn(oddities.conflicts, "edges listed more than once with different weights take the largest");
+  warn(oddities.zeros, "entries of weight 0 are not edges");
+  warn(oddities.faint, "entries of a weight under 1e-100 were dropped, as if it were 0");
   return warnings;
+}
+
+void check_faint_weights(Index faint, double largest_weight) {
+  if (faint == 0 || largest_weight >= 1e-50) return;
+  throw InputError(text(faint, " weights are outside the supported range of ", kMinWeight, " to ",
+                        kMaxWeight, ", and none is above 1e-50; multiply them all by one factor"));
 }
 
 }  // namespace goku

@@ -29,8 +29,11 @@ struct ListedEdge {
   [[nodiscard]] GOKU_HOST_DEVICE bool has_valid_ends(Index nodes) const {
     return u >= 0 && u < nodes && v >= 0 && v < nodes;
   }
-  /// A loop takes no part, so its weight may be anything.
-  [[nodiscard]] GOKU_HOST_DEVICE bool takes_part() const { return u != v && w != 0; }
+  /// A loop takes no part, so its weight may be anything. Nor does a weight as good as 0, such as
+  /// the far end of a Gaussian kernel.
+  [[nodiscard]] GOKU_HOST_DEVICE bool takes_part() const {
+    return u != v && !(w >= 0 && w < kMinWeight);
+  }
   [[nodiscard]] GOKU_HOST_DEVICE bool is_valid(Index nodes) const {
     return has_valid_ends(nodes) && (!takes_part() || (w >= kMinWeight && w <= kMaxWeight));
   }
@@ -76,7 +79,19 @@ double balance_slack(const MatrixView& b, double tolerance);
 std::vector<std::string> warnings_of_both(const std::vector<std::string>& first,
                                           const std::vector<std::string>& second);
 
-/// What was made of entries that a user might not expect to be merged or ignored.
-std::vector<std::string> input_warnings(Index conflicting_edges, Index zero_weights);
+/// Counts of entries that a user might not expect to be merged or ignored.
+struct Oddities {
+  /// Edges listed with different weights.
+  Index conflicts = 0;
+  Index zeros = 0;
+  /// Entries above 0 and below kMinWeight.
+  Index faint = 0;
+};
+
+std::vector<std::string> input_warnings(const Oddities& oddities);
+
+/// Throws InputError if faint entries were dropped from a graph whose other weights are hardly
+/// more.
+void check_faint_weights(Index faint, double largest_weight);
 
 }  // namespace goku

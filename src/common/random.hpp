@@ -57,7 +57,7 @@ enum class Purpose : std::uint8_t {
   sketch = 4,
   sparsify = 5,
   probes = 6,
-  bridges = 7,
+  worst_error = 7,
   conditioning = 8,
   quadratic_form = 9,
   quadrature = 10,

@@ -118,15 +118,22 @@ Neighbours find_neighbours(Backend& backend, const Points& points, const Compone
   constexpr double kGoodRecall = 0.93;
   constexpr int kWidest = 128;
   const Index n = points.rows.count;
+  const auto require = [&](int bytes_a_node) {
+    backend.memory.require_spare("the search for neighbours",
+                                 points.bytes() + double(n) * bytes_a_node);
+  };
   Neighbours lists{NeighbourCode(seed), 1, filled<Key>(backend, n, 0)};
   // Descent with lists of w costs a node about as much as 64·w² of the tiles' products.
   for (int width = count <= 16 ? 16 : 32; n > Index{64} * width * width; width *= 2) {
+    // For each place in a list: its key, two slots of the inbox and two cells of the circle.
+    require(5 * 8 * width);
     lists = resize(backend, lists, width);
     descend(backend, points, components, lists, seed);
     Neighbours found = resize(backend, lists, count);
     found.recall = measure_recall(backend, points, components, found, seed);
     if (found.recall >= kGoodRecall || width == kWidest) return found;
   }
+  require(8 * (count + lists.width) + 4 * kTile);
   return exact_neighbours(backend, points, components, count, seed);
 }
 

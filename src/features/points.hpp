@@ -27,6 +27,8 @@ struct Points {
   Index whole = 0;
   Index columns = 0;
 
+  [[nodiscard]] double bytes() const { return 8 * double(value.size()) + 16 * double(rows.count); }
+
   /// A row that equals the mean has a cosine of 0.
   [[nodiscard]] GOKU_DEVICE float cosine(Index one, Index other) const {
     constexpr int kLanes = 8;

@@ -43,12 +43,17 @@ InputGraph read_input(Backend& backend, const LocalView& view) {
     origin[e] = entries[begin];
     return least < most;
   });
-  const double zeros =
-      sum(backend, entries.size() < view.edges ? view.edges : 0, [=] GOKU_DEVICE(Index i) {
+  const Sums dropped =
+      sums(backend, entries.size() < view.edges ? view.edges : 0, [=] GOKU_DEVICE(Index i) {
         const ListedEdge edge = listed_edge(view, i);
-        return edge.u != edge.v && edge.w == 0;
+        if (edge.u == edge.v || edge.takes_part()) return Sums{};
+        return Sums{double(edge.w == 0), double(edge.w != 0)};
       });
-  return {edges, origin, Index(conflicts), Index(zeros)};
+  const Oddities oddities{Index(conflicts), Index(dropped.first), Index(dropped.second)};
+  if (oddities.faint > 0) {
+    check_faint_weights(oddities.faint, edges.count() > 0 ? weight_range(backend, edges).most : 0);
+  }
+  return {edges, origin, oddities};
 }
 
 Buffer<Index> find_origins(Backend& backend, const InputGraph& input, const Derived& derived) {

@@ -13,13 +13,9 @@ struct InputGraph {
   Edges edges;
   /// Where each edge first stands in the caller's arrays.
   Buffer<Id> origin;
-  /// Edges listed with different weights, and entries of weight 0.
-  Index conflicts = 0;
-  Index zeros = 0;
+  Oddities oddities = {};
 
-  [[nodiscard]] std::vector<std::string> warnings() const {
-    return input_warnings(conflicts, zeros);
-  }
+  [[nodiscard]] std::vector<std::string> warnings() const { return input_warnings(oddities); }
 };
 
 /// Throws InputError for the first bad entry.

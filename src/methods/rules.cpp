@@ -86,6 +86,12 @@ std::vector<MethodOptions> all_methods() {
   return all;
 }
 
+bool uses_features(const MethodOptions& options) {
+  if (const auto* delaunay = std::get_if<DelaunayOptions>(&options)) return !delaunay->coordinates;
+  const auto* goku = std::get_if<RewireOptions>(&options);
+  return goku != nullptr && goku->method != Method::goku_densify;
+}
+
 void check_options(const MethodOptions& options) {
   std::visit([](const auto& own) { check(own); }, options);
 }
@@ -112,8 +118,7 @@ void check_output_size(const char* what, double edges, Index most) {
 
 void refuse_weights(std::string_view work) {
   throw InputError(text(work, " is defined only for unweighted graphs, and this one has ",
-                        "weights other than 1; leave them out to use its edges alone, as the "
-                        "command's --unweighted does"));
+                        "weights other than 1; ", kLeaveWeightsOut));
 }
 
 }  // namespace goku

@@ -18,6 +18,9 @@ template <class Options>
 inline constexpr bool kReadsEdges =
     !std::is_same_v<Options, ExpanderOptions> && !std::is_same_v<Options, DelaunayOptions>;
 
+/// Whether the result depends on the nodes' features.
+bool uses_features(const MethodOptions& options);
+
 /// Throws InputError.
 void check_options(const MethodOptions& options);
 
@@ -36,6 +39,9 @@ MethodOptions options_from_node(MethodOptions options, Index first);
 
 /// Throws InputError if `edges` is above `most`. `what` goes before the number.
 void check_output_size(const char* what, double edges, Index most);
+
+/// Ends the refusal of a weighted graph. Each interface adds how it leaves weights out.
+inline constexpr std::string_view kLeaveWeightsOut = "to use its edges alone, leave them out";
 
 [[noreturn]] void refuse_weights(std::string_view work);
 

@@ -69,9 +69,13 @@ void append(RewiredBatch& out, const Rewired& result, const Member& member, Id f
   out.report.added += result.report.added;
   out.report.removed += result.report.removed;
   out.report.graphs_unchanged += Index(result.report.unchanged);
+  out.report.largest_degree_gain =
+      std::max(out.report.largest_degree_gain, result.report.largest_degree_gain);
   if (const auto& change = result.report.total_resistance) {
     out.total_resistance_before.push_back(change->before);
     out.total_resistance_after.push_back(change->after);
+    out.total_resistance_standard_error_before.push_back(0);
+    out.total_resistance_standard_error_after.push_back(0);
     out.report.graphs_improved =
         out.report.graphs_improved.value_or(0) + Index(has_fallen(*change));
   }

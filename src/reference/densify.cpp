@@ -94,23 +94,34 @@ class Falls {
 };
 
 Network add_candidates(const Network& graph, const std::vector<double>& f,
-                       const std::set<Ends>& candidates, Index alpha, Random random,
-                       Guide guide = Guide::fiedler) {
+                       const std::set<Ends>& candidates, Index alpha, Random random, Guide guide,
+                       bool spreads) {
   const auto deg = neighbour_counts(graph);
   const auto degree = weighted_degrees(graph);
   const auto mean_weight = [&](Id u) { return deg[u] > 0 ? degree[u] / deg[u] : kInfinity; };
   const Falls fall(guide == Guide::fiedler ? Network{} : graph);
+  const Components components = find_components(graph);
+  const auto label = component_labels(components, graph.nodes);
   std::set<std::tuple<double, Id, Id>> by_key;
   for (const auto& [u, v] : candidates) {
-    const double g = guide == Guide::fiedler ? separation(f[u], f[v]) / (deg[u] + deg[v] + 1)
+    const double size = spreads ? double(components[label[u]].size()) : 1;
+    const double g = guide == Guide::fiedler ? size * separation(f[u], f[v]) / (deg[u] + deg[v] + 1)
                                              : fall(u, v, std::min(mean_weight(u), mean_weight(v)));
     if (g > 0) by_key.emplace(random.exponential(edge_item(u, v)) / g, u, v);
   }
   Network latent = graph;
-  for (const auto& [key, u, v] : by_key) {
-    if (alpha-- == 0) break;
-    latent.edges[{u, v}] = {std::min(mean_weight(u), mean_weight(v))};
-  }
+  std::vector<Index> gain(graph.nodes);
+  Index wanted = std::min(alpha, std::ssize(by_key));
+  GainCap cap;
+  do {
+    for (const auto& [key, u, v] : by_key) {
+      const bool fits = !spreads || (gain[u] < cap.of(deg[u]) && gain[v] < cap.of(deg[v]));
+      if (wanted == 0 || !fits || latent.edges.contains({u, v})) continue;
+      latent.edges[{u, v}] = {std::min(mean_weight(u), mean_weight(v))};
+      ++gain[u], ++gain[v], --wanted;
+    }
+    cap.raise();
+  } while (wanted > 0 && GainCap::may_rise(alpha, std::ssize(graph.edges)));
   return latent;
 }
 
@@ -137,7 +148,7 @@ Network densify(const Network& graph, const std::vector<double>& f, Index alpha,
   const auto candidates =
       draw_candidates(graph, f, kCandidatesPerEdge * alpha, {seed, Purpose::candidates, draw});
   Network latent =
-      add_candidates(graph, f, candidates, alpha, {seed, Purpose::densify, draw}, guide);
+      add_candidates(graph, f, candidates, alpha, {seed, Purpose::densify, draw}, guide, true);
   scale_components(graph, latent);
   return latent;
 }
@@ -145,7 +156,8 @@ Network densify(const Network& graph, const std::vector<double>& f, Index alpha,
 Network densify_as_published(const Network& graph, const std::vector<double>& f, Index alpha,
                              Key seed) {
   const auto candidates = list_candidates(graph, f, published_candidate_nodes(alpha, graph.nodes));
-  Network latent = add_candidates(graph, f, candidates, alpha, {seed, Purpose::densify});
+  Network latent =
+      add_candidates(graph, f, candidates, alpha, {seed, Purpose::densify}, Guide::fiedler, false);
   const double scale = total_weight(graph) / total_weight(latent);
   for (auto& [ends, edge] : latent.edges) edge.w *= scale;
   return latent;

@@ -24,18 +24,23 @@ Network read(const GraphView& view) {
   check_shape(view);
   Network graph{static_cast<Id>(view.nodes), {}, {}};
   std::set<std::pair<Id, Id>> conflicts;
-  Index zeros = 0;
+  Oddities oddities;
+  double largest_weight = 0;
   for (Index i = 0; i < view.edges; ++i) {
     const ListedEdge listed = listed_edge(view, i);
     if (!listed.is_valid(view.nodes)) refuse_edge(i, listed, view.nodes);
-    if (listed.u != listed.v && listed.w == 0) ++zeros;
+    if (listed.u != listed.v && !listed.takes_part())
+      ++(listed.w == 0 ? oddities.zeros : oddities.faint);
     if (!listed.takes_part()) continue;
     const std::pair<Id, Id> ends = std::minmax(listed.u, listed.v);
     Edge& edge = graph.edges.try_emplace(ends, Edge{listed.w, i}).first->second;
     if (edge.w != listed.w) conflicts.insert(ends);
     edge.w = std::max(edge.w, listed.w);
+    largest_weight = std::max(largest_weight, listed.w);
   }
-  graph.warnings = input_warnings(std::ssize(conflicts), zeros);
+  check_faint_weights(oddities.faint, largest_weight);
+  oddities.conflicts = std::ssize(conflicts);
+  graph.warnings = input_warnings(oddities);
   return graph;
 }
 

@@ -108,6 +108,10 @@ Rewired rewire(const GraphView& view, const RewireOptions& options) {
     if (report.spectral_error) report.spectral_error = spectral_error(view, out.view());
     report.added = std::ranges::count(out.origins, kNone);
     report.removed = report.edges_before + report.added - out.edges();
+    const auto old_degree = neighbour_counts(graph);
+    for (Id u = 0; const Index degree : neighbour_counts(output)) {
+      report.largest_degree_gain = std::max(report.largest_degree_gain, degree - old_degree[u++]);
+    }
     report.step_seconds = clock.times();
     return {out, report};
   }

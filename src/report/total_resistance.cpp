@@ -7,33 +7,45 @@
 
 #include "report/has_fallen.hpp"
 #include "solve/energy.hpp"
+#include "solve/selected_inverse.hpp"
 #include "solve/sharing.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
 
 constexpr int kWidth = ResistanceProbes::kPanel;
-constexpr Index kMaxExactNodes = 256;
 constexpr Index kMaxProbes = 128;
 /// A probe's relative error is the square of this.
 constexpr double kProbeTolerance = 2e-2;
 
-/// With G the grounded inverse of a component, size·tr L⁺ = size·tr G − 1ᵀG1.
+/// Empty unless elimination leaves few nodes, whose weights span at most `spread`.
 std::optional<double> exact_total(Backend& backend, const Edges& edges,
-                                  const Components& components) {
-  const Index n = edges.nodes;
+                                  const Components& components, const Hierarchy& hierarchy,
+                                  double spread) {
   if (edges.count() == 0) return 0.0;
-  if (n > kMaxExactNodes || weight_range(backend, edges).spread() > kMaxDenseSpread) return {};
-  const auto inverse = grounded_inverse(backend, edges);
-  if (inverse.empty()) return {};
-  return sum(backend, n, [=] GOKU_DEVICE(Index u) {
-    const Id component = components.of[u];
-    double total = 0;
-    for (Index i = components.rows.begin(component); i < components.rows.end(component); ++i) {
-      total += inverse[u * n + u] - inverse[u * n + components.members[i]];
-    }
-    return total;
-  });
+  const std::optional<Edges>& core = hierarchy.small_core;
+  // On a larger graph, a core of half that size already takes as long as the probes would.
+  if (!core || (edges.nodes > kMaxExactNodes && core->nodes > kMaxExactNodes / 2)) return {};
+  if (weight_range(backend, *core).spread() > spread &&
+      weight_range(backend, edges).spread() > spread) {
+    return {};
+  }
+  const auto inverse = grounded_inverse(backend, *core);
+  if (inverse.empty() && core->nodes > 0) return {};
+  const double total =
+      total_by_elimination(backend, hierarchy.levels.front().reduction, inverse, components);
+  return std::isfinite(total) ? std::optional(total) : std::nullopt;
+}
+
+/// The mean of value(i) over `count` probes, and its standard error.
+template <class Value>
+TotalResistance mean_of(Index count, const Value& value) {
+  const auto probes = double(count);
+  double mean = 0;
+  for (Index i = 0; i < count; ++i) mean += value(i) / probes;
+  double scatter = 0;
+  for (Index i = 0; i < count; ++i) scatter += square(value(i) - mean);
+  return {mean, std::sqrt(scatter / (probes * (probes - 1))), false};
 }
 
 /// Column c of z on a node: its sign less the component's mean, times √size.
@@ -84,19 +96,18 @@ std::vector<double> solve_probes(Backend& backend, const Components& components,
 
 ResistanceProbes::ResistanceProbes(Backend& backend, const Edges& edges,
                                    const Components& components, Random random,
-                                   std::optional<Hierarchy> hierarchy)
+                                   std::optional<Hierarchy> hierarchy, double exact_spread)
     : backend_(backend),
       edges_(edges),
       components_(components),
       random_(random),
-      hierarchy_(std::move(hierarchy)),
-      exact_(exact_total(backend, edges, components)) {}
+      hierarchy_(hierarchy ? *std::move(hierarchy)
+                           : build_hierarchy(backend, edges, Demand::rough)),
+      exact_(exact_total(backend, edges, components, hierarchy_, exact_spread)) {}
 
 std::vector<double> ResistanceProbes::solve_panel(Index panel) {
-  if (!hierarchy_) hierarchy_ = build_hierarchy(backend_, edges_, Demand::rough);
-  const Hierarchy& hierarchy = *hierarchy_;
-  return in_fastest_precision(hierarchy, [&](auto zero) {
-    return solve_probes<decltype(zero)>(backend_, components_, hierarchy, random_, panel);
+  return in_fastest_precision(hierarchy_, [&](auto zero) {
+    return solve_probes<decltype(zero)>(backend_, components_, hierarchy_, random_, panel);
   });
 }
 
@@ -128,19 +139,26 @@ ResistanceChange measure_change(ResistanceProbes& before, ResistanceProbes& afte
   const std::optional<double> exact_after = after.exact();
   if (exact_before && exact_after) return {*exact_before, *exact_after};
   for (Index count = kWidth;; count += kWidth) {
-    const auto probes = double(count);
     ResistanceProbes::solve({&before, &after}, count);
-    ResistanceChange change{.exact = false};
-    for (Index i = 0; i < count; ++i) {
-      change.before += before.probe(i) / probes;
-      change.after += after.probe(i) / probes;
-    }
-    const double difference = change.after - change.before;
-    double scatter = 0;
-    for (Index i = 0; i < count; ++i)
-      scatter += square(after.probe(i) - before.probe(i) - difference);
-    change.change_standard_error = std::sqrt(scatter / (probes * (probes - 1)));
-    const bool plainly_not = difference >= 2 * change.change_standard_error;
+    TotalResistance first = mean_of(count, [&](Index i) { return before.probe(i); });
+    TotalResistance second = mean_of(count, [&](Index i) { return after.probe(i); });
+    TotalResistance rise =
+        mean_of(count, [&](Index i) { return after.probe(i) - before.probe(i); });
+    // Beside an exact total, the other is its own mean or that total plus the rise, whichever is
+    // known better.
+    const auto anchor = [&](TotalResistance& known, double exact, TotalResistance& other,
+                            int sign) {
+      known = {exact};
+      if (rise.standard_error < other.standard_error) {
+        other = {exact + sign * rise.value, rise.standard_error};
+      }
+      rise.standard_error = other.standard_error;
+    };
+    if (exact_before) anchor(first, *exact_before, second, 1);
+    if (exact_after) anchor(second, *exact_after, first, -1);
+    const ResistanceChange change{first.value, second.value,         rise.standard_error,
+                                  false,       first.standard_error, second.standard_error};
+    const bool plainly_not = change.after - change.before >= 2 * change.change_standard_error;
     if (has_fallen(change) || plainly_not || count == kMaxProbes) return change;
   }
 }
@@ -148,23 +166,18 @@ ResistanceChange measure_change(ResistanceProbes& before, ResistanceProbes& afte
 TotalResistance measure_total(Backend& backend, const System& system, double error,
                               Index most_probes, Random random) {
   backend.progress.enter("total resistance");
-  ResistanceProbes total(backend, system.edges, system.components, random, system.hierarchy);
-  if (const auto& exact = total.exact();
-      exact && weight_range(backend, system.edges).spread() <= kMaxPreciseSpread)
-    return {*exact};
+  ResistanceProbes total(backend, system.edges, system.components, random, system.hierarchy,
+                         kMaxPreciseSpread);
+  if (const auto& exact = total.exact()) return {*exact};
   // An exact solve costs about four probes. Below 0.1%, the probes' own error would show.
   const auto exact_cost = double(4 * largest_size(backend, system.components));
   double expected = error < 1e-3 ? kInfinity : 2 * kWidth;
   for (Index count = Index{2} * kWidth; expected < exact_cost; count += kWidth) {
-    const auto probes = double(count);
     ResistanceProbes::solve({&total}, count);
-    double mean = 0;
-    for (Index i = 0; i < count; ++i) mean += total.probe(i) / probes;
-    double scatter = 0;
-    for (Index i = 0; i < count; ++i) scatter += square(total.probe(i) / mean - 1);
-    const double reached = std::sqrt(scatter / (probes * (probes - 1)));
-    if (reached <= error || count >= most_probes) return {mean, reached * mean, false};
-    expected = smaller(double(most_probes), probes * square(reached / error));
+    const TotalResistance mean = mean_of(count, [&](Index i) { return total.probe(i); });
+    const double reached = mean.standard_error / mean.value;
+    if (reached <= error || count >= most_probes) return mean;
+    expected = smaller(double(most_probes), double(count) * square(reached / error));
   }
   return {solve_total_resistance(backend, system)};
 }

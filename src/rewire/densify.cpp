@@ -5,6 +5,7 @@
 #include "common/random.hpp"
 #include "graph/adjacency.hpp"
 #include "rewire/rules.hpp"
+#include "rewire/spread.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
@@ -115,30 +116,28 @@ GOKU_DEVICE double new_weight(const Buffer<double>& degree, const Buffer<Id>& ne
                  neighbours[v] > 0 ? degree[v] / neighbours[v] : kInfinity);
 }
 
-/// Samples without replacement in proportion to g, by the smallest keys Exp(1)/g. With a sketch, g
-/// is the fall in total resistance, and otherwise |f_u − f_v|/(deg u + deg v + 1).
-Edges choose_edges(Backend& backend, const Original& original, const Buffer<double>& f,
-                   const Buffer<Key>& pairs, Index alpha, Random random,
-                   const GainSketch& sketch = {}) {
+/// The keys Exp(1)/g, whose order is that of sampling without replacement in proportion to g. With
+/// a sketch, g is the fall in tr L⁺, and otherwise |f_u − f_v|/(deg u + deg v + 1).
+/// `by_size` multiplies g by the component's size: the pairs that an edge brings closer grow with
+/// it.
+Buffer<Key> sampling_keys(Backend& backend, const Original& original, const Buffer<double>& f,
+                          const Buffer<Key>& pairs, Random random, bool by_size,
+                          const GainSketch& sketch = {}) {
   const Components components = original.components;
   const PairCode code(f.size());
   const auto neighbours = original.neighbours;
   const auto degree = original.degree;
-  constexpr Key kNever = ~Key{0} >> 1;
-  const auto keys = tabulate<Key>(backend, pairs.size(), [=] GOKU_DEVICE(Index i) {
+  return tabulate<Key>(backend, pairs.size(), [=] GOKU_DEVICE(Index i) {
     const Id u = code.low(pairs[i]);
     const Id v = code.high(pairs[i]);
     const double w = new_weight(degree, neighbours, u, v);
     const double g = sketch.table.empty()
                          ? separation(f[u], f[v]) / (1.0 + neighbours[u] + neighbours[v])
-                         : double(components.size(components.of[u])) * sketch.gain(u, v, w);
-    return g > 0 ? ordered_bits(random.exponential(edge_item(u, v)) / g) : Key{kNever};
+                         : sketch.gain(u, v, w);
+    const double size = by_size ? double(components.size(components.of[u])) : 1;
+    return g > 0 ? ordered_bits(random.exponential(edge_item(u, v)) / (size * g))
+                 : Key{kNeverChosen};
   });
-  const auto first = smallest(backend, keys, alpha);
-  const auto chosen = gather(
-      backend, first,
-      select(backend, first.size(), [=] GOKU_DEVICE(Index k) { return keys[first[k]] != kNever; }));
-  return new_edges(backend, original, gather(backend, pairs, chosen));
 }
 
 }  // namespace
@@ -170,8 +169,11 @@ Derived densify(Backend& backend, const Original& original, const Buffer<double>
                 Key seed, int draw, const GainSketch& sketch) {
   const auto pairs = draw_candidates(backend, original, f, kCandidatesPerEdge * alpha,
                                      {seed, Purpose::candidates, draw});
-  const Edges added =
-      choose_edges(backend, original, f, pairs, alpha, {seed, Purpose::densify, draw}, sketch);
+  const auto keys =
+      sampling_keys(backend, original, f, pairs, {seed, Purpose::densify, draw}, true, sketch);
+  const auto chosen =
+      choose_spread(backend, original.edges, original.neighbours, pairs, keys, alpha);
+  const Edges added = new_edges(backend, original, gather(backend, pairs, chosen));
   const Derived latent = add_edges(backend, original.edges, added);
   scale_components(backend, original.components, latent.edges, original.component_weight);
   return latent;
@@ -181,7 +183,13 @@ Derived densify_as_published(Backend& backend, const Original& original, const B
                              Index alpha, Key seed) {
   const auto pairs =
       list_candidates(backend, original, f, published_candidate_nodes(alpha, f.size()));
-  const Edges added = choose_edges(backend, original, f, pairs, alpha, {seed, Purpose::densify});
+  const auto keys = sampling_keys(backend, original, f, pairs, {seed, Purpose::densify}, false);
+  const auto first = smallest(backend, keys, alpha);
+  const auto chosen =
+      gather(backend, first, select(backend, first.size(), [=] GOKU_DEVICE(Index k) {
+               return keys[first[k]] != kNeverChosen;
+             }));
+  const Edges added = new_edges(backend, original, gather(backend, pairs, chosen));
   const Derived latent = add_edges(backend, original.edges, added);
   const auto weights = latent.edges.w;
   const double scale = total_weight(backend, original.edges) / total_weight(backend, latent.edges);

@@ -51,9 +51,14 @@ void search_features(Run& run, const Original& original, const FeatureTable& fea
   const Index more = most_proposals(run.options, edges.nodes, edges.count());
   if (more == 0) return;
   run.begin("neighbours");
-  run.backend.memory.plan(edges.nodes, edges.count() + more);
+  // The first refuses early. The proposed edges take no room until the search has ended.
+  MemoryPlan& memory = run.backend.memory;
+  memory.plan(edges.nodes, edges.count() + more);
+  memory.plan(edges.nodes, edges.count());
   run.affinities = find_affinities(run.backend, original, features.features, pull_of(run.options),
                                    run.options.seed);
+  if (run.affinities)
+    memory.plan(edges.nodes, edges.count() + more, run.affinities->points.bytes());
   report_search(run.affinities ? std::optional(run.affinities->recall) : std::nullopt, report);
 }
 
@@ -94,9 +99,8 @@ Derived sparsify(Run& run, const Original& original, const FeatureTable& feature
   Backend& backend = run.backend;
   const Key seed = run.options.seed;
   run.begin("resistances");
-  const auto resistance =
-      edge_resistances(backend, latent.edges, kRewireResistanceError, {seed, Purpose::sketch, draw})
-          .values;
+  const auto resistance = sampling_resistances(backend, latent.edges, kRewireResistanceError,
+                                               {seed, Purpose::sketch, draw});
   if (run.observer) run.observer(f, latent.edges, resistance);
   run.begin("similarity");
   const auto scores =
@@ -128,6 +132,26 @@ Components components_after(Run& run, const Original& original, const Edges& out
   return after;
 }
 
+Index largest_degree_gain(Backend& backend, const Edges& before, const Derived& after) {
+  const auto gain = filled<Id>(backend, before.nodes, 0);
+  const auto kept = filled<std::uint8_t>(backend, before.count(), 0);
+  for_each(backend, after.source.size(), [=] GOKU_DEVICE(Index e) {
+    if (after.source[e] != kNone) {
+      kept[after.source[e]] = 1;
+    } else {
+      atomic_add(gain[after.edges.u[e]], Id{1});
+      atomic_add(gain[after.edges.v[e]], Id{1});
+    }
+  });
+  for_each(backend, before.count(), [=] GOKU_DEVICE(Index e) {
+    if (kept[e] != 0) return;
+    atomic_add(gain[before.u[e]], Id{-1});
+    atomic_add(gain[before.v[e]], Id{-1});
+  });
+  return Index(largest(backend, gain.size(),
+                       [=] GOKU_DEVICE(Index u) { return double(larger(gain[u], 0)); }));
+}
+
 }  // namespace
 
 Rewiring make_rewiring(Backend& backend, const InputGraph& input, const Derived& output,
@@ -139,6 +163,7 @@ Rewiring make_rewiring(Backend& backend, const InputGraph& input, const Derived&
     return origins[e] == kNone;
   }));
   report.removed = input.edges.count() + report.added - origins.size();
+  report.largest_degree_gain = largest_degree_gain(backend, input.edges, output);
   return {output.edges, origins, report, added_at};
 }
 

@@ -118,6 +118,7 @@ void mark_unchanged(RewireReport& report, bool tried) {
   if (auto& change = report.total_resistance) {
     change->after = change->before;
     change->change_standard_error = 0;
+    change->standard_error_after = change->standard_error_before;
   }
   report.warnings.push_back(
       tried ? text("the graph is unchanged: none of ", report.draws,

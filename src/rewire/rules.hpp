@@ -35,6 +35,26 @@ Index most_proposals(const RewireOptions& options, Index nodes, Index edges);
 /// Records the recall of the search for neighbours, which is empty where the features are constant.
 void report_search(std::optional<double> recall, RewireReport& report);
 
+/// 5% of the edges, or one in `edges_per_new`.
+GOKU_HOST_DEVICE inline Index default_alpha(Index edges, Index edges_per_new = 20) {
+  return larger<Index>(2, (edges + edges_per_new / 2) / edges_per_new);
+}
+
+/// The most new edges that a node takes. The Fiedler vector often sits on a few nodes, which would
+/// otherwise get most of them, and become the next bottlenecks.
+struct GainCap {
+  /// Above 0 only where more edges than the default were asked for, and did not fit.
+  Index slack = 0;
+
+  /// Four lets a leaf become an ordinary node. Any other may double its degree.
+  [[nodiscard]] GOKU_HOST_DEVICE Index of(Id degree) const { return larger<Id>(4, degree) + slack; }
+  /// By an eighth once that is more than 1, so that any α takes few passes.
+  GOKU_HOST_DEVICE void raise() { slack += larger<Index>(1, slack / 8); }
+  GOKU_HOST_DEVICE static bool may_rise(Index alpha, Index edges) {
+    return alpha > default_alpha(edges);
+  }
+};
+
 /// How many edges to add and to keep.
 struct Budget {
   Index first_alpha;
@@ -64,9 +84,8 @@ struct BudgetRule {
 
   /// Past the number of pairs, a larger α could only cost memory.
   [[nodiscard]] GOKU_HOST_DEVICE Index first_alpha(Index nodes, Index edges) const {
-    return smaller(
-        alpha < 0 ? larger<Index>(2, (edges + edges_per_new / 2) / edges_per_new) : alpha,
-        larger<Index>(2, nodes * (nodes - 1) / 2));
+    return smaller(alpha < 0 ? default_alpha(edges, edges_per_new) : alpha,
+                   larger<Index>(2, nodes * (nodes - 1) / 2));
   }
   /// ⌊β·m⌋, nudged up so that 0.7 × 90 is 63.
   [[nodiscard]] GOKU_HOST_DEVICE Index asked(Index edges) const {

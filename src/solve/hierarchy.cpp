@@ -74,6 +74,7 @@ Hierarchy build_hierarchy(Backend& backend, Edges edges, Demand demand, const La
   out.panel_row_bytes = backend.memory.panel_row_bytes();
   auto& levels = out.levels;
   levels.push_back(make_level(backend, edges, out.narrow, whole));
+  if (edges.nodes <= kMaxExactNodes) out.small_core = edges;
   if (edges.nodes > kMaxDenseNodes &&
       has_gap(backend, edges, levels.front().laplacian, gap_for(demand))) {
     out.jacobi_gap = gap_for(demand);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "solve/elimination.hpp"
@@ -29,6 +30,9 @@ struct Level {
   [[nodiscard]] Index remaining() const { return laplacian.rows.count; }
 };
 
+/// A dense inverse of this many nodes takes some milliseconds.
+inline constexpr Index kMaxExactNodes = 256;
+
 /// How accurate the solves will be. Levels repay their set-up sooner for precise ones.
 enum class Demand : std::uint8_t { rough, precise };
 
@@ -36,6 +40,8 @@ enum class Demand : std::uint8_t { rough, precise };
 /// solve's result does not depend on the solves before it.
 struct Hierarchy {
   std::vector<Level> levels;
+  /// What the first level's elimination left, if it has at most kMaxExactNodes nodes.
+  std::optional<Edges> small_core;
   /// Where it is positive, it bounds the spectrum of D⁻¹L from below, and Jacobi is enough.
   double jacobi_gap = 0;
   /// Whether the weights suit fp32.

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "graph/forest.hpp"
+#include "graph/blocks.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
@@ -39,25 +39,37 @@ Buffer<double> mean_squares(Backend& backend, const T* table, Index columns, con
   return out;
 }
 
-}  // namespace
+/// Like mean_squares, but a panel at a time.
+template <class T>
+Buffer<double> stream_squares(Backend& backend, const Sketch& sketch, const Hierarchy& hierarchy,
+                              const Pairs& pairs, double error, Random random) {
+  const auto out = filled(backend, pairs.u.size(), 0.0);
+  const double share = double(kProjectionWidth) / double(sketch.columns);
+  Projections<T> projections(backend, sketch.graph, hierarchy, error, random);
+  for (Index panel = 0; panel < sketch.columns / kProjectionWidth; ++panel) {
+    const auto part =
+        mean_squares(backend, projections.panel(panel).cells.data(), kProjectionWidth, pairs);
+    for_each(backend, out.size(), [=] GOKU_DEVICE(Index i) { out[i] += share * part[i]; });
+  }
+  return out;
+}
 
-Sketch make_sketch(Backend& backend, const Edges& edges, double error, Random random) {
+/// All of a sketch but its table.
+Sketch prepare(Backend& backend, const Edges& edges, double error) {
   backend.progress.enter("sketch");
   // One column's variance is at most 2R².
   const Index columns =
       divide_up(std::lround(2 / square(error)), kProjectionWidth) * kProjectionWidth;
-  const Projected graph = make_projected(backend, edges);
-  const Hierarchy hierarchy = build_hierarchy(backend, edges, Demand::rough);
-  const Reals rows = in_fastest_precision(hierarchy, [&](auto zero) {
-    return project_all<decltype(zero)>(backend, graph, hierarchy, error, columns, random);
-  });
-  return {graph, component_roots(backend, edges), find_bridges(backend, edges), columns, rows};
+  return {make_projected(backend, edges),
+          component_roots(backend, edges),
+          find_bridges(backend, edges),
+          columns,
+          {}};
 }
 
-Buffer<double> query_sketch(Backend& backend, const Sketch& sketch, const Pairs& pairs) {
-  const auto out = sketch.rows.wide.empty()
-                       ? mean_squares(backend, sketch.rows.narrow.data(), sketch.columns, pairs)
-                       : mean_squares(backend, sketch.rows.wide.data(), sketch.columns, pairs);
+/// Turns the pairs' mean squares into their resistances.
+Buffer<double> add_known_terms(Backend& backend, const Sketch& sketch, const Pairs& pairs,
+                               const Buffer<double>& out) {
   for_each(backend, out.size(), [=] GOKU_DEVICE(Index i) {
     const Id u = smaller(pairs.u[i], pairs.v[i]);
     const Id v = larger(pairs.u[i], pairs.v[i]);
@@ -73,6 +85,37 @@ Buffer<double> query_sketch(Backend& backend, const Sketch& sketch, const Pairs&
     out[i] = w > 0 && sketch.is_bridge[e] != 0 ? 1 / w : a + b - 2 * w * a * b + out[i];
   });
   return out;
+}
+
+}  // namespace
+
+Sketch make_sketch(Backend& backend, const Edges& edges, double error, Random random) {
+  Sketch sketch = prepare(backend, edges, error);
+  backend.memory.require_spare("the sketch", 4 * double(edges.nodes) * double(sketch.columns));
+  const Hierarchy hierarchy = build_hierarchy(backend, edges, Demand::rough);
+  sketch.rows = in_fastest_precision(hierarchy, [&](auto zero) {
+    return project_all<decltype(zero)>(backend, sketch.graph, hierarchy, error, sketch.columns,
+                                       random);
+  });
+  return sketch;
+}
+
+Buffer<double> query_sketch(Backend& backend, const Sketch& sketch, const Pairs& pairs) {
+  return add_known_terms(
+      backend, sketch, pairs,
+      sketch.rows.wide.empty()
+          ? mean_squares(backend, sketch.rows.narrow.data(), sketch.columns, pairs)
+          : mean_squares(backend, sketch.rows.wide.data(), sketch.columns, pairs));
+}
+
+Buffer<double> estimate_pairs(Backend& backend, const Edges& edges, const Pairs& pairs,
+                              double error, Random random) {
+  const Sketch sketch = prepare(backend, edges, error);
+  const Hierarchy hierarchy = build_hierarchy(backend, edges, Demand::rough);
+  return add_known_terms(backend, sketch, pairs, in_fastest_precision(hierarchy, [&](auto zero) {
+                           return stream_squares<decltype(zero)>(backend, sketch, hierarchy, pairs,
+                                                                 error, random);
+                         }));
 }
 
 }  // namespace goku::GOKU_BACKEND

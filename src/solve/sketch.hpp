@@ -22,4 +22,8 @@ Sketch make_sketch(Backend& backend, const Edges& edges, double error, Random ra
 
 Buffer<double> query_sketch(Backend& backend, const Sketch& sketch, const Pairs& pairs);
 
+/// What a sketch would answer, without the memory for its table.
+Buffer<double> estimate_pairs(Backend& backend, const Edges& edges, const Pairs& pairs,
+                              double error, Random random);
+
 }  // namespace goku::GOKU_BACKEND

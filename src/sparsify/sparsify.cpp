@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "graph/forest.hpp"
+#include "graph/blocks.hpp"
 #include "graph/similarity.hpp"
 #include "report/quadratic_form.hpp"
 #include "rewire/sample.hpp"
@@ -17,13 +17,13 @@ namespace {
 /// certain, or its weight would be scaled up for nothing.
 Buffer<double> score_edges(Backend& backend, const Edges& edges, const Components& components,
                            const FeatureTable& features, const SparsifyOptions& options) {
-  const auto scores = options.sampling == Sampling::uss
-                          ? uss_probabilities(backend, edges, components, options.seed)
-                          : importances(backend, edges,
-                                        edge_resistances(backend, edges, kSparsifyResistanceError,
-                                                         {options.seed, Purpose::sketch})
-                                            .values,
-                                        similarities(backend, features, edges));
+  const auto scores =
+      options.sampling == Sampling::uss
+          ? uss_probabilities(backend, edges, components, options.seed)
+          : importances(backend, edges,
+                        sampling_resistances(backend, edges, kSparsifyResistanceError,
+                                             {options.seed, Purpose::sketch}),
+                        similarities(backend, features, edges));
   const double total = sum(backend, edges.count(), [=] GOKU_DEVICE(Index e) { return scores[e]; });
   const auto is_bridge = find_bridges(backend, edges);
   return tabulate<double>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {

@@ -67,19 +67,23 @@ GOKU_DEVICE double times(const Block<W>& a, Index u, const double* combination, 
   return total;
 }
 
-/// Makes v M-orthogonal to the locked vectors; or, if v is a residual, orthogonal.
+/// Makes v M-orthogonal to y; or, if v is a residual, orthogonal.
 template <int W>
-void lock_out(Backend& backend, const Space<W>& space, const Block<W>& v, bool residual) {
+void project_out(Backend& backend, const Space<W>& space, const Block<W>& y, const Block<W>& v,
+                 bool residual) {
   const auto mass = space.problem.mass;
   double* along = space.products.data();
-  for (const Block<W>& y : space.locked) {
-    PanelProducts product;
-    product.add(y.cells.data(), residual ? nullptr : mass.data(), v.cells.data());
-    multiply_panels<W>(backend, v.rows(), product, along);
-    for_cells<W>(backend, v.rows(), [=] GOKU_DEVICE(Index u, int c) {
-      v(u, c) -= (residual ? mass[u] : 1) * times(y, u, along, c);
-    });
-  }
+  PanelProducts product;
+  product.add(y.cells.data(), residual ? nullptr : mass.data(), v.cells.data());
+  multiply_panels<W>(backend, v.rows(), product, along);
+  for_cells<W>(backend, v.rows(), [=] GOKU_DEVICE(Index u, int c) {
+    v(u, c) -= (residual ? mass[u] : 1) * times(y, u, along, c);
+  });
+}
+
+template <int W>
+void lock_out(Backend& backend, const Space<W>& space, const Block<W>& v, bool residual) {
+  for (const Block<W>& y : space.locked) project_out(backend, space, y, v, residual);
 }
 
 /// Sets v to f, made M-orthogonal to the constants and the locked vectors, and each estimate's
@@ -287,6 +291,9 @@ int run(Backend& backend, const EigenProblem& problem, Index count, const PairTa
         apply_laplacian(backend, space, basis.x, basis.lx);
       }
       expand(backend, space, solver, basis);
+      // Where a few nodes have nearly all of the mass, what is new in w is too small a share of its
+      // norm to be told from x by their products alone.
+      if (!hierarchy.narrow) project_out(backend, space, basis.x, basis.w, false);
       if (careful) deflate(backend, space, basis.w, basis.spare, basis.w);
       const std::vector<Estimate> now = download(backend, estimates);
       if (now[0].rounding > problem.tolerance * now[0].value)

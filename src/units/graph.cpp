@@ -1,6 +1,6 @@
 #include "backend/operations.cpp"
 #include "graph/adjacency.cpp"
-#include "graph/bridges.cpp"
+#include "graph/blocks.cpp"
 #include "graph/components.cpp"
 #include "graph/edges.cpp"
 #include "graph/forest.cpp"

@@ -6,6 +6,7 @@
 #include "rewire/densify.cpp"
 #include "rewire/pull.cpp"
 #include "rewire/sample.cpp"
+#include "rewire/spread.cpp"
 #include "sparsify/likelihood.cpp"
 #include "sparsify/sparsify.cpp"
 #include "sparsify/uss.cpp"

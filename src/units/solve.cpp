@@ -8,6 +8,7 @@
 #include "solve/projections.cpp"
 #include "solve/refinement.cpp"
 #include "solve/resistance.cpp"
+#include "solve/selected_inverse.cpp"
 #include "solve/sharing.cpp"
 #include "solve/sketch.cpp"
 #include "solve/solver.cpp"

@@ -24,6 +24,8 @@ struct RealGraph {
   Index edges;
   /// That of the code of GOKU's authors.
   double spectral_error = 0;
+  /// The median share of the total resistance that may remain.
+  double resistance = 0.97;
 };
 
 void PrintTo(const RealGraph& graph, std::ostream* out) { *out << graph.name; }
@@ -92,7 +94,7 @@ TEST_P(NodeData, HasALowerMedianResistanceAndLessSpectralErrorThanTheAuthors) {
     const Measures after(rewired(seed).graph.view());
     const double ratio = after.total_resistance / before.total_resistance;
     const double error = after.spectral_error(before);
-    lower += ratio <= 0.97 ? 1 : 0;
+    lower += ratio <= GetParam().resistance ? 1 : 0;
     closer += error < GetParam().spectral_error ? 1 : 0;
     seen += "\nresistance " + std::to_string(ratio) + ", spectral error " + std::to_string(error);
   }
@@ -188,6 +190,7 @@ TEST_P(LargeData, ComesOutChangedWithLowerTotalResistance) {
   const Rewired result = rewired(0);
   EXPECT_TRUE(keeps_promises(data.view(), result, GetParam().edges));
   EXPECT_GT(result.report.added, 0);
+  EXPECT_TRUE(is_spread(data.view(), result.graph.view(), result.report.largest_degree_gain));
   const ResistanceChange change = result.report.total_resistance.value_or(ResistanceChange{});
   EXPECT_LT(change.after + 3 * change.change_standard_error, change.before);
   EXPECT_TRUE(same_graph(rewired(0, 2).graph, result.graph));
@@ -201,8 +204,8 @@ INSTANTIATE_TEST_SUITE_P(Acceptance, NodeData,
                          testing::Values(RealGraph{"nodes/texas", 279, 0.047},
                                          RealGraph{"nodes/cornell", 277, 0.049},
                                          RealGraph{"nodes/wisconsin", 450, 0.024},
-                                         RealGraph{"nodes/cora", 5278, 0.022},
-                                         RealGraph{"nodes/citeseer", 4552, 0.025}),
+                                         RealGraph{"nodes/cora", 5278, 0.022, 0.86},
+                                         RealGraph{"nodes/citeseer", 4552, 0.025, 0.76}),
                          short_name);
 INSTANTIATE_TEST_SUITE_P(Acceptance, LargeData,
                          testing::Values(RealGraph{"graphs/pubmed.mtx", 44'324},

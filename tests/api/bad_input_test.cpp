@@ -42,7 +42,8 @@ TEST_F(BadInput, AWeightOutOfRange) {
   EXPECT_TRUE(is_refused(path(3).add(0, 2, NAN).view(), "not finite"));
   EXPECT_TRUE(is_refused(path(3).add(0, 2, INFINITY).view(), "not finite"));
   EXPECT_TRUE(is_refused(path(3).add(0, 2, -1).view(), "Laplacian"));
-  EXPECT_TRUE(is_refused(path(3).add(0, 2, 1e-101).view(), "supported range"));
+  EXPECT_TRUE(
+      is_refused(TestGraph{3}.add(0, 1, 1e-99).add(0, 2, 1e-101).view(), "supported range"));
   EXPECT_TRUE(is_refused(path(3).add(0, 2, 1e101).view(), "supported range"));
 }
 

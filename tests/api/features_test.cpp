@@ -107,5 +107,14 @@ TEST(FeaturePull, TakesTinyGraphsAndRefusesBadOptions) {
   }
 }
 
+TEST(FeaturePull, TheSearchCountsAgainstTheMemoryLimit) {
+  const TestGraph graph = with_features(random_connected(100, 200, 1), 2000, 1);
+  ContextOptions options = context_options();
+  options.memory_limit = 1'000'000;
+  const RewireOptions pull{.method = Method::goku_features};
+  EXPECT_TRUE(refuses<DeviceError>([&] { rewire(make_context(options), graph.view(), pull); },
+                                   "the search for neighbours"));
+}
+
 }  // namespace
 }  // namespace goku::test

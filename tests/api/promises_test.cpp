@@ -23,6 +23,7 @@ class Promises : public testing::Test {
   Rewired check(const TestGraph& graph, Key seed = 0) {
     Rewired result = rewire(context, graph.view(), {.seed = seed});
     EXPECT_TRUE(keeps_promises(graph.view(), result, graph.edges()));
+    EXPECT_TRUE(is_spread(graph.view(), result.graph.view(), result.report.largest_degree_gain));
     if (result.report.unchanged) {
       EXPECT_TRUE(warns(result, "unchanged"));
     } else {

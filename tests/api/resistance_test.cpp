@@ -61,6 +61,11 @@ TEST(Resistance, MeetsAndReportsTheErrorAskedFor) {
       EXPECT_GT(found.projections, 0);
       EXPECT_LE(actual, error);
       EXPECT_TRUE(near(found.estimated_error, actual, 0.25));
+      double worst = 0;
+      for (std::size_t e = 0; e < expected.size(); ++e) {
+        worst = std::max(worst, std::abs(found.values[e] / expected[e] - 1));
+      }
+      EXPECT_TRUE(near(found.estimated_worst_error, worst, 0.6));
     }
   }
 }
@@ -74,17 +79,67 @@ TEST(Resistance, IsExactWhereASketchWouldCostMore) {
 }
 
 TEST(Resistance, TotalIsWithinItsStandardError) {
-  // A cycle's total is (n³ − n)/12.
-  const Id n = scaled(3000, 300);
-  const TestGraph graph = side_by_side({cycle(n), path(1), cycle(5)});
-  const double expected = (std::pow(n, 3) - n) / 12 + 10;
+  const Id n = scaled(700, 280);
+  const TestGraph graph = side_by_side({random_connected(n, Index{4} * n, 1), path(1), cycle(5)});
+  const double expected = reference::total_resistance(graph.view());
   const double error = is_slow() ? 0.2 : 0.03;
   const TotalResistance found = total_resistance(make_context(), graph.view(), {.error = error});
   EXPECT_FALSE(found.exact);
   EXPECT_LE(found.standard_error, error * found.value);
   EXPECT_LE(std::abs(found.value - expected), 4 * found.standard_error);
-  EXPECT_TRUE(
-      near(total_resistance(make_context(), graph.view(), {.error = 0}).value, expected, 1e-9));
+}
+
+// A path's total is (n³ − n)/6 and a cycle's half of that. Probes know neither to better than 20%.
+TEST(Resistance, TotalIsExactOnLongChains) {
+  const Id n = scaled(3000, 300);
+  const TestGraph graph = side_by_side({cycle(n), path(1), cycle(5)});
+  for (const double error : {0.0, 0.2}) {
+    const TotalResistance found = total_resistance(make_context(), graph.view(), {.error = error});
+    EXPECT_TRUE(found.exact);
+    EXPECT_TRUE(near(found.value, (std::pow(n, 3) - n) / 12 + 10, 1e-9));
+  }
+  const RewireReport report = rewire(make_context(), path(300).view(), {.seed = 6}).report;
+  const ResistanceChange change = report.total_resistance.value_or(ResistanceChange{});
+  EXPECT_TRUE(near(change.before, 4'499'950, 1e-9));
+  EXPECT_EQ(change.standard_error_before, 0);
+}
+
+// A clique with a cycle, or a grid, through one of its nodes.
+TEST(Resistance, ManyEasyEdgesDoNotHideAHardBlock) {
+  const Id size = scaled(200, 24);
+  for (const TestGraph& hard : {cycle(scaled(3000, 200)), grid(scaled(30, 9), scaled(30, 9))}) {
+    TestGraph graph = clique(size);
+    const Index easy = graph.edges();
+    graph.nodes += hard.nodes - 1;
+    for (Index e = 0; e < hard.edges(); ++e) {
+      graph.add(hard.sources[e] + size - 1, hard.targets[e] + size - 1);
+    }
+    const double error = is_slow() ? 0.15 : 0.05;
+    const Resistances found = effective_resistance(make_context(), graph.view(), {.error = error});
+    const std::vector<double> on_hard(found.values.begin() + easy, found.values.end());
+    const std::vector<double> expected =
+        hard.edges() == hard.nodes ? std::vector(hard.edges(), 1 - 1.0 / hard.nodes)
+                                   : effective_resistance(reference_context(), hard.view()).values;
+    EXPECT_LE(rms_relative_error(on_hard, expected), error);
+    EXPECT_LE(rms_relative_error(std::vector(found.values.begin(), found.values.begin() + easy),
+                                 std::vector(easy, 2.0 / size)),
+              error);
+  }
+}
+
+TEST(Resistance, OfPairsIsExactUnlessASketchIsCheaper) {
+  const TestGraph graph = cycle(scaled(50'000, 300));
+  const auto n = double(graph.nodes);
+  const PairList two({{0, 100}, {7, 8}});
+  const PairResistances few = pair_resistances(make_context(), graph.view(), two.view(), {0.005});
+  EXPECT_TRUE(few.exact);
+  EXPECT_TRUE(near(few.values, {100 * (n - 100) / n, (n - 1) / n}, 1e-9));
+
+  const TestGraph dense = random_connected(60, 300, 1);
+  const PairsView all{dense.edges(), dense.sources.data(), dense.targets.data()};
+  const PairResistances many = pair_resistances(make_context(), dense.view(), all, {0.2});
+  EXPECT_FALSE(many.exact);
+  EXPECT_LE(rms_relative_error(many.values, reference::effective_resistance(dense.view())), 0.2);
 }
 
 TEST(Resistance, SketchAnswersForAnyPair) {

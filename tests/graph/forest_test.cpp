@@ -5,6 +5,7 @@
 #include <numeric>
 #include <random>
 
+#include "graph/blocks.hpp"
 #include "tests/support/backend_test.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -58,6 +59,36 @@ TEST_F(Forest, BridgesAreTheEdgesThatNoOthersReplace) {
       expected.push_back(joins_two_trees(listed, order).back());
     }
     EXPECT_EQ(get(find_bridges(backend, put(network))), expected) << name;
+  }
+}
+
+// Two edges at a node are in one block if their other ends stay connected without that node.
+TEST_F(Forest, BlocksAreWhatNoSingleNodeSeparates) {
+  for (Key seed = 0; seed < Key(scaled(40, 2)); ++seed) {
+    const auto network = network_of(random_scattered(40, 30 + Index(seed), seed + 1));
+    const Graph graph = reference::write(network);
+    const Id m = Id(graph.edges());
+    std::vector<Id> expected(m);
+    std::iota(expected.begin(), expected.end(), 0);
+    for (Id cut = 0; cut < graph.nodes; ++cut) {
+      auto rest = network;
+      std::erase_if(rest.edges, [&](const auto& edge) {
+        return edge.first.first == cut || edge.first.second == cut;
+      });
+      const auto part = reference::component_labels(reference::find_components(rest), graph.nodes);
+      const auto beyond = [&](Id e) {
+        const bool touches = graph.sources[e] == cut || graph.targets[e] == cut;
+        return touches ? Index(part[graph.sources[e] + graph.targets[e] - cut]) : -1 - e;
+      };
+      for (Id e = 0; e < m; ++e) {
+        for (Id f = 0; f < e; ++f) {
+          if (beyond(e) != beyond(f)) continue;
+          const auto [low, high] = std::minmax({expected[e], expected[f]});
+          std::ranges::replace(expected, high, low);
+        }
+      }
+    }
+    EXPECT_EQ(get(find_blocks(backend, put(network))), expected) << seed;
   }
 }
 

@@ -38,14 +38,24 @@ TEST_F(Totals, EqualTheReferenceOnSmallGraphs) {
   }
 }
 
-// L⁺ of a star is nearly the identity, so every probe is nearly exact.
-TEST_F(Totals, AreEstimatedAtAHub) {
+TEST_F(Totals, AreExactOnLargeGraphsWithFewCycles) {
+  for (Key seed = 0; seed < Key(scaled(8, 1)); ++seed) {
+    const TestGraph graph = weighted(
+        side_by_side({random_connected(300, 300 + 8 * Index(seed), seed), cycle(7), path(1)}), 100,
+        seed);
+    const ResistanceChange found = change(graph, graph);
+    EXPECT_TRUE(found.exact);
+    EXPECT_TRUE(near(found.before, reference::total_resistance(network_of(graph)), 1e-9));
+  }
+}
+
+TEST_F(Totals, AreExactAtAHub) {
   const Id leaves = scaled(10'000, 300);
   TestGraph doubled = star(leaves);
   doubled.weights.assign(leaves, 2);
   const ResistanceChange halved = change(star(leaves), doubled);
-  EXPECT_FALSE(halved.exact);
-  EXPECT_TRUE(near({halved.before, 2 * halved.after}, std::vector(2, square(1.0 * leaves)), 0.01));
+  EXPECT_TRUE(halved.exact);
+  EXPECT_TRUE(near({halved.before, 2 * halved.after}, std::vector(2, square(1.0 * leaves)), 1e-10));
 }
 
 TEST_F(Totals, ChangeWithinTheStatedErrorOnLargerGraphs) {
@@ -62,6 +72,8 @@ TEST_F(Totals, ChangeWithinTheStatedErrorOnLargerGraphs) {
   EXPECT_TRUE(near({found.before, found.after}, {before, after}, 0.05));
   EXPECT_LE(std::abs((found.after - found.before) - (after - before)),
             4 * found.change_standard_error);
+  EXPECT_LE(std::abs(found.before - before), 4 * found.standard_error_before);
+  EXPECT_LE(std::abs(found.after - after), 4 * found.standard_error_after);
   EXPECT_LT(found.change_standard_error, (before - after) / 4);
 }
 

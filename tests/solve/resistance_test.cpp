@@ -66,7 +66,7 @@ TEST_F(EdgeResistance, KnowsItsErrorAndMeetsATighterOne) {
       rms_relative_error(get(found.values), reference::edge_resistances(network_of(graph)));
   EXPECT_GT(found.columns, 16);
   EXPECT_LE(error, asked);
-  EXPECT_TRUE(near(found.error, error, 0.25));
+  EXPECT_TRUE(near(estimate_errors(backend, found).rms, error, 0.25));
 }
 
 }  // namespace

@@ -58,6 +58,21 @@ AssertionResult keeps_promises(const GraphView& input, const Rewired& output, In
   return AssertionSuccess();
 }
 
+AssertionResult is_spread(const GraphView& input, const GraphView& output, Index reported) {
+  const auto before = reference::neighbour_counts(reference::read(input));
+  const auto after = reference::neighbour_counts(reference::read(output));
+  Index largest = 0;
+  for (std::size_t u = 0; u < before.size(); ++u) {
+    const auto gain = Index(after[u] - before[u]);
+    if (gain > std::max<Index>(4, Index(before[u]))) {
+      return AssertionFailure() << "node " << u << " went from " << before[u] << " to " << after[u];
+    }
+    largest = std::max(largest, gain);
+  }
+  if (largest != reported) return AssertionFailure() << largest << " is reported as " << reported;
+  return AssertionSuccess();
+}
+
 AssertionResult is_guide(const GraphView& graph, const std::vector<double>& f,
                          const std::vector<std::vector<double>>& spectra) {
   if (std::ssize(f) != graph.nodes) return AssertionFailure() << f.size() << " values";

@@ -15,6 +15,9 @@ namespace goku::test {
 /// components, each with its weight; the report's counts are right. It needs nothing dense.
 testing::AssertionResult keeps_promises(const GraphView& input, const Rewired& output, Index edges);
 
+/// No node has gained more than max(4, its degree) neighbours, and the largest gain is `reported`.
+testing::AssertionResult is_spread(const GraphView& input, const GraphView& output, Index reported);
+
 /// On every component f sums to 0, has the norm √(size/n), and has a Rayleigh quotient of at most
 /// 1.1·λ₂. `spectra` is reference::component_spectra of the graph.
 testing::AssertionResult is_guide(const GraphView& graph, const std::vector<double>& f,
