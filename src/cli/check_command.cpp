@@ -1,6 +1,6 @@
 #include <fmt/format.h>
-#include <omp.h>
 
+#include <algorithm>
 #include <chrono>
 #include <fstream>
 #include <iostream>
@@ -13,6 +13,7 @@
 #include "cli/common_options.hpp"
 #include "cli/program.hpp"
 #include "cpu/simd.hpp"
+#include "cpu/threads.hpp"
 
 namespace goku::cli {
 namespace {
@@ -40,7 +41,7 @@ void describe_machine(CheckReport& report, Device device, int threads) {
   constexpr const char* kSimdNames[] = {"baseline", "avx2", "avx512"};
   report["cpu"] = processor_name();
   report["simd"] = kSimdNames[static_cast<int>(cpu::best_simd())];
-  report["threads"] = threads > 0 ? threads : omp_get_max_threads();
+  report["threads"] = threads > 0 ? threads : cpu::default_threads();
 }
 
 /// Never an `automatic` context, which might leave these small graphs to the CPU.
@@ -59,10 +60,15 @@ Context open_device(ContextOptions options, CheckReport& report) {
 
 void print_heading(std::ostream& out, const CheckReport& report, bool on_gpu) {
   for (const auto& [key, value] : report.items()) {
-    out << fmt::format("{:18}  {}\n", key,
-                       value.is_string() ? value.get<std::string>() : value.dump());
+    std::string label = key;
+    std::ranges::replace(label, '_', ' ');
+    const std::string text = key == "gpu_memory"
+                                 ? fmt::format("{:.1f} GiB", value.get<double>() / 0x1p30)
+                             : value.is_string() ? value.get<std::string>()
+                                                 : value.dump();
+    out << fmt::format("{:18}  {}\n", label, text);
   }
-  out << fmt::format("\n{:32}{:11}{:>9}{:>11}{}{:>9}\n", "check", "against", "error", "tolerance",
+  out << fmt::format("\n{:34}{:11}{:>9}{:>11}{}{:>9}\n", "check", "against", "error", "tolerance",
                      on_gpu ? "  cuda ms" : "", "cpu ms");
 }
 
@@ -93,7 +99,7 @@ void check_machine(const CommonOptions& common) {
   int failed = 0;
   for (const checks::Check& check : all) {
     // The name comes first, so that a hang or a crash leaves it on the screen.
-    table << fmt::format("{:32}", check.name) << std::flush;
+    table << fmt::format("{:34}", check.name) << std::flush;
     const checks::Verdict verdict =
         run_check(check, check.product == SparseProduct::cusparse ? cusparse : context, cpu);
     print_verdict(table, check, verdict, on_gpu);

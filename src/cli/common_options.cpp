@@ -55,7 +55,7 @@ void add_read_options(std::vector<Option>& options, io::ReadOptions& read) {
                      .set = set_columns(read.columns)});
   options.push_back({.names = "--names",
                      .value = "",
-                     .help = "An edge list's ids are text, even those that look like numbers",
+                     .help = "An edge list's ids are text, byte for byte, even 7, NA and None",
                      .set = set_flag(read.names, true)});
   options.push_back({.names = "--metis",
                      .value = "",
@@ -90,11 +90,12 @@ void add_common_options(std::vector<Option>& options, CommonOptions& common) {
 }
 
 Option graph_input_option(const char* name, const std::string& role, std::filesystem::path& input) {
-  return {.names = name,
-          .value = "FILE",
-          .help = role + ": an edge list, .mtx, METIS or .npy, perhaps gzipped; - for stdin",
-          .set = set_input(input),
-          .required = true};
+  return {
+      .names = name,
+      .value = "FILE",
+      .help = role + ": an edge list, .mtx, METIS, DIMACS or .npy, perhaps gzipped; - for stdin",
+      .set = set_input(input),
+      .required = true};
 }
 
 Option features_option(std::filesystem::path& features) {
@@ -117,15 +118,6 @@ Option graph_output_option(std::filesystem::path& output) {
           .help = R"(.mtx, .csv, .npy, or else "u v w" lines; - for stdout)",
           .set = set_output(output),
           .required = true};
-}
-
-void check_distinct(const std::filesystem::path& output, const std::filesystem::path& input,
-                    const std::string& role) {
-  namespace fs = std::filesystem;
-  if (input.empty() || input == "-" || fs::is_other(output) || fs::is_other(input)) return;
-  if (fs::weakly_canonical(fs::absolute(output)) == fs::weakly_canonical(fs::absolute(input))) {
-    throw InputError(output.string() + ": is named as both the output and " + role);
-  }
 }
 
 }  // namespace goku::cli

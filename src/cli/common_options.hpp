@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/file_roles.hpp"
 #include "goku/context.hpp"
 #include "io/graph_file.hpp"
 
@@ -32,9 +33,5 @@ Option features_option(std::filesystem::path& features);
 Option labels_option(std::filesystem::path& labels);
 /// The required -o of a command that writes a graph.
 Option graph_output_option(std::filesystem::path& output);
-
-/// Throws InputError if writing `output` would destroy `input`, which `role` names to the user.
-void check_distinct(const std::filesystem::path& output, const std::filesystem::path& input,
-                    const std::string& role);
 
 }  // namespace goku::cli

@@ -77,7 +77,12 @@ void describe_homophily(Summary& summary, const std::optional<double>& before,
 }
 
 void run(const CompareArguments& arguments) {
-  check_report(arguments.report, {arguments.before, arguments.after, arguments.labels});
+  check_report(arguments.report);
+  FileRoles()
+      .reads_graph(arguments.before)
+      .reads_graph(arguments.after)
+      .reads(arguments.labels, "the labels")
+      .writes(arguments.report, "the report");
   Job job(arguments.common);
   Summary& summary = job.summary();
   GraphPair graphs =

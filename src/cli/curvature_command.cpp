@@ -44,6 +44,7 @@ void run(const CurvatureArguments& arguments) {
         fmt::format("--kind {} does not run on --device {}; it runs on cpu", kind, name(device)));
   }
   io::check_graph_output(arguments.output);
+  FileRoles().reads_graph(arguments.input).writes_edges(arguments.output, false);
   Job job(arguments.common, arguments.output);
   Summary& summary = job.summary();
   const io::GraphFile graph = io::read_graph(arguments.input, arguments.common.read);

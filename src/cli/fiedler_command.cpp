@@ -67,6 +67,7 @@ void describe(Summary& summary, const Eigenpairs& pairs) {
 
 void run(const FiedlerArguments& arguments) {
   if (!arguments.output.empty()) io::check_npy_output(arguments.output);
+  FileRoles().reads_graph(arguments.input).writes(arguments.output);
   Job job(arguments.common, arguments.output);
   Summary& summary = job.summary();
   const io::GraphFile graph = io::read_graph(arguments.input, arguments.common.read);

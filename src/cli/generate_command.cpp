@@ -40,6 +40,7 @@ void check_outputs(const GenerateArguments& arguments) {
     throw InputError(arguments.features.string() + ": features are written as .npy");
   }
   io::check_writable(arguments.features);
+  FileRoles().writes_edges(arguments.output, true).writes(arguments.features, "the features");
 }
 
 void run(const GenerateArguments& arguments, Model model) {

@@ -19,8 +19,8 @@ struct InfoArguments {
 
 void describe_file(Summary& summary, const io::GraphFile& graph) {
   const io::Origin& origin = graph.origin;
-  const std::string format =
-      std::array{"edge-list", "matrix-market", "metis", "npy"}[static_cast<int>(origin.format)];
+  const std::string format = std::array{"edge-list", "matrix-market", "metis", "npy",
+                                        "dimacs"}[static_cast<int>(origin.format)];
   summary.add_field("format", format);
   summary.add_field("gzip", origin.compressed);
   summary.add_line("format", origin.compressed ? format + ", gzip" : format);

@@ -8,6 +8,7 @@
 
 #include "goku/error.hpp"
 #include "io/interruption.hpp"
+#include "methods/rules.hpp"
 
 namespace goku::cli {
 namespace {
@@ -109,7 +110,9 @@ int run_program(const Program& program, int argc, char** argv) {
   } catch (const std::bad_alloc&) {
     std::cerr << "goku: error: out of memory\n";
   } catch (const std::exception& error) {
-    std::cerr << "goku: error: " << error.what() << '\n';
+    const std::string_view message = error.what();
+    std::cerr << "goku: error: " << message
+              << (message.ends_with(kLeaveWeightsOut) ? " with --unweighted\n" : "\n");
   }
   return kFailure;
 }

@@ -12,15 +12,13 @@ Option report_option(std::filesystem::path& report) {
           .set = set_output(report)};
 }
 
-void check_report(const std::filesystem::path& report,
-                  std::initializer_list<std::filesystem::path> others) {
+void check_report(const std::filesystem::path& report) {
   if (report.empty()) return;
   if (const std::string extension = io::extension_of(report);
       extension != ".html" && extension != ".htm") {
     throw InputError(report.string() + ": a report's name ends in .html");
   }
   io::check_writable(report);
-  for (const auto& other : others) check_distinct(report, other, "another file of this command");
 }
 
 std::string make_report(Job& job, const std::string& title, const io::GraphFile& before,

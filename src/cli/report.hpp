@@ -3,7 +3,6 @@
 // The --report option.
 
 #include <filesystem>
-#include <initializer_list>
 #include <string>
 
 #include "cli/command.hpp"
@@ -15,9 +14,8 @@ namespace goku::cli {
 
 Option report_option(std::filesystem::path& report);
 
-/// Throws InputError unless `report` is empty, or can be written and is none of the other files.
-void check_report(const std::filesystem::path& report,
-                  std::initializer_list<std::filesystem::path> others);
+/// Throws InputError unless `report` is empty, or a page can be written there.
+void check_report(const std::filesystem::path& report);
 
 /// The page on a change from `before`, which names the nodes, to `after`.
 std::string make_report(Job& job, const std::string& title, const io::GraphFile& before,

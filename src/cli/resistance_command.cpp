@@ -6,9 +6,7 @@
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/job.hpp"
-#include "common/limits.hpp"
 #include "goku/resistance.hpp"
-#include "goku/solver.hpp"
 #include "io/graph_writer.hpp"
 #include "io/pair_file.hpp"
 
@@ -27,19 +25,10 @@ struct ResistanceArguments {
   [[nodiscard]] ResistanceOptions options() const {
     return {.error = exact ? 0 : error.value_or(ResistanceOptions().error), .seed = common.seed};
   }
-  [[nodiscard]] bool uses_sketch() const { return !pairs.empty() && error.value_or(0) > 0; }
-};
-
-struct PairResistances {
-  std::vector<double> values;
-  std::vector<std::string> warnings;
 };
 
 void check(const ResistanceArguments& arguments) {
   if (arguments.exact && arguments.error) throw UsageError("give --exact or --error, not both");
-  if (arguments.uses_sketch() && arguments.options().error < kLeastSketchError) {
-    throw UsageError("with --pairs, --error must be at least 0.005; leave it out for exact values");
-  }
   if (arguments.output.empty()) {
     if (!arguments.pairs.empty()) throw UsageError("--pairs needs --output");
     if (!arguments.total) throw UsageError("--output is required, unless --total is given");
@@ -47,8 +36,11 @@ void check(const ResistanceArguments& arguments) {
     io::check_graph_output(arguments.output);
   } else {
     io::check_pairs_output(arguments.output);
-    check_distinct(arguments.output, arguments.pairs, "the pairs");
   }
+  FileRoles()
+      .reads_graph(arguments.input)
+      .reads(arguments.pairs, "the pairs")
+      .writes_edges(arguments.output, false);
 }
 
 void write_edge_resistances(Job& job, const ResistanceArguments& arguments,
@@ -64,35 +56,35 @@ void write_edge_resistances(Job& job, const ResistanceArguments& arguments,
   summary.add_count("edges", result.graph.edges());
   summary.add_field("exact", result.exact);
   summary.add_field("estimated_error", result.estimated_error);
+  summary.add_field("estimated_worst_error", result.estimated_worst_error);
   summary.add_field("projections", result.projections);
-  summary.add_line("error", result.exact
-                                ? "none"
-                                : fmt::format("{:.2g}% RMS, estimated from {} projections",
-                                              100 * result.estimated_error, result.projections));
+  summary.add_line(
+      "error",
+      result.exact
+          ? "none"
+          : fmt::format("{:.2g}% RMS and about {:.2g}% on the worst edge, from {} projections",
+                        100 * result.estimated_error, 100 * result.estimated_worst_error,
+                        result.projections));
 }
 
 void write_pair_resistances(Job& job, const ResistanceArguments& arguments,
                             const io::GraphFile& graph, const io::PairFile& pairs) {
-  const auto ask = [&](const auto& oracle) {
-    return PairResistances{.values = oracle.resistances(pairs.view()),
-                           .warnings = oracle.warnings()};
-  };
-  const bool exact = !arguments.uses_sketch();
   const PairResistances result = job.compute([&](const Context& context) {
-    return exact ? ask(LaplacianSolver(context, graph.view()))
-                 : ask(ResistanceSketch(context, graph.view(), arguments.options()));
+    return pair_resistances(context, graph.view(), pairs.view(),
+                            {arguments.error.value_or(0), arguments.common.seed});
   });
   if (!Job::writes()) return;
   io::OutputFile output(arguments.output);
   io::write_pairs(output, pairs.view(), result.values, graph, "resistance");
   output.commit();
 
-  const double error = exact ? 0 : arguments.options().error;
   Summary& summary = job.summary();
   summary.add_count("pairs", std::ssize(result.values));
-  summary.add_field("exact", exact);
-  summary.add_field("estimated_error", error);
-  summary.add_line("error", exact ? "none" : fmt::format("at most {:.2g}% RMS", 100 * error));
+  summary.add_field("exact", result.exact);
+  summary.add_field("estimated_error", result.estimated_error);
+  summary.add_line("error", result.exact
+                                ? "none"
+                                : fmt::format("at most {:.2g}% RMS", 100 * result.estimated_error));
 }
 
 void measure_total(Job& job, const ResistanceArguments& arguments, const io::GraphFile& graph) {

@@ -44,6 +44,9 @@ void describe(Summary& summary, const io::Collection& input, const RewiredBatch&
   const bool measured = report.graphs_improved.has_value();
   const double before = sum_in_order(result.total_resistance_before);
   const double after = sum_in_order(result.total_resistance_after);
+  // The graphs share their probes, so their errors may add up in full.
+  const double error_before = sum_in_order(result.total_resistance_standard_error_before);
+  const double error_after = sum_in_order(result.total_resistance_standard_error_after);
   const auto if_measured = [&](const Summary::Value& value) { return measured ? value : nullptr; };
   summary.add_count("graphs", input.whole.graphs);
   summary.add_count("nodes", input.whole.nodes);
@@ -55,11 +58,16 @@ void describe(Summary& summary, const io::Collection& input, const RewiredBatch&
   summary.add_field("graphs_improved", Summary::or_null(report.graphs_improved));
   summary.add_field("total_resistance_before", if_measured(before));
   summary.add_field("total_resistance_after", if_measured(after));
+  summary.add_field("total_resistance_standard_error_before", if_measured(error_before));
+  summary.add_field("total_resistance_standard_error_after", if_measured(error_after));
   summary.add_line("edges", format_edge_change(report.edges_before, report.added, report.removed));
+  summary.add_degree_gain(report.largest_degree_gain);
   summary.add_line("total resistance",
-                   measured ? fmt::format("{:.6g} -> {:.6g} (lower in {} of the graphs)", before,
-                                          after, *report.graphs_improved)
-                            : "not measured");
+                   measured
+                       ? fmt::format("{} -> {} (lower in {} of the graphs)",
+                                     format_total({before, error_before}),
+                                     format_total({after, error_after}), *report.graphs_improved)
+                       : "not measured");
 }
 
 }  // namespace
@@ -72,6 +80,7 @@ void rewire_collection(const RewireArguments& arguments, MethodOptions options) 
   io::Collection input = io::read_collection(arguments.input, arguments.common.read.unweighted,
                                              ranks.rank, ranks.size);
   io::check_collection_output(arguments.output, input);
+  io::check_collection_spares(arguments.output, input, arguments.features);
   const io::FeatureFile features = arguments.features.empty()
                                        ? io::default_features(input)
                                        : io::read_node_features(arguments.features, input);

@@ -25,18 +25,16 @@ void check_for_one_graph(const RewireArguments& arguments, const MethodOptions& 
   if (name(options) == name(Method::goku_features) && arguments.features.empty()) {
     throw UsageError("--method goku-features needs --features");
   }
-  if (!arguments.types.empty()) {
-    io::check_pairs_output(arguments.types);
-    for (const auto& other :
-         {arguments.input, arguments.output, arguments.features, arguments.labels}) {
-      check_distinct(arguments.types, other, "another file of this command");
-    }
-  }
+  if (!arguments.types.empty()) io::check_pairs_output(arguments.types);
   io::check_graph_output(arguments.output);
-  check_distinct(arguments.output, arguments.features, "the features");
-  check_distinct(arguments.output, arguments.labels, "the labels");
-  check_report(arguments.report,
-               {arguments.input, arguments.output, arguments.features, arguments.labels});
+  check_report(arguments.report);
+  FileRoles()
+      .reads_graph(arguments.input)
+      .reads(arguments.features, "the features")
+      .reads(arguments.labels, "the labels")
+      .writes_edges(arguments.output, true)
+      .writes(arguments.types, "the types")
+      .writes(arguments.report, "the report");
   if (!arguments.labels.empty() && arguments.report.empty()) {
     throw UsageError(
         "--labels serves only the homophily in a --report; rewiring does not use them");
@@ -68,6 +66,8 @@ std::string report_on(Job& job, const RewireArguments& arguments, const io::Grap
 void write_outputs(const RewireArguments& arguments, const io::GraphFile& input,
                    const Rewired& result, const std::string& page, Summary& summary) {
   const Graph& graph = result.graph;
+  io::check_replacement(arguments.output, arguments.input, input, arguments.common.read,
+                        graph.view());
   io::OutputFile output(arguments.output);
   summary.warn(io::write_graph(output, graph.view(), input));
   std::optional<io::OutputFile> types;
@@ -85,11 +85,14 @@ void write_outputs(const RewireArguments& arguments, const io::GraphFile& input,
 
 void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
   check_for_one_graph(arguments, options);
-  Job job(arguments.common, arguments.output);
+  Job job(arguments.common,
+          io::is_standard_output(arguments.types) ? arguments.types : arguments.output);
   Summary& summary = job.summary();
   FeaturedGraph input =
       read_featured_graph(arguments.input, arguments.features, arguments.common.read, summary);
   io::check_holds_ids(arguments.output, input.file);
+  io::check_replacement(arguments.output, arguments.input, input.file, arguments.common.read,
+                        input.view());
   const std::vector<std::int32_t> labels = read_labels(arguments, input);
   summary.warn(input.file.warnings);
 

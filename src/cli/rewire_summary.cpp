@@ -22,10 +22,12 @@ void describe_graph(Summary& summary, const Rewired& result) {
   summary.add_line("edges", report.unchanged ? fmt::format("{}, unchanged", report.edges_before)
                                              : format_edge_change(report.edges_before, report.added,
                                                                   report.removed));
+  summary.add_degree_gain(report.largest_degree_gain);
 }
 
 std::string format_change(const ResistanceChange& change) {
-  std::string text = fmt::format("{:.6g} -> {:.6g}", change.before, change.after);
+  std::string text = format_total({change.before, change.standard_error_before}) + " -> " +
+                     format_total({change.after, change.standard_error_after});
   if (change.before == 0) return text;
   text += fmt::format(" ({:+.1f}%", 100 * (change.after - change.before) / change.before);
   if (change.exact) return text + ")";
@@ -39,6 +41,10 @@ void describe_resistance(Summary& summary, const std::optional<ResistanceChange>
   };
   summary.add_field("total_resistance_before", field(&ResistanceChange::before));
   summary.add_field("total_resistance_after", field(&ResistanceChange::after));
+  summary.add_field("total_resistance_standard_error_before",
+                    field(&ResistanceChange::standard_error_before));
+  summary.add_field("total_resistance_standard_error_after",
+                    field(&ResistanceChange::standard_error_after));
   summary.add_field("total_resistance_exact", field(&ResistanceChange::exact));
   summary.add_field("total_resistance_change_standard_error",
                     field(&ResistanceChange::change_standard_error));

@@ -30,8 +30,12 @@ ResistanceChange measure_change(Job& job, const GraphView& input, const GraphVie
   };
   const TotalResistance before = total(input);
   const TotalResistance after = total(output);
-  return {before.value, after.value, before.standard_error + after.standard_error,
-          before.exact && after.exact};
+  return {before.value,
+          after.value,
+          before.standard_error + after.standard_error,
+          before.exact && after.exact,
+          before.standard_error,
+          after.standard_error};
 }
 
 }  // namespace

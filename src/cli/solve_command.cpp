@@ -60,7 +60,10 @@ Solution solve(const LaplacianSolver& solver, const RightHandSide& b,
 
 void run(const SolveArguments& arguments) {
   io::check_npy_output(arguments.output);
-  check_distinct(arguments.output, arguments.rhs, "the right-hand side");
+  FileRoles()
+      .reads_graph(arguments.input)
+      .reads(arguments.rhs, "the right-hand side")
+      .writes(arguments.output);
   Job job(arguments.common, arguments.output);
   Summary& summary = job.summary();
   io::GraphFile graph = io::read_graph(arguments.input, arguments.common.read);

@@ -28,7 +28,10 @@ void check(const SparsifyArguments& arguments) {
     throw UsageError("--sampling uss takes no --features");
   }
   io::check_graph_output(arguments.output);
-  check_distinct(arguments.output, arguments.features, "the features");
+  FileRoles()
+      .reads_graph(arguments.input)
+      .reads(arguments.features, "the features")
+      .writes_edges(arguments.output, true);
 }
 
 void run(const SparsifyArguments& arguments) {
@@ -38,12 +41,16 @@ void run(const SparsifyArguments& arguments) {
   const FeaturedGraph input =
       read_featured_graph(arguments.input, arguments.features, arguments.common.read, summary);
   io::check_holds_ids(arguments.output, input.file);
+  io::check_replacement(arguments.output, arguments.input, input.file, arguments.common.read,
+                        input.view());
 
   SparsifyOptions options = arguments.sparsify;
   options.seed = arguments.common.seed;
   const Sparsified result =
       job.compute([&](const Context& context) { return sparsify(context, input.view(), options); });
 
+  io::check_replacement(arguments.output, arguments.input, input.file, arguments.common.read,
+                        result.graph.view());
   io::OutputFile output(arguments.output);
   summary.warn(io::write_graph(output, result.graph.view(), input.file));
   output.commit();

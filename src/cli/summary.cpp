@@ -6,6 +6,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "common/estimate_text.hpp"
 #include "goku/error.hpp"
 #include "io/files.hpp"
 
@@ -29,8 +30,10 @@ std::string format_time(double seconds) {
 }  // namespace
 
 std::string format_total(const TotalResistance& total) {
-  if (total.exact) return fmt::format("{:.6g}", total.value);
-  return fmt::format("{:.6g} +/- {:.2g} (estimated)", total.value, total.standard_error);
+  const std::string value =
+      fmt::format("{:.{}g}", total.value, digits_known(total.value, total.standard_error));
+  return total.standard_error == 0 ? value
+                                   : fmt::format("{} +/- {:.1g}", value, total.standard_error);
 }
 
 std::string format_edge_change(std::int64_t before, std::int64_t added, std::int64_t removed) {
@@ -61,6 +64,11 @@ void Summary::add_word(const std::string& key, std::string_view word) {
 void Summary::add_count(const std::string& key, std::int64_t count) {
   add_field(key, count);
   add_line(key, std::to_string(count));
+}
+
+void Summary::add_degree_gain(std::int64_t gain) {
+  add_field("largest_degree_gain", gain);
+  add_line("degrees", fmt::format("rose by at most {}", gain));
 }
 
 void Summary::add_time(double seconds) {

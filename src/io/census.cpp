@@ -38,7 +38,7 @@ Census take_census(GraphFile graph) {
     const std::int32_t u = graph.sources[entry];
     const std::int32_t v = graph.targets[entry];
     const double weight = weights.empty() ? 1 : weights[entry];
-    if (u == v || weight == 0) {
+    if (u == v || weight < kMinWeight) {
       ++(u == v ? census.self_loops : census.zeros);
       continue;
     }

@@ -87,9 +87,9 @@ void read_weights(Collection& collection) {
   std::int64_t number = 0;
   each_row(collection.path("edge_weights"), 1, [&](Table& table, const Fields& row) {
     const double weight = table.real(row[0], "the weight");
-    if (weight != 0 && !(weight >= kMinWeight && weight <= kMaxWeight)) {
-      table.text().fail(fmt::format("the weight {} is neither 0 nor from {} to {}", quote(row[0]),
-                                    kMinWeight, kMaxWeight));
+    if (!(weight >= 0 && weight <= kMaxWeight)) {
+      table.text().fail(
+          fmt::format("the weight {} is not from 0 to {}", quote(row[0]), kMaxWeight));
     }
     if (collection.keeps(weights.size(), number++)) weights.push_back(weight);
   });

@@ -91,6 +91,12 @@ class Files {
     lines_.clear();
   }
 
+  /// Only on rank 0, within write().
+  void copy_bytes(const fs::path& path) {
+    InputStream stream(path);
+    for (std::string bytes; stream.read(bytes); bytes.clear()) last_->write(bytes);
+  }
+
   template <class Format, class... Values>
   void add_line(const Format& format, const Values&... values) {
     fmt::format_to(fmt::appender(lines_), format, values...);
@@ -114,6 +120,7 @@ class Files {
   fmt::memory_buffer lines_;
 };
 
+/// PyTorch Geometric reads these tables, and takes no comment, blank line or byte-order mark.
 void copy_rows(Files& files, const fs::path& path) {
   each_piece(path, [&](TextReader& text) {
     while (const auto row = text.next_row()) files.add_line(FMT_COMPILE("{}"), *row);
@@ -179,8 +186,10 @@ std::vector<std::string> write_files(const fs::path& folder, const Collection& i
     files.write(part, [&] {
       if (part.starts_with("edge_")) {
         fresh = carry_rows(files, input, part, arcs);
-      } else if (ranks.rank == 0) {
+      } else if (ranks.rank == 0 && (part.starts_with("node_") || part.starts_with("graph_"))) {
         copy_rows(files, input.path(part));
+      } else if (ranks.rank == 0) {
+        files.copy_bytes(input.path(part));
       }
     });
     if (part == "edge_labels" && result.report.added > 0) {
@@ -213,6 +222,17 @@ void check_collection_output(const fs::path& folder, const Collection& input) {
     }
   }
   check_writable(folder / input.file_name("A"));
+}
+
+void check_collection_spares(const fs::path& folder, const Collection& input,
+                             const fs::path& other) {
+  if (!fs::is_directory(folder)) return;
+  for (const std::string& part : parts_in(folder, input.name)) {
+    const fs::path file = folder / input.file_name(part);
+    if (is_same_file(file, other) || (input.has(part) && is_same_file(file, input.path(part)))) {
+      throw InputError(file.string() + ": is both an input and a file of the output");
+    }
+  }
 }
 
 std::vector<std::string> write_collection(const fs::path& folder, const Collection& input,

@@ -38,11 +38,16 @@ bool first_row_recurs(Table& table) {
 void settle_header(Table& table, const ReadOptions& options) {
   const Fields& first = table.first_row();
   if (table.header_line() != 0 || first.empty()) return;
-  const bool is_chosen = std::ranges::any_of(options.columns, [&](const std::string& name) {
-    return !is_number(name) && !columns_named(first, name).empty();
-  });
-  if (is_chosen || (std::ranges::count_if(first, names_an_end) >= 2 && first.size() >= 2 &&
-                    std::ranges::none_of(first, is_number) && !first_row_recurs(table))) {
+  const auto is_chosen = [&](const Fields& words) {
+    return std::ranges::any_of(options.columns, [&](const std::string& name) {
+      return !is_number(name) && !columns_named(words, name).empty();
+    });
+  };
+  if (is_chosen(table.comment())) {
+    table.take_comment_as_header();
+  } else if (is_chosen(first) ||
+             (std::ranges::count_if(first, names_an_end) >= 2 && first.size() >= 2 &&
+              std::ranges::none_of(first, is_number) && !first_row_recurs(table))) {
     table.take_header();
   } else if (names_both_ends(table.last_title())) {
     // R writes such a header above a column of row names.
@@ -94,7 +99,14 @@ std::optional<EdgeColumns> chosen_columns(const Table& table, const ReadOptions&
       .most = table.header_line() != 0 ? table.columns() : std::numeric_limits<std::size_t>::max()};
 }
 
-// A header that has just two ends and a "weight" leaves no doubt, whatever else it has.
+// As pandas and R head the column that numbers the rows.
+bool names_row_numbers(std::string_view name) {
+  return name.empty() || names_nodes(name) || lower_case(name) == "index" ||
+         name.starts_with("Unnamed: ");
+}
+
+// A header that has just two ends leaves no doubt if it has a "weight", or only row numbers
+// besides.
 std::optional<EdgeColumns> columns_by_header(const Table& table, const ReadOptions& options) {
   const Fields& header = table.header();
   std::vector<std::size_t> ends;
@@ -108,7 +120,15 @@ std::optional<EdgeColumns> columns_by_header(const Table& table, const ReadOptio
                       .least = ends[1] + 1,
                       .most = header.size()};
   if (options.unweighted) return columns;
-  const std::vector<std::size_t> weights = columns_named(header, "weight");
+  std::vector<std::size_t> weights = columns_named(header, "weight");
+  if (weights.empty()) {
+    for (std::size_t column = 0; column < header.size(); ++column) {
+      if (column == ends[0] || column == ends[1] || names_row_numbers(header[column])) continue;
+      if (!names_weights(header[column])) return std::nullopt;
+      weights.push_back(column);
+    }
+    if (weights.empty()) return columns;
+  }
   if (weights.size() != 1) return std::nullopt;
   columns.weight = weights[0];
   columns.least = std::max(columns.least, weights[0] + 1);
@@ -119,7 +139,7 @@ EdgeColumns columns_by_position(const Table& table, const ReadOptions& options, 
   const Fields& header = table.header();
   const std::size_t count = table.columns();
   // Three columns might as well be "index, source, target" or "source, target, year".
-  const bool ends_suffice = options.unweighted && (header.empty() || names_both_ends(header)) &&
+  const bool ends_suffice = options.unweighted && names_both_ends(header) &&
                             std::ranges::count_if(header, names_an_end) <= 2;
   if (count == 2 && !columns_named(header, "weight").empty()) {
     table.text().fail_at(table.header_line(), "the header has a weight, but not two ids beside it");
@@ -141,9 +161,22 @@ EdgeColumns columns_by_position(const Table& table, const ReadOptions& options, 
   if (count < 2 || (count > (konect ? 4 : 3) && !ends_suffice)) {
     table.text().fail_at(
         header.empty() ? table.first_line() : table.header_line(),
-        fmt::format(R"(expected "source target" or "source target weight", not {} column{}{})",
-                    count, count < 2 ? "" : fmt::format("s; {}", kAdvice),
-                    table.separator() == ',' && count == 4 ? ", or quote a decimal comma" : ""));
+        fmt::format(
+            R"(expected "source target" or "source target weight", not {} column{}{}{})", count,
+            count < 2 ? "" : fmt::format("s; {}", kAdvice),
+            table.separator() == ',' && count == 4 ? ", or quote a decimal comma" : "",
+            count > 3 && header.empty() ? "; an adjacency matrix must be saved as .mtx" : ""));
+  }
+  // --unweighted ignores numbers. A word there, as in SIF's "ann knows bob", may be an end.
+  const Fields& first = table.first_row();
+  if (header.empty() && first.size() == 3 && !parse_number<double>(first[2]) &&
+      !is_number(first[2]) && !is_attributes(first[2]) &&
+      (options.unweighted || !is_number(first[1]))) {
+    table.text().fail_at(
+        table.first_line(),
+        fmt::format(
+            "the third column must be a weight, not {}; if the ends are in other columns, {}",
+            quote(first[2]), kAdvice));
   }
   return {.weight = count > 2 ? std::optional<std::size_t>(2) : std::nullopt,
           .least = options.unweighted ? 2 : count,

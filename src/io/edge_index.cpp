@@ -18,9 +18,9 @@ void read_weights(const NpyFile& array, const ReadOptions& options, GraphFile& g
     if (weight == 0 || graph.sources[edge] == graph.targets[edge]) continue;
     const double value = weight;
     if (options.laplacian) weight = -value;
-    if (weight >= kMinWeight && weight <= kMaxWeight) continue;
-    array.fail(fmt::format("the weight at [{}] is {}, but must be 0 or from {}", edge, value,
-                           options.laplacian ? "-1e100 to -1e-100" : "1e-100 to 1e100"));
+    if (weight > 0 && weight <= kMaxWeight) continue;
+    array.fail(fmt::format("the weight at [{}] is {}, but must be from {}", edge, value,
+                           options.laplacian ? "-1e100 to 0" : "0 to 1e100"));
   }
 }
 
@@ -28,8 +28,16 @@ void read_weights(const NpyFile& array, const ReadOptions& options, GraphFile& g
 
 std::filesystem::path weights_path(const std::filesystem::path& edge_index) {
   std::filesystem::path path = edge_index;
-  if (extension_of(path) != ".gz") return path.replace_extension(".weights.npy");
-  return path.replace_extension().replace_extension(".weights.npy.gz");
+  const bool packed = extension_of(path) == ".gz";
+  if (packed) path.replace_extension();
+  return path.replace_extension(packed ? ".weights.npy.gz" : ".weights.npy");
+}
+
+std::filesystem::path find_weights(const std::filesystem::path& edge_index) {
+  std::filesystem::path alike = weights_path(edge_index);
+  std::filesystem::path other = alike;
+  extension_of(alike) == ".gz" ? other.replace_extension() : other += ".gz";
+  return !std::filesystem::exists(alike) && std::filesystem::exists(other) ? other : alike;
 }
 
 GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& path,
@@ -38,7 +46,7 @@ GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& pat
     array.fail(fmt::format("is {} by {}, but an edge_index has two rows or two columns",
                            array.rows(), array.columns()));
   }
-  const std::filesystem::path weights = weights_path(path);
+  const std::filesystem::path weights = find_weights(path);
   const bool has_weights = path != "-" && std::filesystem::exists(weights);
   std::vector<std::uint64_t> ends = array.ids();
   // With weights beside it, the file is laid out as goku writes it.
@@ -63,6 +71,9 @@ GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& pat
   if (has_weights) {
     read_weights(NpyFile(InputFile(weights)), options, graph);
     graph.origin.layout += "; weights in " + weights.string();
+    graph.warnings.push_back(
+        fmt::format("The weights of {} were read from {}; --unweighted ignores that file.",
+                    array.name(), weights.string()));
   } else if (options.laplacian) {
     array.fail("has no values beside it, so it is not a Laplacian; leave out --laplacian");
   }

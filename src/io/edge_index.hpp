@@ -26,6 +26,9 @@ struct EdgeIndex {
 /// graph.weights.npy for graph.npy, and graph.weights.npy.gz for graph.npy.gz.
 std::filesystem::path weights_path(const std::filesystem::path& edge_index);
 
+/// The same, unless only one of the two files was gzipped.
+std::filesystem::path find_weights(const std::filesystem::path& edge_index);
+
 /// `array` is the file at `path`.
 GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& path,
                           const ReadOptions& options);

@@ -1,12 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <deque>
 #include <string>
 #include <unordered_map>
 
 #include "io/column_names.hpp"
 #include "io/edge_columns.hpp"
+#include "io/first_row.hpp"
 #include "io/graph_formats.hpp"
+#include "io/names.hpp"
 #include "io/node_ids.hpp"
 #include "io/numbering.hpp"
 #include "io/plain_rows.hpp"
@@ -43,6 +46,7 @@ std::string plain_spelling(std::string_view name) {
 
 // Also the halves of "(0, 1)" and "0: 1", which would make two nodes of each number.
 bool looks_like_number(std::string_view name) {
+  if (is_padded(name)) return false;
   if (is_number(name)) return true;
   name = name.substr(0, name.find_last_not_of(")]:") + 1);
   name.remove_prefix(std::min(name.find_first_not_of("(["), name.size()));
@@ -59,14 +63,19 @@ std::string_view weight_attribute(const TextReader& text, std::string_view attri
               "; save the graph with networkx.write_weighted_edgelist");
   }
   attributes.remove_prefix(key + kKey.size());
-  return trim(attributes.substr(0, attributes.find_first_of(",}")));
+  const std::string_view value = trim(attributes.substr(0, attributes.find_first_of(",}")));
+  // NumPy 2 prints a number as np.float64(2.0).
+  const std::size_t open = value.find('(');
+  const bool is_numpys = value.starts_with("np.") && value.ends_with(')') && open != value.npos;
+  return is_numpys ? value.substr(open + 1, value.size() - open - 2) : value;
 }
 
 class EdgeListReader {
  public:
-  EdgeListReader(TextReader& text, const ReadOptions& options, bool konect)
+  EdgeListReader(TextReader& text, const ReadOptions& options, bool konect, bool guarded)
       : text_(text),
         options_(options),
+        guarded_(guarded),
         table_(text),
         columns_(choose_columns(table_, options, konect)) {}
 
@@ -78,6 +87,9 @@ class EdgeListReader {
     } else if (options_.names || !read_numbered()) {
       read_named();
     }
+    if (table_.header_line() == 0 && options_.columns.empty()) check_first_row(table_, graph_);
+    graph_.origin.has_other_columns =
+        table_.columns() > (columns_.weight ? 3U : 2U) || has_attributes_;
     return std::move(graph_);
   }
 
@@ -100,7 +112,11 @@ class EdgeListReader {
       }
       if (!columns_.weight) continue;
       std::string_view field = (*row)[*columns_.weight];
-      if (is_attributes(field)) field = weight_attribute(text_, field);
+      if (is_attributes(field)) {
+        has_attributes_ = has_attributes_ ||
+                          std::ranges::count(field, ':') > int(field.starts_with("{'weight':"));
+        field = weight_attribute(text_, field);
+      }
       const double value = table_.real(field, "the weight");
       const bool self_loop = ends.back() == ends[ends.size() - 2];
       graph_.weights.push_back(self_loop ? value
@@ -134,19 +150,32 @@ class EdgeListReader {
   }
 
   void read_named() {
+    graph_.exact_names = options_.names;
+    Numbering<std::string_view> spellings;
     Numbering<std::string_view> numbering;
     const Fields& names = numbering.keys();
+    std::deque<std::string> normal_forms;
+    std::vector<std::uint32_t> number_of_spelling;
+    // A node is written back as it was first typed.
+    Fields typed;
     std::vector<std::uint64_t> ends = *read_rows([&](std::string_view field) {
-      const std::size_t known = names.size();
-      const std::uint64_t number = numbering.number_of(field);
-      if (number == known) {
-        check_name(text_, field);
+      const std::uint32_t spelling = spellings.number_of(field);
+      if (spelling == number_of_spelling.size()) {
+        check_name(text_, field, options_.names);
+        if (guarded_) field = unguarded(field);
+        const std::string_view name =
+            options_.names ? field : normal_forms.emplace_back(normalized(field));
+        number_of_spelling.push_back(numbering.number_of(name));
+        if (typed.size() < names.size()) typed.push_back(field);
         check_count(text_.name(), std::ssize(names), "nodes");
       }
-      return number;
+      return std::uint64_t{number_of_spelling[spelling]};
     });
     // One damaged id must not turn all the numbers into names.
-    if (!options_.names &&
+    const auto is_whole_number = [](std::string_view name) {
+      return parse_number<std::uint64_t>(name).has_value();
+    };
+    if (!options_.names && !std::ranges::all_of(names, is_whole_number) &&
         2 * std::ranges::count_if(names, looks_like_number) > std::ssize(names)) {
       text_.fail_at(first_name_line_, id_problem(first_name_) +
                                           "; most ids are numbers, but --names reads all as text");
@@ -154,6 +183,9 @@ class EdgeListReader {
     warn_of_doubts(names, ends);
 
     const std::vector<std::int32_t> rank = numbering.rank(graph_.names);
+    for (std::size_t k = 0; k < names.size(); ++k) {
+      if (typed[k] != names[k]) graph_.spellings.emplace(names[k], typed[k]);
+    }
     for (std::uint64_t& end : ends) end = rank[end];
     number_nodes(text_.name(), ends, graph_);
     graph_.ids.clear();
@@ -176,14 +208,6 @@ class EdgeListReader {
            "This line was read as an edge, since its words are on other lines too. If it is a "
            "header, give them to --columns.");
     }
-    const auto missing = std::ranges::find_if(names, [](std::string_view name) {
-      return name == "NA" || name == "NaN" || name == "nan";
-    });
-    if (missing != names.end() && !options_.names) {
-      graph_.warnings.push_back(fmt::format(
-          "{}: {} may stand for a missing id, but was read as a node's name. --names confirms it.",
-          text_.name(), quote(*missing)));
-    }
     if (text_.doubtful_comment_line() != 0) {
       warn(text_.doubtful_comment_line(),
            "This line was skipped as a comment. A name that starts with # or % needs quotes.");
@@ -201,6 +225,8 @@ class EdgeListReader {
 
   TextReader& text_;
   const ReadOptions& options_;
+  bool guarded_;
+  bool has_attributes_ = false;
   Table table_;
   EdgeColumns columns_;
   GraphFile graph_;
@@ -210,11 +236,12 @@ class EdgeListReader {
 
 }  // namespace
 
-GraphFile read_edge_list(TextReader& text, const ReadOptions& options) {
+GraphFile read_edge_list(TextReader& text, const ReadOptions& options, bool is_csv) {
   if (text.rest().find_first_not_of(" \t\r\n") == std::string_view::npos) {
     text.fail_at(0, "has no edges; it is empty");
   }
-  return EdgeListReader(text, options, is_konect(text)).read();
+  const bool guarded = options.names ? text.rest().starts_with(kGuardedHeader) : is_csv;
+  return EdgeListReader(text, options, is_konect(text), guarded).read();
 }
 
 }  // namespace goku::io

@@ -18,6 +18,13 @@ std::string extension_of(const std::filesystem::path& path);
 
 bool is_standard_output(const std::filesystem::path& path);
 
+/// The file that writing to `path` makes or replaces, through any symbolic links.
+std::filesystem::path destination_of(const std::filesystem::path& path);
+
+/// Whether writing one of them would change the other. False if either is empty, a device or a
+/// pipe.
+bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
+
 /// Throws InputError if `path` cannot be written. It creates nothing.
 void check_writable(const std::filesystem::path& path);
 
@@ -25,7 +32,8 @@ void check_writable(const std::filesystem::path& path);
 /// Devices and pipes are written directly.
 class OutputFile {
  public:
-  explicit OutputFile(std::filesystem::path path);
+  /// It has the permissions of the file that it replaces, or else of `model`, from the start.
+  explicit OutputFile(std::filesystem::path path, const std::filesystem::path& model = {});
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -33,11 +41,12 @@ class OutputFile {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Unbuffered, so that a full disk shows here. Pass large pieces.
   void write(std::string_view bytes);
-  /// A second file, which is committed with this one.
+  /// Ends this file and starts another, which is committed with it.
   OutputFile& open_companion(std::filesystem::path path);
   void commit();
 
  private:
+  void close();
   [[noreturn]] void fail() const;
 
   std::filesystem::path path_;

@@ -28,6 +28,7 @@ GraphFile read_adjacency_matrix(TextReader& text, const ReadOptions& options) {
   graph.origin.layout = fmt::format(
       "{}, {}", header.dense ? "array" : "coordinate",
       header.symmetry == MatrixMarketReader::Symmetry::general ? "general" : "one triangle");
+  graph.origin.one_triangle = header.symmetry != MatrixMarketReader::Symmetry::general;
   graph.nodes = header.rows;
   WeightReader weights(text, options, !header.pattern);
   while (const auto entry = matrix.next()) {
@@ -50,6 +51,37 @@ GraphFile read_adjacency_matrix(TextReader& text, const ReadOptions& options) {
   return graph;
 }
 
+void refuse_other_formats(TextReader& text) {
+  const TextReader::Place start = text.place();
+  const std::string line = lower_case(text.next_line().value_or("").substr(0, 80));
+  text.seek(start);
+  std::string_view words = line;
+  const std::string_view first = take_word(words);
+  const char* format = nullptr;
+  if (line == "graph" || line == "graph[" || (first == "graph" && trim(words).starts_with('[')) ||
+      (first == "creator" && line.ends_with('"'))) {
+    format = "GML";
+  } else if (first == "*vertices" || first == "*network") {
+    format = "Pajek";
+  } else if (first == "<?xml" || first == "<graphml" || first == "<gexf") {
+    format = "GraphML or GEXF";
+  } else if ((first == "graph" || first == "digraph" || first == "strict") && line.ends_with('{')) {
+    format = "DOT";
+  }
+  if (format == nullptr) return;
+  text.fail_at(0, fmt::format("is {}, which goku does not read; save it as an edge list, as "
+                              "networkx.write_weighted_edgelist does",
+                              format));
+}
+
+bool is_metis(TextReader& text) {
+  try {
+    return !read_metis(text, {.unweighted = true}).sources.empty();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 GraphFile read_entries(InputFile file, const std::filesystem::path& path,
                        const ReadOptions& options) {
   const std::string extension = file.extension;
@@ -64,7 +96,17 @@ GraphFile read_entries(InputFile file, const std::filesystem::path& path,
   if (options.metis || extension == ".graph" || extension == ".metis") {
     return read_metis(text, options);
   }
-  return read_edge_list(text, options);
+  if (is_dimacs(text)) return read_dimacs(text, options);
+  if (!options.names) refuse_other_formats(text);
+  const TextReader::Place start = text.place();
+  try {
+    return read_edge_list(text, options, extension == ".csv");
+  } catch (const InputError&) {
+    text.seek(start);
+    if (is_metis(text))
+      text.fail_at(0, "is no edge list, but fits METIS; if it is that, pass --metis");
+    throw;
+  }
 }
 
 void remove_self_loops(GraphFile& graph) {

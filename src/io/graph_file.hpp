@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace goku::io {
 
-enum class GraphFormat : std::uint8_t { edge_list, matrix_market, metis, npy };
+enum class GraphFormat : std::uint8_t { edge_list, matrix_market, metis, npy, dimacs };
 
 /// How a file was read.
 struct Origin {
@@ -18,6 +19,10 @@ struct Origin {
   bool compressed = false;
   /// In words: the separator, the header and the columns, or the like.
   std::string layout;
+  /// Of an edge list: whether it holds more than the columns that were read.
+  bool has_other_columns = false;
+  /// Of a matrix: whether (u, v) stands for (v, u) too.
+  bool one_triangle = false;
 };
 
 /// An entry that lists the same edge as an earlier one, `first`.
@@ -37,6 +42,10 @@ struct GraphFile {
   std::vector<std::uint64_t> ids;
   /// In place of `ids`, if the file calls nodes by names. In increasing order of their bytes.
   std::vector<std::string> names;
+  /// Whether names are the file's own bytes. Otherwise they are normalised, and `spellings` has
+  /// those that were typed differently.
+  bool exact_names = false;
+  std::map<std::string, std::string> spellings;
   /// Set if reading had to find them.
   std::optional<std::vector<Repeat>> repeats;
   Origin origin;
@@ -45,7 +54,9 @@ struct GraphFile {
 
   /// The node's id or name, as the user wrote it.
   [[nodiscard]] std::string name(std::int64_t node) const {
-    return names.empty() ? std::to_string(id(node)) : names[node];
+    if (names.empty()) return std::to_string(id(node));
+    const auto typed = spellings.find(names[node]);
+    return typed != spellings.end() ? typed->second : names[node];
   }
   /// Whether the nodes are just those that the file mentions, and not 1 to n.
   [[nodiscard]] bool is_list() const { return !ids.empty() || !names.empty(); }
@@ -86,7 +97,7 @@ struct ReadOptions {
   std::vector<std::string> columns = {};
   /// A file that lacks `columns` is read without them.
   bool columns_are_optional = false;
-  /// An edge list's ids are names, even those that look like numbers.
+  /// An edge list's ids are names, byte for byte, even those that look like numbers.
   bool names = false;
   /// Text without a Matrix Market banner is METIS, whatever the file's name.
   bool metis = false;
@@ -94,7 +105,7 @@ struct ReadOptions {
   int threads = 0;
 };
 
-/// Reads Matrix Market, METIS, .npy or an edge list (docs/formats.md). Throws InputError.
+/// Reads Matrix Market, METIS, DIMACS, .npy or an edge list (docs/formats.md). Throws InputError.
 GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& options = {});
 
 }  // namespace goku::io

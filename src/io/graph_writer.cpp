@@ -12,6 +12,8 @@
 #include "goku/error.hpp"
 #include "io/edge_index.hpp"
 #include "io/fields.hpp"
+#include "io/graph_formats.hpp"
+#include "io/names.hpp"
 
 namespace goku::io {
 namespace {
@@ -19,9 +21,9 @@ namespace {
 // Other programs would trust these names and misread the file.
 bool promises_other_format(const std::filesystem::path& path) {
   constexpr auto kOtherFormats = std::to_array<std::string_view>(
-      {".adjlist", ".bz2",  ".dot",  ".gexf",  ".gml", ".graph", ".graphml", ".gz",
-       ".h5",      ".json", ".mat",  ".metis", ".net", ".npz",   ".parquet", ".pkl",
-       ".pt",      ".tsv",  ".xlsx", ".xz",    ".zip", ".zst"});
+      {".adjlist", ".bz2", ".dot",  ".gexf", ".gml",   ".gr",  ".graph", ".graphml",
+       ".gz",      ".h5",  ".json", ".mat",  ".metis", ".net", ".npz",   ".parquet",
+       ".pkl",     ".pt",  ".tsv",  ".xlsx", ".xz",    ".zip", ".zst"});
   return std::ranges::find(kOtherFormats, extension_of(path)) != kOtherFormats.end();
 }
 
@@ -51,8 +53,16 @@ class LineWriter {
   // Nodes are written as `input` calls them. CSV starts with a header, which ends in `value_name`.
   LineWriter(OutputFile& file, const GraphFile& input, std::string_view value_name)
       : file_(file), input_(input), separator_(extension_of(file.path()) == ".csv" ? ',' : ' ') {
-    for (const std::string& name : input.names) fields_.push_back(as_field(name));
-    if (separator_ == ',') file.write(fmt::format("source,target,{}\n", value_name));
+    bool guards = false;
+    for (std::int64_t node = 0; node < std::ssize(input.names); ++node) {
+      const std::string name = input.name(node);
+      const std::string text = separator_ == ',' ? guarded(name) : name;
+      guards = guards || text != name;
+      fields_.push_back(as_field(text));
+    }
+    if (separator_ == ',') {
+      file.write(fmt::format("{}{}\n", guards ? kGuardedHeader : "source,target,", value_name));
+    }
   }
 
   void write(std::int64_t u, std::int64_t v, double value) {
@@ -136,14 +146,18 @@ std::vector<std::string> write_arrays(OutputFile& file, const GraphView& graph,
                       weights_path(file.path()).string())};
 }
 
-std::vector<std::string> warn_of_isolated(const OutputFile& file, const GraphView& graph,
-                                          const GraphFile& input) {
+std::int64_t count_isolated(const GraphView& graph, const GraphFile& input) {
   std::vector<bool> written(graph.nodes);
   for_each_entry(graph, input, [&](std::int64_t u, std::int64_t v, double) {
     written[u] = true;
     written[v] = true;
   });
-  const auto missing = std::count(written.begin(), written.end(), false);
+  return std::count(written.begin(), written.end(), false);
+}
+
+std::vector<std::string> warn_of_isolated(const OutputFile& file, const GraphView& graph,
+                                          const GraphFile& input) {
+  const std::int64_t missing = count_isolated(graph, input);
   if (missing == 0) return {};
   return {fmt::format(
       "An edge list cannot hold isolated nodes, so {} lacks {} of the {} nodes. Matrix Market "
@@ -164,6 +178,27 @@ void check_holds_ids(const std::filesystem::path& path, const GraphFile& input) 
   if (input.names.empty() || (extension != ".mtx" && extension != ".npy")) return;
   throw InputError(fmt::format("{}: a {} file cannot hold the names of nodes; use .csv or .txt",
                                path.string(), extension));
+}
+
+void check_replacement(const std::filesystem::path& output, const std::filesystem::path& path,
+                       const GraphFile& input, const ReadOptions& options, const GraphView& graph) {
+  if (path == "-" || !is_same_file(output, path)) return;
+  const std::string extension = extension_of(output);
+  const GraphFormat format = extension == ".mtx"   ? GraphFormat::matrix_market
+                             : extension == ".npy" ? GraphFormat::npy
+                                                   : GraphFormat::edge_list;
+  const char* lost = nullptr;
+  if (format != input.origin.format || options.laplacian) {
+    lost = "its format";
+  } else if (input.origin.has_other_columns ||
+             (options.unweighted && format != GraphFormat::edge_list)) {
+    lost = "the values that were not read";
+  } else if (format != GraphFormat::matrix_market && count_isolated(graph, input) > 0) {
+    lost = "the nodes that are on no edge";
+  }
+  if (lost == nullptr) return;
+  throw InputError(fmt::format("{}: replacing the input would lose {}; name another output",
+                               output.string(), lost));
 }
 
 std::vector<std::string> write_graph(OutputFile& file, const GraphView& graph,
@@ -189,6 +224,7 @@ std::vector<std::string> write_edge_values(const std::filesystem::path& path, co
   GraphFile ids_only;
   ids_only.ids = input.ids;
   ids_only.names = input.names;
+  ids_only.spellings = input.spellings;
   OutputFile file(path);
   std::vector<std::string> warnings = write_graph(file, edges, ids_only, value_name);
   file.commit();

@@ -19,6 +19,11 @@ void check_graph_output(const std::filesystem::path& path);
 /// work.
 void check_holds_ids(const std::filesystem::path& path, const GraphFile& input);
 
+/// Throws InputError if `output` is the file at `path`, and writing `graph` there would lose more
+/// of it than edges. `input` is that file as `options` read it.
+void check_replacement(const std::filesystem::path& output, const std::filesystem::path& path,
+                       const GraphFile& input, const ReadOptions& options, const GraphView& graph);
+
 /// Writes `graph`, which lists each edge once, as .mtx, .csv or .npy if the file's name ends so,
 /// and otherwise as `u v w` lines. `input` is the file that the graph was made from, if any: it
 /// gives the nodes their ids, and its self-loops are written too. `value_name` heads the weights in

@@ -2,28 +2,30 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <atomic>
 #include <csignal>
-
-#include "goku/error.hpp"
 
 namespace goku::io {
 namespace {
 
-// A signal handler may neither lock nor allocate.
-std::array<std::atomic<const char*>, 16> watched;
+// A signal handler may neither lock nor allocate, so this list only grows, and its slots are
+// reused.
+struct Slot {
+  std::atomic<const char*> path;
+  Slot* next;
+};
+std::atomic<Slot*> watched;
 
 bool replace_watched(const char* from, const char* to) {
-  for (auto& slot : watched) {
-    if (const char* expected = from; slot.compare_exchange_strong(expected, to)) return true;
+  for (Slot* slot = watched; slot != nullptr; slot = slot->next) {
+    if (const char* expected = from; slot->path.compare_exchange_strong(expected, to)) return true;
   }
   return false;
 }
 
 void remove_watched_and_end(int signal) {
-  for (const auto& slot : watched) {
-    if (const char* path = slot.load()) unlink(path);
+  for (const Slot* slot = watched; slot != nullptr; slot = slot->next) {
+    if (const char* path = slot->path) unlink(path);
   }
   std::signal(signal, SIG_DFL);
   std::raise(signal);
@@ -40,7 +42,7 @@ void clean_up_on_signals() {
 }
 
 void watch_temporary(const char* path) {
-  if (!replace_watched(nullptr, path)) throw Error("too many outputs are open");
+  if (!replace_watched(nullptr, path)) watched = new Slot{path, watched};
 }
 
 void stop_watching(const char* path) { replace_watched(path, nullptr); }

@@ -13,6 +13,7 @@
 #include "io/column_names.hpp"
 #include "io/matching.hpp"
 #include "io/matrix_market.hpp"
+#include "io/names.hpp"
 #include "io/node_ids.hpp"
 #include "io/node_table.hpp"
 #include "io/npy.hpp"
@@ -23,7 +24,7 @@ namespace goku::io {
 namespace {
 
 // Numbers go by value, so that 1, 1.0 and numpy.savetxt's 1.000e+00 are one class.
-using Label = std::variant<double, std::string_view>;
+using Label = std::variant<double, std::string>;
 
 // From here on, doubles confuse neighbouring integers.
 constexpr double kInexact = 0x1p53;
@@ -86,26 +87,20 @@ std::string_view sole_field(const TextReader& text, std::string_view line) {
   return trim(unquote(line));
 }
 
-bool stands_for_missing(std::string_view word) {
-  const std::string lower = lower_case(word);
-  return word.empty() || word.starts_with('#') || word == "NA" || word == "<NA>" ||
-         lower == "n/a" || word == "NULL";
-}
-
 Label parse_label(const TextReader& text, std::string_view word) {
   text.expect_utf8(word);
   const auto number = parse_number<double>(word);
-  if (stands_for_missing(word) || (number && std::isnan(*number))) {
+  if (is_missing(word) || (number && std::isnan(*number))) {
     text.fail("the label " + quote(word) + " stands for a missing value; give every node a class");
   }
   if (number && std::abs(*number) < kInexact) return *number;
-  return word;
+  return normalized(word);
 }
 
 // A word that no node has for its label, and that names the column or stands above numbers.
 bool has_header(const std::vector<Label>& labels) {
   if (labels.size() < 2) return false;
-  const auto* word = std::get_if<std::string_view>(&labels.front());
+  const auto* word = std::get_if<std::string>(&labels.front());
   if (word == nullptr || parse_number<double>(*word)) return false;
   if (std::ranges::count(labels, labels.front()) > 1) return false;
   return names_labels(*word) ||
@@ -116,7 +111,7 @@ bool has_header(const std::vector<Label>& labels) {
 void warn_of_spellings(const TextReader& text, const std::vector<Label>& labels, GraphFile& graph) {
   std::map<std::string, std::string_view> spelling_of;
   for (const Label& label : labels) {
-    const auto* word = std::get_if<std::string_view>(&label);
+    const auto* word = std::get_if<std::string>(&label);
     if (word == nullptr) continue;
     const std::string_view other = spelling_of.try_emplace(lower_case(*word), *word).first->second;
     if (other == *word) continue;
@@ -130,14 +125,14 @@ void warn_of_spellings(const TextReader& text, const std::vector<Label>& labels,
 void warn_of_stray_word(const TextReader& text, const std::vector<Label>& labels,
                         GraphFile& graph) {
   const auto is_word = [](const Label& label) {
-    const auto* word = std::get_if<std::string_view>(&label);
+    const auto* word = std::get_if<std::string>(&label);
     return word != nullptr && !is_number(*word);
   };
   const auto words = std::ranges::count_if(labels, is_word);
   if (words == 0 || 2 * words >= std::ssize(labels)) return;
   graph.warnings.push_back(fmt::format(
       "{}: most labels are numbers, but {} is not, and was read as a class of its own.",
-      text.name(), quote(std::get<std::string_view>(*std::ranges::find_if(labels, is_word)))));
+      text.name(), quote(std::get<std::string>(*std::ranges::find_if(labels, is_word)))));
 }
 
 std::vector<std::int32_t> read_lines(TextReader& text, GraphFile& graph) {

@@ -57,7 +57,7 @@ Ids listed_ids(const GraphFile& matrix, std::uint64_t first_id) {
   for (std::size_t entry = 0; entry < matrix.sources.size(); ++entry) {
     const std::int32_t u = matrix.sources[entry];
     const std::int32_t v = matrix.targets[entry];
-    if (u != v && !matrix.weights.empty() && matrix.weights[entry] == 0) continue;
+    if (u != v && !matrix.weights.empty() && matrix.weights[entry] < kMinWeight) continue;
     listed[u] = true;
     listed[v] = true;
   }
@@ -136,6 +136,7 @@ void match_rows(GraphFile& graph, std::int64_t rows, const std::filesystem::path
 void add_nodes(GraphFile& graph, const GraphFile& other) {
   if (!other.names.empty()) {
     unite(graph, graph.names, other.names);
+    graph.spellings.insert(other.spellings.begin(), other.spellings.end());
   } else if (!other.ids.empty()) {
     unite(graph, graph.ids, other.ids);
   } else {

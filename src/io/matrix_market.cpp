@@ -25,6 +25,13 @@ std::optional<std::string> banner_words(std::string_view text) {
 
 }  // namespace
 
+void check_empty_rows(const TextReader& text, std::int64_t rows, std::int64_t entries) {
+  if (rows - (2 * entries) <= kMaxEmptyRows) return;
+  text.fail("the header announces " + std::to_string(rows) + " rows for " +
+            std::to_string(entries) + " entries; at most " + std::to_string(kMaxEmptyRows) +
+            " rows may be empty");
+}
+
 bool has_matrix_market_banner(const TextReader& text) {
   return banner_words(text.rest()).has_value();
 }
@@ -90,11 +97,7 @@ void MatrixMarketReader::read_sizes() {
     text_.fail("the header announces " + std::to_string(header_.entries) +
                " entries, more than the file can hold; it may be truncated");
   }
-  if (rows - (2 * header_.entries) > kMaxEmptyRows) {
-    text_.fail("the header announces " + std::to_string(rows) + " rows for " +
-               std::to_string(header_.entries) + " entries; at most " +
-               std::to_string(kMaxEmptyRows) + " rows may be empty");
-  }
+  check_empty_rows(text_, rows, header_.entries);
 }
 
 std::int32_t MatrixMarketReader::first_stored_row(std::int32_t column) const {

@@ -8,6 +8,9 @@
 
 namespace goku::io {
 
+/// Fails if a header announces so many more rows than entries that it is probably wrong.
+void check_empty_rows(const TextReader& text, std::int64_t rows, std::int64_t entries);
+
 /// Whether the unread text starts with a Matrix Market banner.
 bool has_matrix_market_banner(const TextReader& text);
 

@@ -5,6 +5,7 @@
 
 #include "goku/error.hpp"
 #include "io/large_array.hpp"
+#include "io/names.hpp"
 #include "io/numbering.hpp"
 
 namespace goku::io {
@@ -12,6 +13,9 @@ namespace {
 
 // Null if `field` is an id.
 const char* decimal_id_problem(std::string_view field) {
+  if (is_padded(field))
+    return "is a name, since a number would lose its first character; --names reads all ids as "
+           "names";
   const auto value = parse_number<double>(field);
   if (!value || *value < 0 || !is_whole(*value)) {
     return "is not a whole number from 0 to 2^64 - 1";
@@ -113,10 +117,11 @@ std::string id_problem(std::string_view field) {
   return "the node id " + quote(field) + " " + decimal_id_problem(field);
 }
 
-void check_name(const TextReader& text, std::string_view field) {
+void check_name(const TextReader& text, std::string_view field, bool exact) {
   if (field.empty()) text.fail(id_problem(field));
-  if (is_spreadsheet_error(field)) {
-    text.fail("the node id " + quote(field) + " is a spreadsheet's error");
+  if (!exact && is_missing(field)) {
+    text.fail("the node id " + quote(field) +
+              " stands for a missing value; remove the row, or pass --names if it is a name");
   }
   text.expect_utf8(field);
 }
@@ -126,9 +131,13 @@ std::optional<std::int32_t> find_node(const GraphFile& graph, std::string_view f
     const auto id = parse_id(field);
     return id ? graph.node_of(*id) : std::nullopt;
   }
-  const auto found = std::lower_bound(graph.names.begin(), graph.names.end(), field);
-  if (found == graph.names.end() || *found != field) return std::nullopt;
-  return static_cast<std::int32_t>(found - graph.names.begin());
+  const auto find = [&](std::string_view name) -> std::optional<std::int32_t> {
+    const auto found = std::lower_bound(graph.names.begin(), graph.names.end(), name);
+    if (found == graph.names.end() || *found != name) return std::nullopt;
+    return static_cast<std::int32_t>(found - graph.names.begin());
+  };
+  if (const auto node = find(field)) return node;
+  return graph.exact_names ? find(unguarded(field)) : find(normalized(unguarded(field)));
 }
 
 void number_nodes(const std::string& file, const std::vector<std::uint64_t>& ends,

@@ -14,8 +14,7 @@
 namespace goku::io {
 
 /// Ends a message about a name that is not found, since one that looks the same may be there.
-inline constexpr const char* kExactNames =
-    "; names must match in letter case, spaces and the Unicode form of accents";
+inline constexpr const char* kExactNames = "; names must match in letter case and spaces";
 
 /// Throws InputError if `file` has more `items` than a graph may.
 void check_count(const std::string& file, std::int64_t count, const char* items);
@@ -23,7 +22,14 @@ void check_count(const std::string& file, std::int64_t count, const char* items)
 /// NumPy and pandas write ids as 12.0 or 1.200000e+01 when they share an array with weights.
 std::optional<std::uint64_t> parse_decimal_id(std::string_view field);
 
+/// Whether `field` is digits that a number would lose, as in 007 or +4420.
+inline bool is_padded(std::string_view field) {
+  return field.size() > 1 && (field[0] == '0' || field[0] == '+') &&
+         field.find_first_not_of("0123456789", 1) == std::string_view::npos;
+}
+
 inline std::optional<std::uint64_t> parse_id(std::string_view field) {
+  if (is_padded(field)) return std::nullopt;
   const auto whole = parse_number<std::uint64_t>(field);
   return whole ? whole : parse_decimal_id(field);
 }
@@ -31,8 +37,9 @@ inline std::optional<std::uint64_t> parse_id(std::string_view field) {
 /// Why parse_id does not take `field`.
 std::string id_problem(std::string_view field);
 
-/// Fails unless `field`, on the current line, can be a node's name.
-void check_name(const TextReader& text, std::string_view field);
+/// Fails unless `field`, on the current line, can be a node's name. An `exact` one may be NA or the
+/// like.
+void check_name(const TextReader& text, std::string_view field, bool exact);
 
 /// The node of `graph` that `field` stands for, if there is one.
 std::optional<std::int32_t> find_node(const GraphFile& graph, std::string_view field);

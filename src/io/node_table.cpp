@@ -4,6 +4,7 @@
 
 #include "io/column_names.hpp"
 #include "io/matching.hpp"
+#include "io/names.hpp"
 #include "io/node_ids.hpp"
 
 namespace goku::io {
@@ -112,8 +113,9 @@ void NodeTable::add_missing_nodes(std::size_t column, GraphFile& graph) {
     const std::string_view field = (*row)[column];
     if (find_node(graph, field)) continue;
     if (!graph.names.empty()) {
-      check_name(text(), field);
-      missing.names.emplace_back(field);
+      check_name(text(), field, graph.exact_names);
+      missing.names.push_back(graph.exact_names ? std::string(field)
+                                                : normalized(unguarded(field)));
       continue;
     }
     const auto id = parse_id(field);

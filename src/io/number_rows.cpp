@@ -10,7 +10,8 @@ void each_row(const std::filesystem::path& path, std::size_t columns,
               const std::function<void(Table&, const Fields&)>& visit) {
   each_piece(path, [&](TextReader& text) {
     Table table(text);
-    if (const std::int64_t line = std::max(table.header_line(), table.last_title_line());
+    if (const std::int64_t line =
+            std::max(table.comment().empty() ? table.header_line() : 0, table.last_title_line());
         line > 0) {
       text.fail_at(line, "expected only rows of numbers, with no header or title above them");
     }

@@ -46,6 +46,7 @@ class Cursor {
     std::uint64_t value = end_ - at_ >= 8 ? take_up_to_8_digits() : 0;
     for (; !at_end() && *at_ >= '0' && *at_ <= '9'; ++at_) value = (10 * value) + (*at_ - '0');
     id = static_cast<Id>(value);
+    if (at_ - start > 1 && *start == '0') return false;
     constexpr int kSafeDigits = std::numeric_limits<std::uint64_t>::digits10;
     if (at_ - start > kSafeDigits) return std::from_chars(start, at_, id).ec == std::errc();
     return at_ != start && std::in_range<Id>(value);
@@ -54,7 +55,7 @@ class Cursor {
   bool take_weight(double& weight) {
     const auto [stop, error] = std::from_chars(at_, end_, weight);
     at_ = stop;
-    return error == std::errc() && weight >= kMinWeight && weight <= kMaxWeight;
+    return error == std::errc() && weight > 0 && weight <= kMaxWeight;
   }
 
  private:

@@ -32,6 +32,37 @@ void report_difference(GraphFile& graph, bool refuse, const std::string& file) {
       example, std::ranges::count_if(*graph.repeats, differs)));
 }
 
+// SciPy and MATLAB add up the entries of one cell.
+void report_repeated_cells(GraphFile& graph, bool refuse, const std::string& file) {
+  std::vector<bool> is_mirrored(graph.sources.size());
+  for (const auto [entry, first] : *graph.repeats) {
+    if (!graph.origin.one_triangle && graph.sources[entry] != graph.sources[first] &&
+        !is_mirrored[first]) {
+      is_mirrored[first] = true;
+      continue;
+    }
+    const std::string example = fmt::format("{}: the entry ({}, {}) is listed more than once", file,
+                                            graph.sources[entry] + 1, graph.targets[entry] + 1);
+    if (refuse) throw InputError(example);
+    graph.warnings.push_back(example +
+                             ". SciPy would add such entries, but the largest was taken; "
+                             "--duplicates picks another rule.");
+    return;
+  }
+}
+
+// Most matrices are written row by row or column by column, and so show that no cell repeats.
+bool may_repeat_cells(const GraphFile& graph) {
+  const auto rises = [&](const auto& major, const auto& minor) {
+    for (std::size_t i = 1; i < major.size(); ++i) {
+      if (std::pair(major[i - 1], minor[i - 1]) >= std::pair(major[i], minor[i])) return false;
+    }
+    return !graph.origin.one_triangle ||
+           std::ranges::equal(graph.sources, graph.targets, std::greater_equal());
+  };
+  return !rises(graph.sources, graph.targets) && !rises(graph.targets, graph.sources);
+}
+
 void warn_of_doubling(GraphFile& graph, const std::string& file) {
   const auto mirrored = std::ranges::count_if(*graph.repeats, [&](const Repeat& repeat) {
     return graph.sources[repeat.entry] != graph.sources[repeat.first] &&
@@ -171,11 +202,16 @@ void settle_repeats(GraphFile& graph, const ReadOptions& options, const std::str
   const std::optional<Duplicates> rule = options.duplicates;
   const bool all_equal =
       std::ranges::adjacent_find(graph.weights, std::not_equal_to()) == graph.weights.end();
-  if (rule == Duplicates::max || (all_equal && rule != Duplicates::sum)) return;
+  const bool reports = !rule || rule == Duplicates::error;
+  const bool checks_cells = reports && !options.unweighted &&
+                            graph.origin.format == GraphFormat::matrix_market &&
+                            may_repeat_cells(graph);
+  if (rule == Duplicates::max || (all_equal && rule != Duplicates::sum && !checks_cells)) return;
   graph.repeats = find_repeats(graph, options.threads);
   if (graph.repeats->empty()) return;
-  if (!rule || rule == Duplicates::error) {
-    report_difference(graph, rule.has_value(), file);
+  if (reports) {
+    if (!all_equal) report_difference(graph, rule.has_value(), file);
+    if (checks_cells) report_repeated_cells(graph, rule.has_value(), file);
     return;
   }
   graph.weights.resize(graph.sources.size(), 1);

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "io/column_names.hpp"
 #include "io/text.hpp"
 
 namespace goku::io {
@@ -30,7 +31,12 @@ Table::Table(TextReader& text) : text_(text) {
     start_ = text.place();
     const auto line = text.next_row();
     if (!line) break;
-    sample.push_back({.start = start_, .number = text.line_number(), .text = *line});
+    const TextReader::Comment& comment = text.last_comment();
+    const bool follows = comment.line_number != 0 && comment.line_number + 1 == text.line_number();
+    sample.push_back({.start = start_,
+                      .number = text.line_number(),
+                      .text = *line,
+                      .comment = follows ? comment.text : std::string_view()});
   }
   if (sample.empty()) return;
   const Shape shape = commonest_shape(sample);
@@ -44,7 +50,34 @@ Table::Table(TextReader& text) : text_(text) {
   }
   start_ = sample[first].start;
   peek_first_row();
-  if (stands_above_numbers(sample, first)) take_header();
+  if (stands_above_numbers(sample, first)) {
+    take_header();
+  } else {
+    read_comment(sample[first].comment);
+  }
+}
+
+// As numpy.savetxt writes a header. Prose may have as many words as there are columns, and one of
+// them may be "from".
+void Table::read_comment(std::string_view line) {
+  line = trim(line.substr(std::min(line.find_first_not_of("#%"), line.size())));
+  Fields words;
+  split_heading(line, words);
+  if (words.size() != first_row_.size() || has_number(words)) return;
+  comment_ = words;
+  const auto is_known = [](std::string_view word) {
+    return names_an_end(word) || names_weights(word) || names_labels(word);
+  };
+  const int least = separator_of(line) == ' ' ? 2 : 1;
+  if (std::ranges::count_if(words, is_known) >= least &&
+      std::ranges::count_if(first_row_, is_known) < 2) {
+    take_comment_as_header();
+  }
+}
+
+void Table::take_comment_as_header() {
+  header_ = comment_;
+  header_line_ = first_line_ - 1;
 }
 
 Table::Shape Table::commonest_shape(const std::vector<SampleLine>& sample) {
@@ -76,6 +109,9 @@ bool Table::is_title(std::string_view line, const Shape& shape) {
     if (splitter_.split(line, separator, row_) == 0 || row_.empty()) return false;
     if (is_number(row_[0]) && (row_.size() == 1 || is_number(row_[1]))) return false;
   }
+  // Words with a comma are a sentence, where blanks or tabs separate the columns.
+  const char own = separator_of(line);
+  if (separator_ == ' ' && (own == ',' || own == ';')) return true;
   const std::size_t cells = split_heading(line, row_);
   return row_.size() != shape.filled && (row_.size() < shape.filled || cells != shape.cells);
 }
@@ -99,12 +135,14 @@ void Table::peek_first_row() {
   const Fields* row = next();
   first_row_ = row != nullptr ? *row : Fields();
   first_line_ = text_.line_number();
+  first_text_ = line_;
   restart();
 }
 
 void Table::take_header() {
   restart();
   if (next() == nullptr) return;
+  comment_.clear();
   split_heading(line_, header_);
   header_line_ = text_.line_number();
   start_ = text_.place();

@@ -15,7 +15,8 @@ namespace goku::io {
 class Table {
  public:
   /// Finds the separator and the first row. A line of words above a column of numbers is the
-  /// header. Any other header is for the caller to recognise.
+  /// header, as is a comment there that names the columns by words that goku knows. Any other
+  /// header is for the caller to recognise.
   explicit Table(TextReader& text);
 
   [[nodiscard]] const TextReader& text() const { return text_; }
@@ -30,14 +31,19 @@ class Table {
   /// Empty if there is none.
   [[nodiscard]] const Fields& first_row() const { return first_row_; }
   [[nodiscard]] std::int64_t first_line() const { return first_line_; }
+  [[nodiscard]] std::string_view first_text() const { return first_text_; }
   /// The title that stands closest to the table, split as a row is. Empty if there is none.
   [[nodiscard]] const Fields& last_title() const { return last_title_; }
   [[nodiscard]] std::int64_t last_title_line() const { return last_title_line_; }
   /// Tells the user of the titles, since a damaged first row would look like one.
   void warn_of_titles(std::vector<std::string>& warnings) const;
 
+  /// The words of a comment just above the first row, if it has one for each column.
+  [[nodiscard]] const Fields& comment() const { return comment_; }
+
   /// Makes the first row the header.
   void take_header();
+  void take_comment_as_header();
   /// Makes a row of empty fields, as pandas writes for a missing value, an error and not a blank.
   void refuse_empty_rows() { refuses_empty_rows_ = true; }
   /// Goes back to before the first row.
@@ -59,6 +65,8 @@ class Table {
     TextReader::Place start;
     std::int64_t number = 0;
     std::string_view text;
+    /// The comment on the line above, if any.
+    std::string_view comment;
   };
   struct Shape {
     char separator = ' ';
@@ -70,6 +78,7 @@ class Table {
   bool is_title(std::string_view line, const Shape& shape);
   bool stands_above_numbers(const std::vector<SampleLine>& sample, std::size_t line);
   std::size_t split_heading(std::string_view line, Fields& fields);
+  void read_comment(std::string_view line);
   void peek_first_row();
   [[noreturn]] void refuse_row() const;
 
@@ -80,11 +89,13 @@ class Table {
   Fields last_title_;
   std::int64_t last_title_line_ = 0;
   std::string_view last_title_text_;
+  Fields comment_;
   Fields header_;
   std::int64_t header_line_ = 0;
   TextReader::Place start_;
   Fields first_row_;
   std::int64_t first_line_ = 0;
+  std::string_view first_text_;
   std::string_view line_;
   Fields row_;
   /// With the empty ones at its end.

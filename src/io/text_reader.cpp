@@ -1,31 +1,28 @@
 #include "io/text_reader.hpp"
 
 #include <fmt/format.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
-#include <locale>
 #include <utility>
 
 #include "goku/error.hpp"
+#include "io/names.hpp"
 #include "io/text.hpp"
 
 namespace goku::io {
 namespace {
 
+// Splitting a row takes many times its length in memory.
+constexpr std::size_t kLongestRow = std::size_t{8} << 20;
+
 bool is_comment(std::string_view line) {
   if (!line.starts_with('#')) return line.starts_with('%');
   // A spreadsheet's error in the first column must not make its row vanish.
-  return !is_spreadsheet_error(line);
+  return !is_missing(line.substr(0, line.find_first_of(" \t,;")));
 }
 
 }  // namespace
-
-bool is_spreadsheet_error(std::string_view text) {
-  constexpr std::array kErrors = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
-                                  "#NUM!",   "#REF!", "#VALUE!"};
-  return std::ranges::any_of(kErrors, [&](const char* error) { return text.starts_with(error); });
-}
 
 std::string quote(std::string_view text) {
   constexpr std::size_t kLongest = 40;
@@ -57,6 +54,7 @@ std::optional<std::string_view> TextReader::next_line_or_blank() {
     ++line_number_;
     const std::string_view line = trim(text.substr(0, length));
     if (!is_comment(line)) return line;
+    last_comment_ = {line, line_number_};
     if (line.size() > 1 && !is_blank(line[1]) && line[1] != line[0]) {
       doubtful_comment_line_ = line_number_;
     }
@@ -74,6 +72,9 @@ std::optional<std::string_view> TextReader::next_row() {
   auto line = next_line();
   const auto separates = [](char c) { return is_blank(c) || c == ',' || c == ';'; };
   while (line && std::ranges::all_of(*line, separates)) line = next_line();
+  if (line && line->size() > kLongestRow) {
+    fail(fmt::format("the line has over {} MB, which is the limit for a row", kLongestRow >> 20));
+  }
   return line;
 }
 
@@ -95,11 +96,10 @@ double TextReader::real(std::string_view field, std::string_view what) const {
 }
 
 void TextReader::expect_utf8(std::string_view field) const {
-  using Utf8 = std::codecvt<char32_t, char, std::mbstate_t>;
-  std::mbstate_t state{};
-  const int valid = std::use_facet<Utf8>(std::locale::classic())
-                        .length(state, field.data(), field.data() + field.size(), field.size());
-  if (valid != std::ssize(field)) fail(quote(field) + " is not UTF-8; save the file as UTF-8");
+  if (utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(field.data()), std::ssize(field),
+                         nullptr, 0, utf8proc_option_t{}) < 0) {
+    fail(quote(field) + " is not UTF-8; save the file as UTF-8");
+  }
 }
 
 void TextReader::expect_end(std::string_view remainder, std::string_view after) const {
@@ -127,7 +127,8 @@ void each_piece(const std::filesystem::path& path, const std::function<void(Text
     // As much again stays behind, so that the last piece too has enough rows to show their form.
     if (more && ahead.size() < 2 * kPiece) continue;
     std::size_t end = more ? ahead.find_first_of("\r\n", kPiece) : ahead.size();
-    if (more && end >= ahead.size() - 1) continue;
+    if (more && end >= ahead.size() - 1 && ahead.size() <= kPiece + kLongestRow) continue;
+    end = std::min(end, ahead.size());
     if (more && ahead[end] == '\r' && ahead[end + 1] == '\n') ++end;
     TextReader text(stream.name(), ahead.substr(0, end + 1), lines);
     ahead.erase(0, end + 1);

@@ -13,14 +13,17 @@ namespace goku::io {
 /// `text` in quotes, escaped and shortened, for a message.
 std::string quote(std::string_view text);
 
-/// Whether `text` starts with #N/A, #REF! or the like.
-bool is_spreadsheet_error(std::string_view text);
-
 /// A text file, read line by line. Its errors are InputErrors that name the file and the line.
 class TextReader {
  public:
   struct Place {
     std::size_t position = 0;
+    std::int64_t line_number = 0;
+  };
+
+  struct Comment {
+    std::string_view text;
+    /// 0 if there is none.
     std::int64_t line_number = 0;
   };
 
@@ -34,6 +37,7 @@ class TextReader {
   [[nodiscard]] std::optional<char> declared_separator() const { return declared_separator_; }
   /// The last comment so far that could be a row, as "#tag,ann" could and "# note" not. 0 if none.
   [[nodiscard]] std::int64_t doubtful_comment_line() const { return doubtful_comment_line_; }
+  [[nodiscard]] const Comment& last_comment() const { return last_comment_; }
   [[nodiscard]] Place place() const { return {position_, line_number_}; }
   void seek(const Place& place) {
     position_ = place.position;
@@ -72,6 +76,7 @@ class TextReader {
   std::int64_t line_number_ = 0;
   std::optional<char> declared_separator_;
   std::int64_t doubtful_comment_line_ = 0;
+  Comment last_comment_;
 };
 
 /// Reads a file about a megabyte at a time, so that it is never held whole. `visit` reads each

@@ -19,7 +19,7 @@ void WeightReader::object_to(double weight, std::string_view field, const std::s
   if (!std::isfinite(weight)) {
     text_.fail("the weight " + quote(field) + " is not finite");
   } else if (weight > 0) {
-    text_.fail("the weight " + quote(field) + " is outside the range 1e-100 to 1e100");
+    text_.fail("the weight " + quote(field) + " is above the limit of 1e100");
   } else if (laplacian_) {
     text_.fail(
         fmt::format("the value {} is positive at entry ({}), but a Laplacian has none "

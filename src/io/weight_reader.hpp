@@ -25,7 +25,7 @@ class WeightReader {
   double weight(double value, std::string_view field, const Id& u, const Id& v) {
     if (u == v || value == 0) return value;
     const double weight = laplacian_ ? -value : value;
-    if (weight >= kMinWeight && weight <= kMaxWeight) {
+    if (weight > 0 && weight <= kMaxWeight) {
       has_positive_edge_ = true;
     } else if (!(weight < 0 && first_negative_line_ != 0)) {
       object_to(weight, field, text(u, ", ", v));

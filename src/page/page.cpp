@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "common/estimate_text.hpp"
 #include "page/chart.hpp"
 #include "page/drawing.hpp"
 #include "page/escape.hpp"
@@ -73,7 +74,8 @@ std::string table(const Comparison& found) {
   row("Components", [](const GraphMeasures& graph) { return graph.components; });
   row("Total resistance", [](const GraphMeasures& graph) {
     const TotalResistance& total = graph.total_resistance;
-    return fmt::format("{:.5g}", total.value) +
+    return fmt::format("{:.{}g}", total.value,
+                       std::min(5, digits_known(total.value, total.standard_error))) +
            (total.exact ? ""
                         : fmt::format(" ±&nbsp;{:.2g}%", 100 * total.standard_error / total.value));
   });
@@ -118,6 +120,11 @@ std::string drawing(const Change& change) {
 std::string render(const Change& change) {
   const Comparison& found = change.comparison;
   const double error = std::max(change.before.estimated_error, change.after.estimated_error);
+  const std::vector<double> old_degrees = degrees(change.before.graph);
+  const std::vector<double> new_degrees = degrees(change.after.graph);
+  double gain = 0;
+  for (std::size_t u = 0; u < old_degrees.size(); ++u)
+    gain = std::max(gain, new_degrees[u] - old_degrees[u]);
   const std::string figures =
       figure("Laplacian spectrum",
              found.spectral_error_exact ? "Without its zeros." : "Estimated; the lowest are rough.",
@@ -127,9 +134,8 @@ std::string render(const Change& change) {
              error > 0 ? fmt::format("Each to about {:.1f}%.", 100 * error) : "Exact.",
              histogram({change.before.values, change.after.values},
                        "resistance between an edge's ends", "edges")) +
-      figure("Degrees", "Without isolated nodes.",
-             histogram({degrees(change.before.graph), degrees(change.after.graph)}, "neighbours",
-                       "nodes"));
+      figure("Degrees", fmt::format("Without isolated nodes. The largest gain is {}.", gain),
+             histogram({old_degrees, new_degrees}, "neighbours", "nodes"));
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <title>{0}</title><style>{1}</style>

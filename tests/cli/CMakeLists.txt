@@ -3,14 +3,15 @@ find_package(nlohmann_json 3 REQUIRED)
 goku_join_tests(sources cli
   cli/collection_test.cpp
   cli/command_test.cpp cli/compare_test.cpp cli/fiedler_test.cpp cli/graph_options_test.cpp
-  cli/info_test.cpp cli/methods_test.cpp
+  cli/info_test.cpp cli/methods_test.cpp cli/misreading_test.cpp cli/overwriting_test.cpp
   cli/report_test.cpp cli/resistance_test.cpp cli/solve_test.cpp
   cli/sparsify_test.cpp cli/curvature_test.cpp cli/check_test.cpp)
 add_executable(command_test ${sources})
 goku_configure(command_test)
 target_compile_options(command_test PRIVATE -O0)
 add_dependencies(command_test goku_command)
-target_compile_definitions(command_test PRIVATE GOKU_COMMAND="$<TARGET_FILE:goku_command>")
+target_compile_definitions(command_test PRIVATE GOKU_COMMAND="$<TARGET_FILE:goku_command>"
+  GOKU_FAULTS="${PROJECT_SOURCE_DIR}/tests/faults")
 target_link_libraries(command_test PRIVATE
   goku_data GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
 goku_discover_tests(command_test cli cpu)

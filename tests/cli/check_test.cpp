@@ -32,7 +32,7 @@ TEST_F(CheckCommand, PassesOnTheCpuAndGivesEachChecksFigures) {
 TEST_F(CheckCommand, SaysWhyThereIsNoGpuAndChecksTheCpu) {
   const Outcome outcome = goku("check", kHideGpus);
   EXPECT_EQ(outcome.status, 0) << outcome.out;
-  EXPECT_THAT(outcome.out, testing::ContainsRegex("device +cpu\nwhy_no_gpu +[^\n]*GPU"));
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("device +cpu\nwhy no gpu +[^\n]*GPU"));
   EXPECT_THAT(outcome.out, testing::ContainsRegex("\nsolve +reference [^\n]* ok\n"));
 }
 

@@ -51,6 +51,14 @@ class CollectionCommand : public CommandTest {
   std::map<std::string, std::string> files;
 };
 
+TEST_F(CollectionCommand, CopiesAnyNumberOfOtherFilesByteForByte) {
+  const std::string notes = "# Notes\r\n\r\n  1, 2 \n\xE9";
+  for (int i = 0; i < 40; ++i) save("extra" + std::to_string(i), notes);
+  goku_json("rewire in -o out");
+  for (int i = 0; i < 40; ++i)
+    EXPECT_EQ(contents("out/T_extra" + std::to_string(i) + ".txt"), notes);
+}
+
 TEST_F(CollectionCommand, KeepsEachLineWithItsArc) {
   const auto summary = goku_json("rewire in -o out --method goku-densify --alpha 3");
   EXPECT_EQ(summary["graphs"], 3);

@@ -28,7 +28,8 @@ TEST_F(Info, CountsEveryKindOfEntry) {
 TEST_F(Info, ReadsStandardInputOnce) {
   write("g", "3 1\n2\n1\n\n");
   EXPECT_THAT(goku("info - --metis --json", "gzip <g |").out, HasSubstr(R"("nodes":3,"edges":1)"));
-  EXPECT_THAT(goku("info -", "cat g |").err, HasSubstr("standard input:2: expected 2 columns"));
+  EXPECT_THAT(goku("info -", "cat g |").err,
+              HasSubstr("standard input: is no edge list, but fits METIS"));
   EXPECT_THAT(goku("compare - - --metis --device cpu", "cat g |").err, HasSubstr("only one of"));
 }
 

@@ -60,13 +60,15 @@ TEST_P(ResistanceCommand, AnswersPairsInTheirOwnOrder) {
   EXPECT_EQ(summary.at("pairs"), 4);
 }
 
-TEST_P(ResistanceCommand, SketchesPairsWhenGivenAnError) {
+TEST_P(ResistanceCommand, SketchesManyPairsWhenGivenAnError) {
   write("g.txt", clique(1, 50));
   write("p.txt", "3 40\n");
-  const json summary = run("resistance g.txt --pairs p.txt -o r.txt --error 0.05");
+  EXPECT_EQ(run("resistance g.txt --pairs p.txt -o r.txt --error 0.001").at("exact"), true);
+  EXPECT_NEAR(weights_in("r.txt").at({3, 40}), 0.04, 1e-10);
+  const json summary = run("resistance g.txt --pairs g.txt -o r.txt --error 0.05");
   EXPECT_NEAR(weights_in("r.txt").at({3, 40}), 0.04, 4 * 0.05 * 0.04);
-  EXPECT_EQ(summary.at("exact"), false);
-  EXPECT_EQ(summary.at("estimated_error"), 0.05);
+  EXPECT_EQ(summary.at("exact"), GetParam() == "reference");
+  EXPECT_EQ(summary.at("estimated_error"), GetParam() == "reference" ? 0 : 0.05);
 }
 
 TEST_P(ResistanceCommand, TotalsWithOrWithoutAnOutput) {
@@ -89,7 +91,6 @@ TEST_P(ResistanceCommand, RefusesBadOptionsFirst) {
   expect_refusal("resistance no.mtx --total --pairs p.txt", 2, "--pairs needs --output");
   expect_refusal("resistance no.mtx -o r.mtx --exact --error 0.1", 2, "not both");
   expect_refusal("resistance no.mtx -o r.mtx --error 0.6", 2, "--error must be");
-  expect_refusal("resistance no.mtx -o r.txt --pairs p.txt --error 1e-3", 2, "at least 0.005");
   expect_refusal("resistance no.mtx -o r.mtx --pairs p.txt", 1, "use .txt");
   expect_refusal("resistance no.mtx -o p.txt --pairs p.txt", 1, "the output and the pairs");
 }

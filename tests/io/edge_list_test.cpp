@@ -86,8 +86,8 @@ TEST_F(EdgeList, NoticesWhatJoiningFilesLeavesAmongNames) {
   EXPECT_THAT(read("a,b\n\uFEFFa,c\nb,c\n").warnings, ElementsAre(HasSubstr("or spaces")));
 }
 
-TEST_F(EdgeList, WarnsOfANameThatMayBeAMissingValue) {
-  EXPECT_THAT(read("a,b\nb,NA\n").warnings, ElementsAre(HasSubstr("may stand for a missing id")));
+TEST_F(EdgeList, RefusesANameThatStandsForAMissingValue) {
+  EXPECT_THAT(refusal_of("a,b\nb,NA\n"), HasSubstr("g:2: the node id \"NA\" stands for a missing"));
   EXPECT_THAT(read("a,b\nb,NA\n", {.names = true}).warnings, IsEmpty());
 }
 
@@ -143,8 +143,7 @@ TEST_F(EdgeList, TheFastPathAgreesWithTheGeneralOneForIdsOfEveryLength) {
       for (std::uint64_t row = 0; row < 500; ++row) {
         const std::uint64_t u = (row * 0x9E3779B97F4A7C15U) >> shift >> (row % 64);
         const std::uint64_t v = (UINT64_MAX >> shift) - (row % 7);
-        text << (row % 5 == 0 ? " 00" : "") << u << separator << v
-             << (row % 3 == 0 ? " \r\n" : "\n");
+        text << (row % 5 == 0 ? " " : "") << u << separator << v << (row % 3 == 0 ? " \r\n" : "\n");
         expected.push_back(std::to_string(u) + '|' + std::to_string(v) + "|1");
       }
       const GraphFile fast = read(text.str());
@@ -213,7 +212,7 @@ TEST_F(EdgeList, ChoosesColumns) {
   EXPECT_THAT(refusal_of("target,weight\n1,2\n"), HasSubstr("g:1: the header has a weight"));
   EXPECT_THAT(refusal_of(text, {.columns = {"from", "6"}}), HasSubstr("g:1: there is no column"));
   EXPECT_THAT(refusal_of(text, {.columns = {"from", "4"}}), HasSubstr("twice"));
-  EXPECT_THAT(edges_of(read("1 2 -4 x\n", {.unweighted = true})), ElementsAre("1|2|1"));
+  EXPECT_THAT(refusal_of("1 2 -4 x\n", {.unweighted = true}), HasSubstr("--columns"));
 }
 
 TEST_F(EdgeList, ReadsKonectsTimesButNotItsBipartiteIds) {
@@ -283,7 +282,7 @@ TEST_F(EdgeList, NamesComeBackUnchangedOrAreRefused) {
     EXPECT_EQ(edges_of(round_trip(graph, name)), edges_of(graph)) << name;
   }
   EXPECT_THAT(contents("out.csv"),
-              testing::StartsWith("source,target,weight\n\"#tag\",=SUM(A1),1\n"));
+              testing::StartsWith("\"source\",\"target\",weight\n\"#tag\",'=SUM(A1),1\n"));
   for (const char* name : {"out.mtx", "out.npy"}) {
     EXPECT_THAT(refusal([&] { round_trip(graph, name); }), HasSubstr("cannot hold the names"));
   }

@@ -84,9 +84,9 @@ TEST_F(NodeTables, WarnsOfAWordAmongNumberedClasses) {
   }
 }
 
-TEST_F(NodeTables, SaysWhyNamesThatLookAlikeDoNotMatch) {
-  EXPECT_THAT(refusal([&] { features("id,x\nann,1\nZoe\u0308,2\n", "ann Zo\u00EB\n"); }),
-              HasSubstr("the Unicode form of accents"));
+TEST_F(NodeTables, MatchNamesInAnyUnicodeForm) {
+  EXPECT_EQ(refusal([&] { features("id,x\nann,1\nZoe\u0308,2\n", "ann Zo\u00EB\n"); }),
+            "(accepted)");
 }
 
 }  // namespace

@@ -1,0 +1,21 @@
+#pragma once
+
+// Words in a file that stand for a node or a class.
+
+#include <string>
+#include <string_view>
+
+namespace goku::io {
+
+/// Whether `field` is what pandas, R, a spreadsheet or a database writes for a missing value.
+bool is_missing(std::string_view field);
+
+/// `name` in Unicode's normal form C, in which an accent has one spelling. It must be UTF-8.
+std::string normalized(std::string_view name);
+
+/// Puts an apostrophe before a name that a spreadsheet would run as a formula. A name that only
+/// looks as if it had one gets another, so that `unguarded` gives every name back.
+std::string guarded(std::string_view name);
+std::string_view unguarded(std::string_view field);
+
+}  // namespace goku::io
