@@ -5,6 +5,7 @@ All of it runs in the caller's array library, and so on the caller's device and 
 
 from typing import Any
 
+from goku._core import min_weight
 from goku._graph import Graph
 from goku._libraries import Array
 
@@ -27,7 +28,7 @@ def _own_origins(graph: Graph, keys: Array, origins: Array) -> Array:
     if len(listed) == 0:
         return origins
     if graph.weights is not None:
-        listed = xp.where(graph.weights == 0, -1, listed)
+        listed = xp.where(graph.library.cast(graph.weights, "float64") < min_weight, -1, listed)
     order = graph.library.argsort(listed)
     positions, found = _find(graph, listed[order], keys)
     return xp.where(found & (origins >= 0), order[positions], origins)
@@ -55,6 +56,38 @@ def to_arcs(graph: Graph, edges: dict[str, Any]) -> dict[str, Array]:
     arcs["origins"][proper] = _own_origins(graph, keys[proper], arcs["origins"][proper])
     order = library.argsort(keys)
     arcs = {key: values[order] for key, values in arcs.items()}
+    return arcs | {"edge_index": xp.stack([sources[order], targets[order]])}
+
+
+def to_columns(graph: Graph, edges: dict[str, Any], weighted: bool) -> dict[str, Array]:
+    """As `to_arcs`, but an old edge has exactly the columns that it had in the input.
+
+    Their weights keep their ratios, and the largest is the edge's. Columns of weight 0 take no
+    part, and so stay as self-loops do, unless the output is not `weighted`.
+    """
+    library, xp = graph.library, graph.library.xp
+    edges = graph.take(edges, *edges)
+    low, high = (library.cast(edges.pop(key), "int64") for key in ("sources", "targets"))
+    u, v = library.cast(graph.edge_index, "int64")
+    weights = library.cast(xp.ones_like(u) if graph.weights is None else graph.weights, "float64")
+    stays = (u == v) | ((weights < min_weight) & weighted)
+    is_new = edges["origins"] < 0
+    if len(low):
+        pairs = _keys(graph, xp.minimum(u, v), xp.maximum(u, v))
+        edge, found = _find(graph, _keys(graph, low, high), pairs)
+        kept = found & ~is_new[edge]
+        before = library.largest(xp.where(kept, weights, 0.0), edge, len(low))[edge]
+        after = edges["weights"][edge]
+        changed = kept & (after != before)
+        weights = xp.where(changed, after * (weights / xp.where(changed, before, 1.0)), weights)
+        stays = stays | kept
+
+    old = xp.where(stays)[0]
+    on_old = dict.fromkeys(edges, xp.zeros_like(old)) | {"weights": weights[old], "origins": old}
+    sources = xp.concatenate([u[old], low[is_new], high[is_new]])
+    targets = xp.concatenate([v[old], high[is_new], low[is_new]])
+    order = library.argsort(_keys(graph, sources, targets))
+    arcs = {key: xp.concatenate([on_old[key], *[edges[key][is_new]] * 2])[order] for key in edges}
     return arcs | {"edge_index": xp.stack([sources[order], targets[order]])}
 
 

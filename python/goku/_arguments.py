@@ -40,6 +40,15 @@ def read_pairs(library: Library, value: Any, name: str) -> Array:
     if len(shape) != 2 or shape[0] != 2:
         hint = "; transpose it" if shape[1:] == (2,) else ""
         raise InputError(f"{name} must have the shape (2, count), not {shape}{hint}")
+    # Tuples look like pairs, and with two of them the shape does not show the mistake.
+    if shape == (2, 2) and isinstance(value, list | tuple) and isinstance(value[0], tuple):
+        rows, columns = array.tolist(), array.T.tolist()
+        if rows != columns:
+            raise InputError(
+                f"{name} is ambiguous as two tuples; write {columns} for the pairs "
+                f"{tuple(rows[0])} and {tuple(rows[1])}, or {rows} for "
+                f"{tuple(columns[0])} and {tuple(columns[1])}"
+            )
     return array
 
 

@@ -83,3 +83,10 @@ def join(dataset: Any) -> tuple[Any, Layout]:
         )
     data.edge_index = data.edge_index + spread(edges, ptr[:-1])
     return data, Layout(ptr, dataset.slices)
+
+
+def state_nodes(data: Any, layout: Layout) -> None:
+    """Records a data set's node counts where only its edges, which may change, gave them."""
+    if not data._store.can_infer_num_nodes:
+        data._num_nodes = layout.node_offsets.diff().tolist()
+        data.num_nodes = int(layout.node_offsets[-1])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 built_with_cuda: bool
+min_weight: float
 version: str
 
 class Pool:
@@ -34,6 +35,7 @@ class Solver:
     def resistances(self, pairs: Any) -> Any: ...
 
 def method_options(method: str, options: dict[str, Any]) -> dict[str, Any]: ...
+def uses_features(method: str, options: dict[str, Any]) -> bool: ...
 def runs_on_cuda(method: str) -> bool: ...
 def rewire(
     context: Context, graph: Graph, method: str, options: dict[str, Any]

@@ -1,10 +1,12 @@
-"""Finding the edge attributes of PyTorch Geometric's data, and carrying them to new edges."""
+"""Telling the edge attributes of PyTorch Geometric's data from its other attributes."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import torch
+from torch_geometric.data.storage import N_KEYS
 
 from goku._errors import InputError
 from goku._libraries import Array
@@ -20,21 +22,13 @@ class Layout:
     """The same for each attribute, on the CPU. Empty where that is not known."""
 
 
-def _could_be_other(data: Any, layout: Layout, key: str) -> bool:
-    """Whether an attribute as long as the edges has also one entry a node, or one a graph."""
-    if key in layout.slices and "edge_index" in layout.slices:
-        sizes = layout.slices["edge_index"].diff()
-        return bool(torch.equal(sizes, layout.node_offsets.diff().cpu()) or (sizes == 1).all())
-    return data.edge_index.shape[1] in (int(layout.node_offsets[-1]), len(layout.node_offsets) - 1)
-
-
-def _is_list_for_each_graph(layout: Layout, key: str, value: Any) -> bool:
+def is_list_for_each_graph(layout: Layout, key: str, value: Any) -> bool:
     return key in layout.slices and isinstance(value, list)
 
 
-def _has_entry_for_each_edge(data: Any, layout: Layout, key: str) -> bool:
+def has_entry_for_each_edge(data: Any, layout: Layout, key: str) -> bool:
     value, edges = data[key], layout.slices.get("edge_index")
-    if _is_list_for_each_graph(layout, key, value):
+    if is_list_for_each_graph(layout, key, value):
         return (
             edges is not None
             and all(isinstance(part, list | tuple) or np.ndim(part) > 0 for part in value)
@@ -50,45 +44,70 @@ def _has_entry_for_each_edge(data: Any, layout: Layout, key: str) -> bool:
     return edges is None or key not in layout.slices or torch.equal(layout.slices[key], edges)
 
 
-def edge_keys(data: Any, layout: Layout) -> list[str]:
-    """The attributes that follow the columns of `edge_index`."""
-    keys = []
-    attributes = data.to_dict()
-    for key in attributes:
-        # Node ids, such as edge_label_index, their companions, and what batching adds.
-        if "index" in key or f"{key}_index" in attributes or key in ("face", "batch", "ptr"):
-            continue
-        if key.startswith("_") or key.endswith(("_batch", "_ptr")):
-            continue
-        named = "edge" in key or key == "e_id"
-        if _has_entry_for_each_edge(data, layout, key) and (
-            named or not _could_be_other(data, layout, key)
-        ):
-            keys.append(key)
-    return keys
+def other_owner(data: Any, layout: Layout, key: str) -> str | None:
+    """For an attribute as long as the edges, what else it has an entry for, if anything."""
+    if key in layout.slices and "edge_index" in layout.slices:
+        sizes = layout.slices["edge_index"].diff()
+        by_node = torch.equal(sizes, layout.node_offsets.diff().cpu())
+        by_graph = bool((sizes == 1).all())
+    else:
+        by_node = data.edge_index.shape[1] == int(layout.node_offsets[-1])
+        by_graph = data.edge_index.shape[1] == len(layout.node_offsets) - 1
+    return "node" if by_node else "graph" if by_graph else None
 
 
-def _gather(value: Any, axis: int, origins: Array) -> Any:
-    if isinstance(value, list | tuple):
-        return type(value)(value[i] if i >= 0 else None for i in origins.tolist())
-    # An origin of -1 finds the zeros at the end.
-    if isinstance(value, np.ndarray):
-        rows = np.moveaxis(value, axis, 0)
-        padded = np.concatenate([rows, np.zeros((1, *rows.shape[1:]), rows.dtype)])
-        return np.moveaxis(padded[origins.cpu().numpy()], 0, axis)
-    rows = value.movedim(axis, 0)
-    padded = torch.cat([rows, rows.new_zeros((1, *rows.shape[1:]))])
-    return padded[origins.to(value.device)].movedim(0, axis)
+def _is_reserved(key: str, keys: Collection[str]) -> bool:
+    """Whether PyTorch Geometric gives this name to something other than an edge attribute."""
+    is_link_label = "label" in key and any("label" in other and "index" in other for other in keys)
+    return (
+        key in N_KEYS
+        or key in ("y", "face", "ptr", "input_id")
+        or key.startswith(("_", "num_"))
+        or key.endswith(("_batch", "_ptr"))
+        or "index" in key
+        or f"{key}_index" in keys
+        or is_link_label
+    )
 
 
-def carry(data: Any, layout: Layout, key: str, origins: Array, local: list[Array]) -> Any:
-    """An attribute's entries at `origins`, and zeros for new edges, or None in a list.
+def _is_named_for_edges(key: str, keys: Collection[str]) -> bool:
+    # from_networkx renames the edges' weight where the nodes have one too.
+    return "edge" in key or key == "e_id" or (key == "weight" and "edge_weight" not in keys)
 
-    `local` is `origins` graph by graph, for attributes that are kept as a list of graphs.
+
+def _is_named_for_nodes(key: str) -> bool:
+    return "node" in key or key == "z" or key.endswith(("mask", "_pe"))
+
+
+def edge_keys(
+    data: Any, layout: Layout, stated: Collection[str], may_ask: bool
+) -> tuple[list[str], list[str]]:
+    """The attributes that follow the columns of `edge_index`, and those that may or may not.
+
+    `stated` ones do. Unless `may_ask`, none is left in doubt.
     """
-    value = data[key]
-    if _is_list_for_each_graph(layout, key, value):
-        return [_gather(part, 0, own) for part, own in zip(value, local, strict=True)]
-    if isinstance(value, torch.Tensor) and value.layout != torch.strided:
-        raise InputError(f"the edge attribute {key} must be dense, not {value.layout}")
-    return _gather(value, data.__cat_dim__(key, value), origins)
+    for key in stated:
+        if key not in data._store:
+            raise InputError(f"the data has no edge attribute {key!r}")
+        if not has_entry_for_each_edge(data, layout, key):
+            raise InputError(f"{key} must have an entry for each column of edge_index")
+    following, doubtful = list(stated), []
+    keys = data.to_dict()
+    for key in keys:
+        if key in stated or _is_reserved(key, keys):
+            continue
+        if not has_entry_for_each_edge(data, layout, key):
+            continue
+        if _is_named_for_edges(key, keys) or not other_owner(data, layout, key):
+            following.append(key)
+        elif may_ask and not _is_named_for_nodes(key):
+            doubtful.append(key)
+    return following, doubtful
+
+
+def doubt(data: Any, layout: Layout, keys: list[str]) -> InputError:
+    return InputError(
+        f"{keys[0]} has an entry for each edge, but also one for each "
+        f"{other_owner(data, layout, keys[0])}; write Rewire(edge_attrs={keys}) with "
+        "those that belong to the edges, or edge_attrs=[] if none does"
+    )

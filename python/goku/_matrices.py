@@ -28,7 +28,10 @@ def read_matrix(matrix: Any) -> tuple[Array, Array]:
             f"{entry}, which is negative; "
             "if this is a Laplacian L, pass scipy.sparse.diags(L.diagonal()) - L"
         )
-    differing = (rows != rows.T).tocoo()
+    # Entries that differ by rounding are one edge, with the larger weight.
+    tolerance = {"float32": 1e-5, "float64": 1e-12}.get(rows.dtype.name, 0)
+    reals = rows.astype(np.float64)
+    differing = (abs(reals - reals.T) > tolerance * abs(reals)).tocoo()
     if differing.nnz:
         i, j = differing.row[0], differing.col[0]
         raise InputError(

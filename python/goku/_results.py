@@ -33,6 +33,8 @@ class RewiringResult(GraphResult):
     """Beside each weight, 0 for an old edge, and otherwise the step that added it, from 1."""
     added: int
     removed: int
+    largest_degree_gain: int
+    """The most by which a node's number of neighbours rose."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,8 @@ class Rewired(RewiringResult):
     unchanged: bool
     total_resistance_before: float | None
     total_resistance_after: float | None
+    total_resistance_standard_error_before: float | None
+    total_resistance_standard_error_after: float | None
     total_resistance_exact: bool | None
     total_resistance_change_standard_error: float | None
     spectral_error: float | None
@@ -65,8 +69,11 @@ class RewiredBatch(RewiringResult):
     graphs_improved: int | None
     """Graphs whose total resistance fell, or None where it was not measured."""
     total_resistance_before: Array | None
-    """One for each graph, and an estimate above 256 nodes; or None where it was not measured."""
+    """One for each graph, or None where it was not measured."""
     total_resistance_after: Array | None
+    total_resistance_standard_error_before: Array | None
+    """Beside each total, 0 unless it is an estimate."""
+    total_resistance_standard_error_after: Array | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +116,8 @@ class Resistances:
     exact: bool
     estimated_error: float
     """The root mean square of the relative error."""
+    estimated_worst_error: float | None
+    """The relative error that the worst edge is likely to have. None for pairs."""
     projections: int | None
     """The random projections used for edges: 0 if exact. None for pairs."""
 

@@ -1,5 +1,6 @@
 """Rewiring, of one graph or of a batch."""
 
+from collections.abc import Callable
 from typing import Any, overload
 
 from goku import _core
@@ -104,7 +105,12 @@ def check_method_device(method: str, library: Library, device: object) -> None:
 
 
 def rewire_batch(
-    context: _core.Context, graph: Graph, node_offsets: Array, method: str, options: dict[str, Any]
+    context: _core.Context,
+    graph: Graph,
+    node_offsets: Array,
+    method: str,
+    options: dict[str, Any],
+    as_arcs: Callable[[Graph, dict[str, Any]], dict[str, Array]] = to_arcs,
 ) -> RewiredBatch:
     library = graph.library
     offsets = library.cast(read_integers(library, node_offsets, "node_offsets"), "int64")
@@ -115,7 +121,7 @@ def rewire_batch(
     graph.state_nodes(int(offsets[-1]), "node_offsets")
     options = with_node_arrays(graph, offsets, options)
     fields = _core.rewire_batch(context, graph.core(), offsets, method, options)
-    fields = graph.take(fields, "total_resistance_before", "total_resistance_after")
-    arcs = to_arcs(graph, fields["graph"])
+    fields = graph.take(fields, *(key for key in fields if key.startswith("total_resistance")))
+    arcs = as_arcs(graph, fields["graph"])
     edge_offsets = library.xp.searchsorted(arcs["edge_index"][0], offsets)
     return RewiredBatch(**fields | graph_fields(graph, arcs), edge_offsets=edge_offsets)

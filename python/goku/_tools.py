@@ -39,7 +39,8 @@ def _on_edges(graph: Graph, edges: dict[str, Any], values: Array) -> Any:
     listed = for_listed_edges(graph, edges, values)
     if graph.matrix is None:
         return listed
-    is_edge = (graph.weights != 0) & (graph.edge_index[0] != graph.edge_index[1])
+    has_weight = graph.library.cast(graph.weights, "float64") >= _core.min_weight
+    is_edge = has_weight & (graph.edge_index[0] != graph.edge_index[1])
     return graph.as_given(graph.edge_index[:, is_edge], listed[is_edge])
 
 
@@ -59,8 +60,8 @@ def effective_resistance(
     The values follow the columns of `pairs` or of an `edge_index`. For a matrix's edges they are a
     matrix. They are infinite across components, and NaN for a column of weight 0.
 
-    `error` is the root mean square of the relative error, and 0 asks for exact values. The default
-    is 0.05 for edges, and 0 for pairs.
+    `error` is the root mean square of the relative error, for edges within each biconnected block,
+    and 0 asks for exact values. The default is 0.05 for edges, and 0 for pairs.
     """
     if error is None and pairs is not None:
         error = 0

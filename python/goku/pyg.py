@@ -2,7 +2,9 @@
 
 import copy
 import dataclasses
+import functools
 import re
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 try:
@@ -11,15 +13,18 @@ try:
     from torch_geometric.transforms import BaseTransform
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"{error}; for goku.pyg, pip install torch torch-geometric",
+        f"{error}; for goku.pyg, pip install 'goku-graph[pyg]'",
         name=error.name,
     ) from error
 
 from goku import _core
+from goku._arcs import to_columns
 from goku._arguments import read_count
-from goku._collections import join, layout_of, new_slices, record_in_batch, spread
+from goku._carry import carry, read_fill_value
+from goku._collections import join, layout_of, new_slices, record_in_batch, spread, state_nodes
 from goku._context import MAX_THREADS, check_device
-from goku._edge_attributes import Layout, carry, edge_keys
+from goku._edge_attributes import Layout, doubt, edge_keys, has_entry_for_each_edge, other_owner
+from goku._edge_weights import find_weights, may_be_weights, weights_like
 from goku._errors import InputError, warn
 from goku._graph import Graph
 from goku._libraries import Array, Library, library_of
@@ -37,6 +42,14 @@ _UNFIXED_TYPE = (
     "new edges take one more than their graph's largest edge_type, which may differ between "
     "graphs; set added_type to fix it"
 )
+_MAYBE_WEIGHTS = (
+    "edge_attr has one real number for each edge, but is not read as weights; "
+    "Rewire(weights='edge_attr') reads and rewrites it, and weights=None says that it is none"
+)
+_MAYBE_EDGE_TARGETS = (
+    "y has as many entries as there are edges, but is left as it is; "
+    "Rewire(edge_attrs=['y']) makes it follow them, and edge_attrs=[] says that it does not"
+)
 
 
 class _Default(float):
@@ -50,14 +63,19 @@ class Rewire(BaseTransform):  # type: ignore[misc]
     """Rewires a `Data`, or each graph of a `Batch`. A graph's result does not depend on the others.
 
     It sets `edge_index`, `edge_weight`, `edge_type`, `edge_step` and `edge_origin`: each edge's
-    position in its graph's input, or -1 if it is new. Other edge attributes follow, with zeros for
-    new edges.
+    position in its graph's input, or -1 if it is new. A kept edge keeps its columns and its other
+    attributes. A new edge has a column for each direction.
 
     Args:
         method, alpha, beta, seed, device, threads, options: As for `goku.rewire`. Left out, `beta`
             is the method's own default. In place of an array, `start` and `coordinates` take the
             name of a node attribute, such as "pos".
         features: The attribute that holds node features, if the data has it. None uses none.
+        weights: The attribute that holds the weights, which is rewritten. By default it is
+            `edge_weight` or else `weight`, if the data has one. None reads none.
+        fill_value: What new edges get in the other edge attributes: one value for all, or a dict
+            by name. Integer attributes need it, except `e_id`, which gets -1. Reals get 0.
+        edge_attrs: Attributes that belong to the edges, where neither name nor length shows it.
         output_weights: False leaves `edge_weight` out, for layers that take none.
         added_type: The `edge_type` of new edges. The default is 1 or, where the data has types,
             one more than the graph's largest. LASER's types count up from it.
@@ -71,6 +89,9 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         seed: int = 0,
         *,
         features: str | None = "x",
+        weights: str | None = "edge_weight",
+        fill_value: Any = None,
+        edge_attrs: Sequence[str] | None = None,
         output_weights: bool = True,
         added_type: int | None = None,
         device: str | None = None,
@@ -79,8 +100,11 @@ class Rewire(BaseTransform):  # type: ignore[misc]
     ) -> None:
         if beta is _GOKU_BETA and method != "goku":
             beta = None
-        if not isinstance(features, str | None):
-            raise TypeError("features must be the name of an attribute, or None")
+        for option, name in (("features", features), ("weights", weights)):
+            if not isinstance(name, str | None):
+                raise TypeError(f"{option} must be the name of an attribute, or None")
+        if isinstance(edge_attrs, str) or not all(isinstance(key, str) for key in edge_attrs or ()):
+            raise TypeError(f"edge_attrs must be a list of names, not {edge_attrs!r}")
         if not isinstance(output_weights, bool):
             raise TypeError(f"output_weights must be True or False, not {output_weights!r}")
         check_device(device)
@@ -93,6 +117,16 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             import_umap()
             self.options["seed"] = read_count(seed, "seed", 2**64 - 1)
         self.features = features
+        self.weights = weights
+        self.fill_value = read_fill_value(fill_value)
+        self.edge_attrs = None if edge_attrs is None else list(edge_attrs)
+        filled = self.fill_value if isinstance(self.fill_value, dict) else {}
+        for key in ("edge_index", *_SET_ANEW):
+            if key in filled:
+                hint = "; use added_type" if key == "edge_type" else ""
+                raise InputError(f"the transform sets {key}, so it takes no fill_value{hint}")
+        stated = dict.fromkeys([*(self.edge_attrs or ()), *filled])
+        self._stated = [key for key in stated if key not in ("edge_index", *_SET_ANEW)]
         self.output_weights = output_weights
         self.added_type = None if added_type is None else read_count(added_type, "added_type")
         self.device = None if device is None else str(device)
@@ -102,7 +136,8 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         rewire([[], []], node_offsets=[0], method=method, **plain_options(self.options))
 
     def __repr__(self) -> str:
-        names = ("features", "output_weights", "added_type", "device", "threads")
+        names = ["features", "weights", "fill_value", "edge_attrs", "output_weights"]
+        names += ["added_type", "device", "threads"]
         options = {"method": self.method} | self.options | {key: vars(self)[key] for key in names}
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in options.items())})"
 
@@ -112,9 +147,12 @@ class Rewire(BaseTransform):  # type: ignore[misc]
     def forward(self, data: Any) -> Any:
         _check_data(data)
         with library_of(data.edge_index).active():
-            keys, edge_offsets = self._rewire(data, layout_of(data))
+            layout = layout_of(data)
+            keys, edge_offsets = self._rewire(data, layout)
             if isinstance(data, Batch):
                 record_in_batch(data, keys, edge_offsets)
+            elif not data._store.can_infer_num_nodes:
+                data.num_nodes = int(layout.node_offsets[-1])
         return data
 
     def rewire_dataset(self, dataset: _Dataset) -> _Dataset:
@@ -139,6 +177,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
                 data, layout = join(out)
                 keys, edge_offsets = self._rewire(data, layout)
                 data.edge_index = data.edge_index - spread(edge_offsets, layout.node_offsets[:-1])
+                state_nodes(data, layout)
                 out._data, out.slices = data, new_slices(data, out.slices, keys, edge_offsets)
         rewired: _Dataset = out
         return rewired
@@ -146,12 +185,20 @@ class Rewire(BaseTransform):  # type: ignore[misc]
     def _rewire(self, data: Any, layout: Layout) -> tuple[list[str], Array]:
         """Replaces the edge attributes. Returns their keys, and where each graph's edges begin."""
         attributes = data.to_dict()
-        result, warnings = self._run(attributes, layout)
+        weights = find_weights(data, layout, self.weights)
+        keys, doubtful = edge_keys(data, layout, self._stated, self.edge_attrs is None)
+        keys = [key for key in keys if key not in _SET_ANEW and key not in weights]
+        result, warnings = self._run(attributes, weights, layout)
+        if not torch.equal(result.origins.cpu(), torch.arange(data.edge_index.shape[1])):
+            if doubtful := [key for key in doubtful if key not in weights]:
+                raise doubt(data, layout, doubtful)
+            warnings += self._notes(data, layout, weights, keys)
         local = _within_graphs(result, layout)
-        keys = [key for key in edge_keys(data, layout) if key not in _SET_ANEW]
         has_lists = any(isinstance(data[key], list) for key in keys)
         parts = local.split(result.edge_offsets.diff().tolist()) if has_lists else []
-        new = {key: carry(data, layout, key, result.origins, parts) for key in keys}
+        new = {
+            key: carry(data, layout, key, result.origins, parts, self.fill_value) for key in keys
+        }
         if "edge_type" in attributes:
             new["edge_type"] = self._extend_types(data, layout, result)
         elif self.added_type is None:
@@ -161,24 +208,48 @@ class Rewire(BaseTransform):  # type: ignore[misc]
                 result.types > 0, result.types + (self.added_type - 1), 0
             )
         new |= {"edge_index": result.graph, "edge_step": result.steps, "edge_origin": local}
-        if self.output_weights:
-            new["edge_weight"] = _as_float32(result.weights)
-        else:
+        for key, old in weights.items():
+            new[key] = weights_like(result.weights, old).reshape(-1, *old.shape[1:])
+        if not self.output_weights:
+            new.pop("edge_weight", None)
             del data.edge_weight
+        elif "edge_weight" not in new:
+            old = attributes.get("edge_weight", next(iter(weights.values()), None))
+            new["edge_weight"] = weights_like(result.weights, old if torch.is_tensor(old) else None)
         data.update(new)
         self._warn_once(warnings)
         return list(new), result.edge_offsets
 
-    def _run(self, attributes: dict[str, Any], layout: Layout) -> tuple[RewiredBatch, list[str]]:
+    def _notes(
+        self, data: Any, layout: Layout, weights: dict[str, Array], keys: list[str]
+    ) -> list[str]:
+        """Warnings for attributes that the user may have meant otherwise."""
+        notes = []
+        unread = self.weights is not None and not weights
+        if unread and may_be_weights(data.edge_attr, data.edge_index.shape[1]):
+            notes.append(_MAYBE_WEIGHTS)
+        unsaid = self.edge_attrs is None and "y" in data._store and "y" not in keys
+        if (
+            unsaid
+            and has_entry_for_each_edge(data, layout, "y")
+            and not other_owner(data, layout, "y")
+        ):
+            notes.append(_MAYBE_EDGE_TARGETS)
+        return notes
+
+    def _run(
+        self, attributes: dict[str, Any], weights: dict[str, Array], layout: Layout
+    ) -> tuple[RewiredBatch, list[str]]:
         """The result, in tensors, and its warnings."""
         edge_index = attributes["edge_index"]
         # On the CPU, NumPy shares the tensors' memory, and its operations cost less.
         library = Library() if edge_index.is_cpu else library_of(edge_index)
         check_method_device(self.method, library, self.device)
-        graph = Graph(
-            library, edge_index, attributes.get("edge_weight"), int(layout.node_offsets[-1])
-        )
-        if self.features in attributes or self.features not in (None, "x"):
+        source = next(iter(weights), None)
+        values = None if source is None else weights[source].flatten()
+        graph = Graph(library, edge_index, values, int(layout.node_offsets[-1]))
+        has_features = self.features in attributes or self.features not in (None, "x")
+        if has_features and _core.uses_features(self.method, plain_options(self.options)):
             graph.add_features(_attribute(attributes, self.features, "features"))
         options = self.options | {
             key: _attribute(attributes, name, key)
@@ -186,7 +257,15 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             if (name := self.options.get(key)) is not None and (key, name) != _BY_UMAP
         }
         context = graph.context(self.device, self.threads)
-        result = rewire_batch(context, graph, layout.node_offsets, self.method, options)
+        columns = functools.partial(to_columns, weighted=self.output_weights)
+        try:
+            result = rewire_batch(
+                context, graph, layout.node_offsets, self.method, options, columns
+            )
+        except InputError as error:
+            if source is None or "weight" not in str(error):
+                raise
+            raise InputError(f"{error}; Rewire(weights=None) does not read {source}") from None
         graph.end()
         arrays = ("graph", "weights", "origins", "types", "steps", "edge_offsets")
         tensors = {
@@ -198,7 +277,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         old = data.edge_type
         if not isinstance(old, torch.Tensor) or old.shape != data.edge_index.shape[1:]:
             raise InputError("edge_type must be a tensor with one number for each edge")
-        carried = carry(data, layout, "edge_type", result.origins, [])
+        carried = carry(data, layout, "edge_type", result.origins, [], 0)
         if self.added_type is None:
             self._warn_once([_UNFIXED_TYPE])
             graphs = (
@@ -247,7 +326,8 @@ def _check_data(data: Any) -> None:
     if isinstance(data, HeteroData):
         raise TypeError(
             "Rewire does not take HeteroData, as it cannot tell which type a new edge should have; "
-            "rewire data.to_homogeneous(), or one edge type with goku.rewire"
+            "a relation between nodes of one type can be rewired as a Data of its own, but one "
+            "between two types cannot, since new edges would join nodes on the same side"
         )
     if not isinstance(data, Data):
         hint = "; use rewire_dataset" if isinstance(data, InMemoryDataset) else ""
@@ -265,11 +345,3 @@ def _within_graphs(result: RewiredBatch, layout: Layout) -> Array:
         return result.origins
     starts = layout.slices["edge_index"][:-1].to(result.origins.device)
     return torch.where(result.origins < 0, -1, result.origins - spread(result.edge_offsets, starts))
-
-
-def _as_float32(weights: Array) -> Array:
-    narrow = weights.float()
-    lost = narrow.isinf() | ((narrow == 0) & (weights != 0))
-    if lost.any():
-        raise InputError(f"the weight {float(weights[lost][0])} does not fit float32; rescale them")
-    return narrow

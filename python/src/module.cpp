@@ -101,6 +101,7 @@ void bind(nb::module_& module) {
 
 NB_MODULE(_core, module) {
   module.attr("built_with_cuda") = GOKU_CUDA != 0;
+  module.attr("min_weight") = goku::kMinWeight;
   module.attr("version") = GOKU_VERSION;
   goku::python::bind(module);
 }

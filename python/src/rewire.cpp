@@ -12,6 +12,7 @@
 #include "arrays.hpp"
 #include "goku/batch.hpp"
 #include "methods.hpp"
+#include "methods/rules.hpp"
 #include "module.hpp"
 #include "options.hpp"
 
@@ -66,6 +67,7 @@ nb::dict describe(Exporter<M> exporter, Result& result) {
   out["edges_after"] = result.graph.edges();
   out["added"] = result.report.added;
   out["removed"] = result.report.removed;
+  out["largest_degree_gain"] = result.report.largest_degree_gain;
   out["warnings"] = result.report.warnings;
   nb::dict graph = exporter.graph(std::move(result.graph));
   graph["types"] = exporter.array(std::move(result.types));
@@ -87,6 +89,8 @@ nb::dict rewire_graph(const Context& context, const GraphArrays& graph, std::str
     const auto field = [&](auto member) { return change ? nb::cast(*change.*member) : nb::none(); };
     out["total_resistance_before"] = field(&ResistanceChange::before);
     out["total_resistance_after"] = field(&ResistanceChange::after);
+    out["total_resistance_standard_error_before"] = field(&ResistanceChange::standard_error_before);
+    out["total_resistance_standard_error_after"] = field(&ResistanceChange::standard_error_after);
     out["total_resistance_exact"] = field(&ResistanceChange::exact);
     out["total_resistance_change_standard_error"] = field(&ResistanceChange::change_standard_error);
     out["spectral_error"] = result.report.spectral_error;
@@ -112,6 +116,10 @@ nb::dict rewire_batch(const Context& context, const GraphArrays& graph, const In
     };
     out["total_resistance_before"] = totals(result.total_resistance_before);
     out["total_resistance_after"] = totals(result.total_resistance_after);
+    out["total_resistance_standard_error_before"] =
+        totals(result.total_resistance_standard_error_before);
+    out["total_resistance_standard_error_after"] =
+        totals(result.total_resistance_standard_error_after);
     return out;
   });
 }
@@ -126,6 +134,12 @@ void bind_rewire(nb::module_& module) {
       "method_options",
       [](std::string_view method, const nb::dict& options) {
         return as_keywords(read_method(method, options));
+      },
+      "method"_a, "options"_a);
+  module.def(
+      "uses_features",
+      [](std::string_view method, const nb::dict& options) {
+        return uses_features(read_method(method, options));
       },
       "method"_a, "options"_a);
   module.def(

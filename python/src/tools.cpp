@@ -107,6 +107,7 @@ nb::dict find_resistances(const Context& context, const GraphArrays& graph,
     out["graph"] = exporter.graph(std::move(result.graph));
     out["values"] = exporter.array(std::move(result.values));
     out["estimated_error"] = result.estimated_error;
+    out["estimated_worst_error"] = result.estimated_worst_error;
     out["exact"] = result.exact;
     out["projections"] = result.projections;
     out["warnings"] = result.warnings;
@@ -120,19 +121,14 @@ nb::dict find_pair_resistances(const Context& context, const GraphArrays& graph,
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicGraphView<M> view = graph.view<M>();
     const BasicPairsView<M> queries = pairs<M>(asked);
-    const auto ask = [&](const auto& oracle) {
-      return std::pair(oracle.resistances(queries), oracle.warnings());
-    };
-    auto [values, warnings] = without_gil([&] {
-      return options.error == 0 ? ask(BasicLaplacianSolver<M>(context, view))
-                                : ask(BasicResistanceSketch<M>(context, view, options));
-    });
+    auto result = without_gil([&] { return pair_resistances(context, view, queries, options); });
     nb::dict out;
-    out["values"] = exporter.array(std::move(values));
-    out["estimated_error"] = options.error;
-    out["exact"] = options.error == 0;
+    out["values"] = exporter.array(std::move(result.values));
+    out["estimated_error"] = result.estimated_error;
+    out["estimated_worst_error"] = nb::none();
+    out["exact"] = result.exact;
     out["projections"] = nb::none();
-    out["warnings"] = warnings;
+    out["warnings"] = result.warnings;
     return out;
   });
 }

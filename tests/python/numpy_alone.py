@@ -19,5 +19,5 @@ assert total_resistance(result.graph, result.weights) < total_resistance(barbell
 assert not goku.built_with_cuda
 with expect.assertRaisesRegex(goku.DeviceError, "CUDA"):
     goku.rewire(barbell(8), device="cuda")
-with expect.assertRaisesRegex(ModuleNotFoundError, "pip install torch"):
+with expect.assertRaisesRegex(ModuleNotFoundError, r"pip install 'goku-graph\[pyg\]'"):
     goku.pyg.Rewire()

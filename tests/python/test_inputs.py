@@ -52,6 +52,26 @@ def test_a_matrix_means_what_scipy_says_and_is_left_alone():
     assert_equal(matrix.indices, [1, 1, 0])
 
 
+def test_a_matrix_may_be_symmetric_up_to_rounding():
+    assert_close(goku.fiedler(csr_array([[0, 0.1 + 0.2], [0.3, 0]])).eigenvalue, 0.6)
+    with pytest.raises(goku.InputError, match="symmetric"):
+        goku.fiedler(csr_array([[0, 0.300001], [0.3, 0]]))
+
+
+def test_faint_weights_are_dropped_with_a_word():
+    with pytest.warns(goku.GokuWarning, match="1e-100"):
+        values = goku.effective_resistance([[0, 1, 0], [1, 2, 2]], [1, 2, 1e-200]).values
+    assert_close(values[:2], [1, 0.5])
+    assert np.isnan(values[2])
+
+
+def test_two_tuples_are_refused_with_both_ways_to_write_them():
+    with pytest.raises(goku.InputError, match=r"\[\[0, 1\], \[5, 2\]\].*\[\[0, 5\], \[1, 2\]\]"):
+        goku.effective_resistance(path(6), pairs=[(0, 5), (1, 2)])
+    assert_close(goku.effective_resistance(path(6), pairs=[[0, 1], [5, 2]]).values, [5, 1])
+    assert_close(goku.effective_resistance(path(6), pairs=[[0, 5], [1, 2]]).values, [1, 3])
+
+
 def test_the_advice_for_a_laplacian_works():
     matrix = csr_array(laplacian(path(3)))
     with pytest.raises(goku.InputError, match=r"\(0, 1\) of the matrix is -1.*L.diagonal\(\)"):

@@ -17,6 +17,7 @@ from graphs import (
     assert_equal,
     assert_follows,
     barbell,
+    both_ways,
     clique,
     grid,
     path,
@@ -33,7 +34,7 @@ def make(edge_index, nodes=None, **attributes):
         x=torch.rand(nodes, 3, generator=torch.Generator().manual_seed(nodes)),
         edge_index=torch.from_numpy(edge_index),
         edge_attr=torch.arange(1.0, 2 * edges + 1).reshape(edges, 2),
-        bond=torch.arange(1, edges + 1),
+        bond=torch.arange(1.0, edges + 1),
         edge_names=[f"edge {i}" for i in range(edges)],
         edge_lengths=np.arange(1.0, edges + 1),
         y=torch.tensor([nodes]),
@@ -86,18 +87,9 @@ def test_output_keeps_the_conventions_and_the_input_is_untouched():
     assert out.edge_names == [f"edge {i}" if i >= 0 else None for i in out.edge_origin]
 
 
-def test_attributes_that_only_look_like_edge_attributes_stay():
-    cycle = torch.tensor([list(range(12)), [*range(1, 12), 0]])
-    data = Data(x=torch.ones(12, 1), edge_index=cycle, y=torch.arange(12), edge_id=torch.arange(12))
-    data.edge_label_index, data.edge_label = cycle.flip(0), torch.ones(12)
-    out = Rewire()(data)
-    assert out.edge_id.shape == (24,)
-    for key in ("x", "y", "edge_label", "edge_label_index"):
-        assert out[key] is data[key]
-
-
 def test_weights_features_and_options_are_used():
-    data = make(grid(8), edge_weight=torch.full((112,), 3.0, dtype=torch.float64))
+    data = make(both_ways(list(zip(*grid(8), strict=True))))
+    data.edge_weight = torch.full((224,), 3.0)
     assert_close(Rewire()(data).edge_weight.sum(), 6 * 112, rtol=1e-6)
     assert "edge_weight" not in Rewire(output_weights=False)(data)
     assert Rewire(beta=0.75)(data).num_edges == 2 * 84
@@ -164,7 +156,8 @@ def test_repr_lists_every_option_and_survives_pickling():
     assert isinstance(transform, BaseTransform)
     assert repr(pickle.loads(pickle.dumps(transform))) == (
         "Rewire(method='goku', alpha=3, beta=1.0, seed=5, verify=True, guide='fiedler', "
-        "features='x', output_weights=True, added_type=None, device=None, threads=0)"
+        "features='x', weights='edge_weight', fill_value=None, edge_attrs=None, "
+        "output_weights=True, added_type=None, device=None, threads=0)"
     )
 
 
@@ -202,7 +195,7 @@ def test_bad_data_is_refused():
         (Data(x=torch.ones(3, 1)), "edge_index"),
         (make(path(3), adj_t=torch.eye(3)), "adj_t"),
         (make(path(3), edge_type=torch.zeros(2)), "edge_type"),
-        (make(path(3), edge_weight=torch.full((4,), 1e-60, dtype=torch.float64)), "float32"),
+        (make(path(3), edge_weight=torch.ones(3)), "one weight for each edge"),
     ]:
         with pytest.raises(goku.InputError, match=message):
             Rewire()(data)
