@@ -59,9 +59,30 @@ void time_batch(benchmark::State& state, const Context& context, std::int64_t co
   state.SetItemsProcessed(state.iterations() * count);
 }
 
+/// `growth` is the time of ten times the graphs over that of one, so 10 is linear.
+void time_growth(benchmark::State& state, const Context& context, const MethodOptions& method) {
+  const Molecules few(5'000);
+  const Molecules many(50'000);
+  double for_few = 0;
+  double for_many = 0;
+  while (state.KeepRunning()) {
+    for_few += seconds_of([&] { rewire(context, few.view(), method); });
+    for_many += seconds_of([&] { rewire(context, many.view(), method); });
+  }
+  state.counters["growth"] = for_many / for_few;
+}
+
 }  // namespace
 
 void register_batches(const std::vector<Processor>& processors) {
+  for (const MethodOptions& method : all_methods()) {
+    const auto run = [=](benchmark::State& state) {
+      time_growth(state, Context({.device = Device::cpu, .threads = 1}), method);
+    };
+    benchmark::RegisterBenchmark(("growth/" + std::string(name(method)) + "/cpu:1").c_str(), run)
+        ->UseRealTime()
+        ->Unit(benchmark::kMillisecond);
+  }
   for (const std::int64_t count : {10'000, 100'000, 1'000'000}) {
     for (const Processor& processor : processors) {
       const std::string name = "batch/" + std::to_string(count) + "/" + processor.name;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <random>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "bench/suite.hpp"
@@ -123,6 +124,23 @@ void time_solves(benchmark::State& state, const Context& context, const GraphVie
   state.counters["residual"] = solution.residual;
 }
 
+void time_when_busy(benchmark::State& state, const Context& context, const GraphView& graph) {
+  std::vector<std::jthread> others(std::thread::hardware_concurrency());
+  for (std::jthread& other : others) {
+    other = std::jthread([](const std::stop_token& stop) {
+      while (!stop.stop_requested()) benchmark::ClobberMemory();
+    });
+  }
+  const Context one_thread({.device = Device::cpu, .threads = 1});
+  double with_default = 0;
+  double with_one = 0;
+  while (state.KeepRunning()) {
+    with_default += seconds_of([&] { rewire(context, graph); });
+    with_one += seconds_of([&] { rewire(one_thread, graph); });
+  }
+  state.counters["times_one_thread"] = with_default / with_one;
+}
+
 struct Task {
   const char* name;
   void (*time)(benchmark::State&, const Context&, const GraphView&);
@@ -149,6 +167,7 @@ void register_calls(const std::vector<Processor>& processors) {
     for (const Task& task : kTasks) {
       for (const Processor& processor : processors) add(task, workload, processor);
     }
+    add({"busy", time_when_busy}, workload, {"cpu:all", {.device = Device::cpu}})->Iterations(3);
   }
   // It takes minutes and tens of gigabytes, so the filter must name it.
   if (benchmark::GetBenchmarkFilter().find(kLargeName) == std::string::npos) return;

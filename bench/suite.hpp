@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -12,10 +13,19 @@ struct Processor {
   ContextOptions options;
 };
 
+template <class Call>
+double seconds_of(const Call& call) {
+  const auto start = std::chrono::steady_clock::now();
+  call();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
 /// TASK/GRAPH/PROCESSOR: the public calls, from host arrays to host arrays.
+/// busy/GRAPH/cpu:all: the default threads against one, while every core has other work.
 void register_calls(const std::vector<Processor>& processors);
 
 /// batch/GRAPHS/PROCESSOR: the rewiring of many small graphs, from host arrays to host arrays.
+/// growth/METHOD/cpu:1: how each method's time grows with the number of graphs.
 void register_batches(const std::vector<Processor>& processors);
 
 /// method/METHOD/GRAPH/PROCESSOR: each rewiring method, on Cora and on a grid of 100,000 nodes.
