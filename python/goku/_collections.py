@@ -85,8 +85,13 @@ def join(dataset: Any) -> tuple[Any, Layout]:
     return data, Layout(ptr, dataset.slices)
 
 
+def says_its_nodes(data: Any) -> bool:
+    """Whether PyTorch Geometric counts the nodes by something other than the edges."""
+    return any(key in N_KEYS or "node" in key for key in data.to_dict())
+
+
 def state_nodes(data: Any, layout: Layout) -> None:
     """Records a data set's node counts where only its edges, which may change, gave them."""
-    if not data._store.can_infer_num_nodes:
+    if not says_its_nodes(data):
         data._num_nodes = layout.node_offsets.diff().tolist()
         data.num_nodes = int(layout.node_offsets[-1])

@@ -38,6 +38,8 @@ def read_matrix(matrix: Any) -> tuple[Array, Array]:
             f"the matrix is not symmetric: entry ({i}, {j}) is {rows[i, j]}, but ({j}, {i}) is "
             f"{rows[j, i]}; to make a matrix A undirected, pass A.maximum(A.T)"
         )
+    if (reals != reals.T).nnz:
+        weights = np.maximum(weights, np.asarray(rows[v, u]).ravel())
     return np.stack([u, v]), weights
 
 

@@ -21,7 +21,15 @@ from goku import _core
 from goku._arcs import to_columns
 from goku._arguments import read_count
 from goku._carry import carry, read_fill_value
-from goku._collections import join, layout_of, new_slices, record_in_batch, spread, state_nodes
+from goku._collections import (
+    join,
+    layout_of,
+    new_slices,
+    record_in_batch,
+    says_its_nodes,
+    spread,
+    state_nodes,
+)
 from goku._context import MAX_THREADS, check_device
 from goku._edge_attributes import Layout, doubt, edge_keys, has_entry_for_each_edge, other_owner
 from goku._edge_weights import find_weights, may_be_weights, weights_like
@@ -151,7 +159,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             keys, edge_offsets = self._rewire(data, layout)
             if isinstance(data, Batch):
                 record_in_batch(data, keys, edge_offsets)
-            elif not data._store.can_infer_num_nodes:
+            elif not says_its_nodes(data):
                 data.num_nodes = int(layout.node_offsets[-1])
         return data
 

@@ -28,10 +28,7 @@ GOKU_DEVICE inline Outcome rewire(const Team& team, const Workspace& s, const Ta
                     team.sum(s.n, [&](int u) { return s.size[u] - 1 - s.neighbours[u]; }) > 0;
   if (adds || task.verify) invert(team, s, s.input, s.m);
   if (task.verify) out.before = total_resistance(team, s);
-  if (adds) {
-    find_guide(team, s, {task.seed, Purpose::start_vector});
-    sum_propensities(team, s);
-  }
+  if (adds) find_guide(team, s, {task.seed, Purpose::start_vector});
   for (int draw = 0; draw < budget.draws && (adds || budget.kept < s.m); ++draw) {
     out.edges = densify(team, s, adds ? int(budget.alpha(draw)) : 0, task.seed, draw);
     if (out.edges == budget.kept) continue;

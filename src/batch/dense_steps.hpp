@@ -60,7 +60,13 @@ GOKU_DEVICE inline void scale_components(const Team& team, const Workspace& s, i
   });
 }
 
-GOKU_DEVICE inline void sum_propensities(const Team& team, const Workspace& s) {
+/// How many more new edges a node may take.
+GOKU_DEVICE inline Index room(const Workspace& s, GainCap cap, Id u) {
+  return cap.of(s.neighbours[u]) - s.gain[u];
+}
+
+GOKU_DEVICE inline void sum_propensities(const Team& team, const Workspace& s, GainCap cap,
+                                         int round) {
   const double mean = team.sum(s.n, [&](int u) { return std::abs(s.f[u]); }) / s.n;
   team.once([&] {
     for (int u = 0; u < s.n; ++u) s.x[u] = 0;
@@ -68,16 +74,17 @@ GOKU_DEVICE inline void sum_propensities(const Team& team, const Workspace& s) {
     s.sums[0] = 0;
     for (int i = 0; i < s.n; ++i) {
       const Id u = s.members[i];
-      const bool complete = s.x[s.root[u]] == 0;
-      s.sums[i + 1] =
-          s.sums[i] + (complete ? 0 : (1 + std::abs(s.f[u]) / mean) / square(s.neighbours[u]));
+      const bool full = s.x[s.root[u]] == 0 || room(s, cap, u) == 0;
+      s.sums[i + 1] = s.sums[i] + (full ? 0 : propensity_of(s.f[u], mean, s.neighbours[u], round));
     }
   });
 }
 
-/// Leaves the distinct non-edges among `count` random pairs in `ranked`, as u·kMaxDenseNodes + v.
-GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int count,
-                                       Random random) {
+/// Leaves those of `count` random pairs that the first `links` lack in `ranked`, as
+/// u·kMaxDenseNodes + v.
+GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int links, int count,
+                                       Random random, int round) {
+  if (s.sums[s.n] == 0) return 0;
   const auto pick = [&](int begin, int end, Key bits) {
     const double target = s.sums[begin] + unit_interval(bits) * (s.sums[end] - s.sums[begin]);
     // Counting vectorises, where a binary search would mispredict.
@@ -94,13 +101,13 @@ GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int
   team.each(s.n * s.words, [&](int i) { s.taken[i] = 0; });
   team.once([&] {
     for (int u = 0; u < s.n; ++u) take(u, u);
-    for (int e = 0; e < s.m; ++e) take(s.input[e].u, s.input[e].v);
+    for (int e = 0; e < links; ++e) take(s.links[e].u, s.links[e].v);
   });
   int found = 0;
   for (int done = 0; done < count; done += Workspace::kDrawnAtOnce) {
     const int now = smaller(count - done, +Workspace::kDrawnAtOnce);
     team.each(now, [&](int i) {
-      const Bits bits = random.bits(Key(done) + Key(i));
+      const Bits bits = random.bits(Key(done) + Key(i), round);
       const Id u = pick(0, s.n, bits.low);
       const Id v = pick(s.first[u], s.first[u] + s.size[u], bits.high);
       s.drawn[i] = smaller(u, v) * kMaxDenseNodes + larger(u, v);
@@ -120,71 +127,74 @@ GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int
 /// Takes candidates in the order of their keys, as choose_spread does, and puts them first in
 /// `ranked`, sorted as edges are. Returns how many it took.
 GOKU_DEVICE inline int choose_spread(const Team& team, const Workspace& s, int candidates,
-                                     int possible, int alpha) {
-  const int wanted = smaller(alpha, possible);
-  Id* gain = s.parent;
-  int taken = 0;
-  // A key of 0 marks a candidate that is taken.
-  const auto take_among = [&](int sorted, GainCap cap) {
-    taken += int(team.sum(1, [&](int) {
-      int count = 0;
-      for (int i = 0; i < sorted && taken + count < wanted; ++i) {
-        const Id u = s.ranked[i].item / kMaxDenseNodes;
-        const Id v = s.ranked[i].item % kMaxDenseNodes;
-        if (s.ranked[i].key == 0 || gain[u] >= cap.of(s.neighbours[u]) ||
-            gain[v] >= cap.of(s.neighbours[v])) {
-          continue;
-        }
-        s.ranked[i].key = 0;
-        ++gain[u], ++gain[v], ++count;
-      }
-      return count;
-    }));
-  };
-  team.each(s.n, [&](int u) { gain[u] = 0; });
-  // The first ones usually fit, which spares sorting the others.
-  int sorted = wanted;
-  GainCap cap;
-  team.sort(s.ranked, candidates, sorted);
-  take_among(sorted, cap);
-  if (taken < wanted) team.sort(s.ranked, candidates, sorted = possible);
-  for (; taken < wanted && (cap.slack == 0 || GainCap::may_rise(alpha, s.m)); cap.raise()) {
-    take_among(sorted, cap);
-  }
-  team.sort(s.ranked, sorted, taken);
-  return taken;
-}
-
-/// Writes the latent graph to `links`, sorted, and returns its number of edges.
-GOKU_DEVICE inline int densify(const Team& team, const Workspace& s, int alpha, Key seed,
-                               int draw) {
-  const int candidates =
-      draw_candidates(team, s, int(kCandidatesPerEdge) * alpha, {seed, Purpose::candidates, draw});
-  const Random random{seed, Purpose::densify, draw};
-  const double possible = team.sum(candidates, [&](int i) {
+                                     int wanted, GainCap cap, Random random) {
+  const auto possible = int(team.sum(candidates, [&](int i) {
     const Id u = s.ranked[i].item / kMaxDenseNodes;
     const Id v = s.ranked[i].item % kMaxDenseNodes;
     const double g = separation(s.f[u], s.f[v]) / (1.0 + s.neighbours[u] + s.neighbours[v]);
     s.ranked[i].key =
         g > 0 ? ordered_bits(random.exponential(edge_item(u, v)) / (s.size[u] * g)) : ~Key{0};
     return g > 0;
-  });
-  const int added = choose_spread(team, s, candidates, int(possible), alpha);
-  team.once([&] {
-    for (int e = 0, i = 0; e + i < s.m + added;) {
-      Link& link = s.links[e + i];
-      if (i == added ||
-          (e < s.m && s.input[e].u * kMaxDenseNodes + s.input[e].v < s.ranked[i].item)) {
-        link = s.input[e++];
-        continue;
+  }));
+  wanted = smaller(wanted, possible);
+  int taken = 0;
+  // The first ones usually fit, which spares sorting the others.
+  for (int begin = 0, end = wanted; taken < wanted && begin < end; begin = end, end = possible) {
+    team.sort(s.ranked + begin, candidates - begin, end - begin);
+    taken += int(team.sum(1, [&](int) {
+      int count = 0;
+      for (int i = begin; i < end && taken + count < wanted; ++i) {
+        const Id u = s.ranked[i].item / kMaxDenseNodes;
+        const Id v = s.ranked[i].item % kMaxDenseNodes;
+        if (room(s, cap, u) == 0 || room(s, cap, v) == 0) continue;
+        ++s.gain[u], ++s.gain[v];
+        s.ranked[taken + count++] = {0, s.ranked[i].item};
       }
-      const auto u = std::int16_t(s.ranked[i].item / kMaxDenseNodes);
-      const auto v = std::int16_t(s.ranked[i++].item % kMaxDenseNodes);
-      link = {smaller(s.degree[u] / s.neighbours[u], s.degree[v] / s.neighbours[v]), kNone, u, v};
+      return count;
+    }));
+  }
+  team.sort(s.ranked, taken, taken);
+  return taken;
+}
+
+/// Merges the first `added` of `ranked` into `count` sorted links, from the back.
+GOKU_DEVICE inline void merge_links(const Workspace& s, int count, int added) {
+  for (int e = count - 1, i = added - 1; i >= 0;) {
+    Link& link = s.links[e + i + 1];
+    if (e >= 0 && s.links[e].u * kMaxDenseNodes + s.links[e].v > s.ranked[i].item) {
+      link = s.links[e--];
+      continue;
     }
-  });
-  scale_components(team, s, s.m + added);
-  return s.m + added;
+    const auto u = std::int16_t(s.ranked[i].item / kMaxDenseNodes);
+    const auto v = std::int16_t(s.ranked[i--].item % kMaxDenseNodes);
+    link = {smaller(s.degree[u] / s.neighbours[u], s.degree[v] / s.neighbours[v]), kNone, u, v};
+  }
+}
+
+/// Writes the latent graph to `links`, sorted, and returns its number of edges.
+GOKU_DEVICE inline int densify(const Team& team, const Workspace& s, int alpha, Key seed,
+                               int draw) {
+  team.each(s.m, [&](int e) { s.links[e] = s.input[e]; });
+  team.each(s.n, [&](int u) { s.gain[u] = 0; });
+  GainCap cap;
+  int count = s.m;
+  for (int round = 0; count < s.m + alpha; ++round) {
+    const int wanted = smaller(s.m + alpha - count,
+                               int(team.sum(s.n, [&](int u) { return room(s, cap, u); })) / 2);
+    sum_propensities(team, s, cap, round);
+    const int candidates = draw_candidates(team, s, count, int(kCandidatesPerEdge) * wanted,
+                                           {seed, Purpose::candidates, draw}, round);
+    const int added =
+        choose_spread(team, s, candidates, wanted, cap, {seed, Purpose::densify, draw});
+    team.once([&] { merge_links(s, count, added); });
+    count += added;
+    if (added > 0) continue;
+    if (team.sum(s.n, [&](int u) { return room(s, cap, u) == 0; }) == 0 ||
+        !cap.try_raise(alpha, s.m))
+      break;
+  }
+  scale_components(team, s, count);
+  return count;
 }
 
 /// Samples `count` links down to `kept` by `score`, keeping a spanning forest of `forest` edges.
@@ -242,11 +252,10 @@ GOKU_DEVICE inline void balance(const Team& team, const Workspace& s, int count)
 /// The most neighbours that a node has gained in `count` links.
 GOKU_DEVICE inline Id largest_degree_gain(const Team& team, const Workspace& s, int count) {
   return Id(team.sum(1, [&](int) {
-    Id* gain = s.parent;
-    for (int u = 0; u < s.n; ++u) gain[u] = -s.neighbours[u];
+    for (int u = 0; u < s.n; ++u) s.gain[u] = -s.neighbours[u];
     Id most = 0;
     for (int e = 0; e < count; ++e) {
-      most = larger(most, larger(++gain[s.links[e].u], ++gain[s.links[e].v]));
+      most = larger(most, larger(++s.gain[s.links[e].u], ++s.gain[s.links[e].v]));
     }
     return most;
   }));

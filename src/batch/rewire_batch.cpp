@@ -93,6 +93,7 @@ std::vector<Rewiring> rewire_each(Backend& backend, const Batch& batch, const Pa
       results[k] =
           run_method(own, member.input, member.features, options_from_node(options, begin.node));
     } catch (const Error&) {
+      if (part.whole == 1) throw;
       rethrow_for_graph(part.first + graph);
     }
   };

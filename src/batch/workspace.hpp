@@ -54,6 +54,7 @@ struct Workspace {
   /// A bit for each pair that is an edge or a candidate.
   std::uint32_t* taken;
   Id* neighbours;
+  Id* gain;
   /// The least node of each node's component.
   Id* root;
   Id* parent;
@@ -97,6 +98,7 @@ struct Workspace {
     take(drawn, kDrawnAtOnce);
     take(taken, Index{n} * words);
     take(neighbours, n);
+    take(gain, n);
     take(root, n);
     take(parent, n);
     take(members, n);

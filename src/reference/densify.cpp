@@ -13,8 +13,9 @@
 namespace goku::reference {
 namespace {
 
-std::set<Ends> draw_candidates(const Network& graph, const std::vector<double>& f, Index count,
-                               Random random) {
+std::set<Ends> draw_candidates(const Network& graph, const std::vector<double>& f,
+                               const std::vector<Index>& room, Index count, Random random,
+                               int round) {
   const Components components = find_components(graph);
   const auto label = component_labels(components, graph.nodes);
   const auto deg = neighbour_counts(graph);
@@ -28,7 +29,8 @@ std::set<Ends> draw_candidates(const Network& graph, const std::vector<double>& 
     const bool complete =
         std::ranges::all_of(nodes, [&](Id u) { return deg[u] == std::ssize(nodes) - 1; });
     for (const Id u : nodes) {
-      propensity[u] = complete ? 0 : (1 + (mean > 0 ? std::abs(f[u]) / mean : 0)) / deg[u] / deg[u];
+      const double leaning = (1 + (mean > 0 ? std::abs(f[u]) / mean : 0)) / deg[u] / deg[u];
+      propensity[u] = complete || room[u] == 0 ? 0 : round > 0 ? 1 : leaning;
       all.push_back(u);
     }
     within.emplace_back(nodes, propensity);
@@ -36,8 +38,8 @@ std::set<Ends> draw_candidates(const Network& graph, const std::vector<double>& 
   const Picker anywhere(all, propensity);
   std::set<Ends> candidates;
   for (Index i = 0; i < count && !anywhere.empty(); ++i) {
-    const Id u = anywhere(random.bits(i).low);
-    const Id v = within[label[u]](random.bits(i).high);
+    const Id u = anywhere(random.bits(i, round).low);
+    const Id v = within[label[u]](random.bits(i, round).high);
     if (u != v && !graph.edges.contains(std::minmax(u, v))) candidates.insert(std::minmax(u, v));
   }
   return candidates;
@@ -93,9 +95,10 @@ class Falls {
   std::vector<std::vector<double>> row_;
 };
 
-Network add_candidates(const Network& graph, const std::vector<double>& f,
-                       const std::set<Ends>& candidates, Index alpha, Random random, Guide guide,
-                       bool spreads) {
+/// Adds up to `wanted` candidates to `latent`, as far as their ends have room. Returns how many.
+Index add_candidates(const Network& graph, const std::vector<double>& f,
+                     const std::set<Ends>& candidates, std::vector<Index>& room, Index wanted,
+                     Random random, Guide guide, bool by_size, Network& latent) {
   const auto deg = neighbour_counts(graph);
   const auto degree = weighted_degrees(graph);
   const auto mean_weight = [&](Id u) { return deg[u] > 0 ? degree[u] / deg[u] : kInfinity; };
@@ -104,25 +107,18 @@ Network add_candidates(const Network& graph, const std::vector<double>& f,
   const auto label = component_labels(components, graph.nodes);
   std::set<std::tuple<double, Id, Id>> by_key;
   for (const auto& [u, v] : candidates) {
-    const double size = spreads ? double(components[label[u]].size()) : 1;
+    const double size = by_size ? double(components[label[u]].size()) : 1;
     const double g = guide == Guide::fiedler ? size * separation(f[u], f[v]) / (deg[u] + deg[v] + 1)
                                              : fall(u, v, std::min(mean_weight(u), mean_weight(v)));
     if (g > 0) by_key.emplace(random.exponential(edge_item(u, v)) / g, u, v);
   }
-  Network latent = graph;
-  std::vector<Index> gain(graph.nodes);
-  Index wanted = std::min(alpha, std::ssize(by_key));
-  GainCap cap;
-  do {
-    for (const auto& [key, u, v] : by_key) {
-      const bool fits = !spreads || (gain[u] < cap.of(deg[u]) && gain[v] < cap.of(deg[v]));
-      if (wanted == 0 || !fits || latent.edges.contains({u, v})) continue;
-      latent.edges[{u, v}] = {std::min(mean_weight(u), mean_weight(v))};
-      ++gain[u], ++gain[v], --wanted;
-    }
-    cap.raise();
-  } while (wanted > 0 && GainCap::may_rise(alpha, std::ssize(graph.edges)));
-  return latent;
+  Index taken = 0;
+  for (const auto& [key, u, v] : by_key) {
+    if (taken == wanted || room[u] == 0 || room[v] == 0 || latent.edges.contains({u, v})) continue;
+    latent.edges[{u, v}] = {std::min(mean_weight(u), mean_weight(v))};
+    --room[u], --room[v], ++taken;
+  }
+  return taken;
 }
 
 double total_weight(const Network& graph) {
@@ -145,10 +141,22 @@ void scale_components(const Network& original, Network& graph) {
 
 Network densify(const Network& graph, const std::vector<double>& f, Index alpha, Key seed, int draw,
                 Guide guide) {
-  const auto candidates =
-      draw_candidates(graph, f, kCandidatesPerEdge * alpha, {seed, Purpose::candidates, draw});
-  Network latent =
-      add_candidates(graph, f, candidates, alpha, {seed, Purpose::densify, draw}, guide, true);
+  Network latent = graph;
+  GainCap cap;
+  std::vector<Index> room;
+  for (const Id degree : neighbour_counts(graph)) room.push_back(cap.of(degree));
+  for (Index round = 0, left = alpha; left > 0; ++round) {
+    const Index wanted = std::min(left, std::reduce(room.begin(), room.end()) / 2);
+    const auto candidates = draw_candidates(graph, f, room, kCandidatesPerEdge * wanted,
+                                            {seed, Purpose::candidates, draw}, int(round));
+    const Index taken = add_candidates(graph, f, candidates, room, wanted,
+                                       {seed, Purpose::densify, draw}, guide, true, latent);
+    left -= taken;
+    if (taken > 0) continue;
+    const Index slack = cap.slack;
+    if (std::ranges::count(room, 0) == 0 || !cap.try_raise(alpha, std::ssize(graph.edges))) break;
+    for (Index& own : room) own += cap.slack - slack;
+  }
   scale_components(graph, latent);
   return latent;
 }
@@ -156,8 +164,10 @@ Network densify(const Network& graph, const std::vector<double>& f, Index alpha,
 Network densify_as_published(const Network& graph, const std::vector<double>& f, Index alpha,
                              Key seed) {
   const auto candidates = list_candidates(graph, f, published_candidate_nodes(alpha, graph.nodes));
-  Network latent =
-      add_candidates(graph, f, candidates, alpha, {seed, Purpose::densify}, Guide::fiedler, false);
+  Network latent = graph;
+  std::vector<Index> room(graph.nodes, alpha);
+  add_candidates(graph, f, candidates, room, alpha, {seed, Purpose::densify}, Guide::fiedler, false,
+                 latent);
   const double scale = total_weight(graph) / total_weight(latent);
   for (auto& [ends, edge] : latent.edges) edge.w *= scale;
   return latent;

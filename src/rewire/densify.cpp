@@ -10,9 +10,11 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The partial sums, over Components::members, of (1 + |f_u|/mean|f|)/deg(u)². They are integers,
-/// since a parallel floating-point scan does not repeat. Complete components get nothing.
-Buffer<Index> propensity_sums(Backend& backend, const Original& original, const Buffer<double>& f) {
+/// The partial sums, over Components::members, of the propensities. They are integers,
+/// since a parallel floating-point scan does not repeat. Complete components and full nodes get
+/// nothing.
+Buffer<Index> propensity_sums(Backend& backend, const Original& original, const Buffer<double>& f,
+                              const Room& room, int round) {
   const Components components = original.components;
   const auto neighbours = original.neighbours;
   const Index n = f.size();
@@ -23,8 +25,8 @@ Buffer<Index> propensity_sums(Backend& backend, const Original& original, const 
   });
   const auto propensity = tabulate<double>(backend, n, [=] GOKU_DEVICE(Index i) {
     const Id u = components.members[i];
-    if (missing(components.of[u], 0) == 0) return 0.0;
-    return (1 + (mean > 0 ? std::abs(f[u]) / mean : 0)) / square(double(neighbours[u]));
+    if (missing(components.of[u], 0) == 0 || room.of(u) == 0) return 0.0;
+    return propensity_of(f[u], mean, neighbours[u], round);
   });
   const double total = sum(backend, n, [=] GOKU_DEVICE(Index i) { return propensity[i]; });
   const double unit = total > 0 ? 0x1p52 / total : 0;
@@ -56,19 +58,21 @@ Picker make_picker(Backend& backend, const Buffer<Index>& sums, Index total) {
           })};
 }
 
-/// `count` random pairs, less the loops, repeats and existing edges among them; packed and sorted.
+/// `count` random pairs, less the loops, repeats, and existing or `added` edges among them; packed
+/// and sorted.
 Buffer<Key> draw_candidates(Backend& backend, const Original& original, const Buffer<double>& f,
-                            Index count, Random random) {
+                            const Room& room, const Edges& added, Index count, Random random,
+                            int round) {
   const Components components = original.components;
   const Edges edges = original.edges;
   const Index n = edges.nodes;
-  const auto sums = propensity_sums(backend, original, f);
+  const auto sums = propensity_sums(backend, original, f, room, round);
   const Index total = fetch(backend, sums, n);
   if (total == 0) return {};
   const Picker pick = make_picker(backend, sums, total);
   const PairCode code(n);
   auto pairs = tabulate<Key>(backend, count, [=] GOKU_DEVICE(Index i) {
-    const Bits bits = random.bits(Key(i));
+    const Bits bits = random.bits(Key(i), round);
     const Id u = components.members[pick(0, n, unit_interval(bits.low))];
     const Id c = components.of[u];
     const Index place =
@@ -83,7 +87,7 @@ Buffer<Key> draw_candidates(Backend& backend, const Original& original, const Bu
                   if (u == v || (i > 0 && pairs[i] == pairs[i - 1])) return false;
                   const Index e = partition_point(first_edge[u], first_edge[u + 1],
                                                   [&](Index k) { return edges.v[k] < v; });
-                  return !edges.is(e, u, v);
+                  return !edges.is(e, u, v) && !added.has(u, v);
                 }));
 }
 
@@ -167,13 +171,27 @@ Original describe(Backend& backend, const Edges& edges) {
 
 Derived densify(Backend& backend, const Original& original, const Buffer<double>& f, Index alpha,
                 Key seed, int draw, const GainSketch& sketch) {
-  const auto pairs = draw_candidates(backend, original, f, kCandidatesPerEdge * alpha,
-                                     {seed, Purpose::candidates, draw});
-  const auto keys =
-      sampling_keys(backend, original, f, pairs, {seed, Purpose::densify, draw}, true, sketch);
-  const auto chosen =
-      choose_spread(backend, original.edges, original.neighbours, pairs, keys, alpha);
-  const Edges added = new_edges(backend, original, gather(backend, pairs, chosen));
+  const Index n = original.edges.nodes;
+  Room room{original.neighbours, filled<Id>(backend, n, 0)};
+  Edges added = allocate_edges(backend, n, 0);
+  for (int round = 0; added.count() < alpha; ++round) {
+    const Sums left = sums(backend, n, [=] GOKU_DEVICE(Index u) {
+      return Sums{double(room.of(u)), double(room.of(u) == 0)};
+    });
+    const Index wanted = smaller(alpha - added.count(), Index(left.first) / 2);
+    const auto pairs =
+        draw_candidates(backend, original, f, room, added, kCandidatesPerEdge * wanted,
+                        {seed, Purpose::candidates, draw}, round);
+    const auto keys =
+        sampling_keys(backend, original, f, pairs, {seed, Purpose::densify, draw}, true, sketch);
+    const auto chosen = gather(backend, pairs, choose_spread(backend, room, pairs, keys, wanted));
+    if (!chosen.empty()) {
+      const Edges more = new_edges(backend, original, chosen);
+      added = added.count() == 0 ? more : add_edges(backend, added, more).edges;
+    } else if (left.second == 0 || !room.cap.try_raise(alpha, original.edges.count())) {
+      break;
+    }
+  }
   const Derived latent = add_edges(backend, original.edges, added);
   scale_components(backend, original.components, latent.edges, original.component_weight);
   return latent;

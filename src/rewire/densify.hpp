@@ -21,7 +21,8 @@ Original describe(Backend& backend, const Edges& edges);
 Edges new_edges(Backend& backend, const Original& original, const Buffer<Key>& pairs);
 
 /// The latent graph: the original, up to `alpha` new edges across the cuts that f shows, and each
-/// component scaled back to its weight.
+/// component scaled back to its weight. Candidates are drawn in rounds, each among the nodes that
+/// are not yet full, until one finds none.
 Derived densify(Backend& backend, const Original& original, const Buffer<double>& f, Index alpha,
                 Key seed, int draw, const GainSketch& sketch = {});
 

@@ -48,10 +48,12 @@ struct GainCap {
 
   /// Four lets a leaf become an ordinary node. Any other may double its degree.
   [[nodiscard]] GOKU_HOST_DEVICE Index of(Id degree) const { return larger<Id>(4, degree) + slack; }
-  /// By an eighth once that is more than 1, so that any α takes few passes.
-  GOKU_HOST_DEVICE void raise() { slack += larger<Index>(1, slack / 8); }
-  GOKU_HOST_DEVICE static bool may_rise(Index alpha, Index edges) {
-    return alpha > default_alpha(edges);
+  /// False, unless α is above the default. It rises by an eighth once that is more than 1, so that
+  /// any α takes few rounds.
+  GOKU_HOST_DEVICE bool try_raise(Index alpha, Index edges) {
+    if (alpha <= default_alpha(edges)) return false;
+    slack += larger<Index>(1, slack / 8);
+    return true;
   }
 };
 
@@ -108,6 +110,13 @@ std::string changed_components_warning(Index before, Index after);
 
 /// Records that the output is the input, and why. `tried` is whether any draw differed from it.
 void mark_unchanged(RewireReport& report, bool tried);
+
+/// A node's weight as the end of a candidate: (1 + |f_u|/mean |f|)/(deg u)². A later round makes up
+/// for a few nodes having had nearly all of that, so there the weights are equal.
+GOKU_HOST_DEVICE inline double propensity_of(double f_u, double mean, Id degree, int round) {
+  if (round > 0) return 1;
+  return (1 + (mean > 0 ? larger(f_u, -f_u) / mean : 0)) / square(double(degree));
+}
 
 /// Ends whose f differ by only rounding are twins, and get no edge.
 GOKU_HOST_DEVICE inline double separation(double f_u, double f_v) {

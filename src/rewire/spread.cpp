@@ -2,8 +2,6 @@
 
 #include <cstdint>
 
-#include "rewire/rules.hpp"
-
 namespace goku::GOKU_BACKEND {
 namespace {
 
@@ -11,15 +9,12 @@ namespace {
 struct Choice {
   PairCode code;
   Buffer<Key> pairs;
-  Buffer<Id> neighbours;
-  Buffer<Id> gain;
+  Room room;
   Buffer<std::uint8_t> taken;
-  GainCap cap = {};
 
   [[nodiscard]] GOKU_DEVICE Id end(Index pair, Index side) const {
     return side == 0 ? code.low(pairs[pair]) : code.high(pairs[pair]);
   }
-  [[nodiscard]] GOKU_DEVICE Index room(Id u) const { return cap.of(neighbours[u]) - gain[u]; }
 };
 
 /// Flags the pairs that taking `ordered` one by one would accept. A pair is accepted if fewer
@@ -34,7 +29,7 @@ Buffer<std::uint8_t> accept_in_order(Backend& backend, const Choice& choice,
   const auto place = places_in(backend, by_node, ends);
   const auto first = run_offsets(
       backend, tabulate<Id>(backend, ends, [=] GOKU_DEVICE(Index i) { return nodes[i]; }),
-      choice.gain.size());
+      choice.room.gain.size());
   const auto accepted = filled<std::uint8_t>(backend, ordered.size(), 1);
   for (double changes = 1; changes > 0;) {
     const auto before =
@@ -42,7 +37,7 @@ Buffer<std::uint8_t> accept_in_order(Backend& backend, const Choice& choice,
     changes = sum(backend, ordered.size(), [=] GOKU_DEVICE(Index k) {
       const auto fits = [&](Index i) {
         const Id u = Id(nodes[place[i]]);
-        return before[place[i]] - before[first[u]] < choice.room(u);
+        return before[place[i]] - before[first[u]] < choice.room.of(u);
       };
       const std::uint8_t was = accepted[k];
       accepted[k] = fits(2 * k) && fits(2 * k + 1) ? 1 : 0;
@@ -56,8 +51,8 @@ Buffer<std::uint8_t> accept_in_order(Backend& backend, const Choice& choice,
 Index take_batch(Backend& backend, const Choice& choice, const Buffer<Key>& keys, Index batch,
                  Index wanted) {
   const auto open = select(backend, keys.size(), [=] GOKU_DEVICE(Index i) {
-    return keys[i] != kNeverChosen && choice.taken[i] == 0 && choice.room(choice.end(i, 0)) > 0 &&
-           choice.room(choice.end(i, 1)) > 0;
+    return keys[i] != kNeverChosen && choice.taken[i] == 0 &&
+           choice.room.of(choice.end(i, 0)) > 0 && choice.room.of(choice.end(i, 1)) > 0;
   });
   if (open.empty()) return 0;
   auto ordered = gather(backend, open, smallest(backend, gather(backend, keys, open), batch));
@@ -68,27 +63,22 @@ Index take_batch(Backend& backend, const Choice& choice, const Buffer<Key>& keys
   for_each(backend, count, [=] GOKU_DEVICE(Index k) {
     const Id pair = ordered[accepted[k]];
     choice.taken[pair] = 1;
-    atomic_add(choice.gain[choice.end(pair, 0)], Id{1});
-    atomic_add(choice.gain[choice.end(pair, 1)], Id{1});
+    atomic_add(choice.room.gain[choice.end(pair, 0)], Id{1});
+    atomic_add(choice.room.gain[choice.end(pair, 1)], Id{1});
   });
   return count;
 }
 
 }  // namespace
 
-Buffer<Id> choose_spread(Backend& backend, const Edges& edges, const Buffer<Id>& neighbours,
-                         const Buffer<Key>& pairs, const Buffer<Key>& keys, Index alpha) {
-  Choice choice{PairCode(edges.nodes), pairs, neighbours, filled<Id>(backend, edges.nodes, 0),
-                filled<std::uint8_t>(backend, pairs.size(), 0)};
-  const auto possible = Index(
-      sum(backend, keys.size(), [=] GOKU_DEVICE(Index i) { return keys[i] != kNeverChosen; }));
-  for (Index wanted = smaller(alpha, possible); wanted > 0;) {
-    // The size of a batch does not change the result. This one usually has enough pairs that fit.
-    const Index taken = take_batch(backend, choice, keys, 2 * alpha, wanted);
-    wanted -= taken;
-    if (taken > 0) continue;
-    if (!GainCap::may_rise(alpha, edges.count())) break;
-    choice.cap.raise();
+Buffer<Id> choose_spread(Backend& backend, const Room& room, const Buffer<Key>& pairs,
+                         const Buffer<Key>& keys, Index wanted) {
+  const Choice choice{PairCode(room.gain.size()), pairs, room,
+                      filled<std::uint8_t>(backend, pairs.size(), 0)};
+  // The size of a batch does not change the result. This one usually has enough pairs that fit.
+  const Index batch = 2 * wanted;
+  for (Index taken = 1; wanted > 0 && taken > 0; wanted -= taken) {
+    taken = take_batch(backend, choice, keys, batch, wanted);
   }
   return backend.select(choice.taken);
 }

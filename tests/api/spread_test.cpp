@@ -1,6 +1,6 @@
 // New edges must not make new hubs, though the Fiedler vector sits on a few nodes.
 
-#include <algorithm>
+#include <cmath>
 
 #include "goku/goku.hpp"
 #include "tests/support/batches.hpp"
@@ -29,6 +29,11 @@ TEST(Spread, NoNodeGainsMoreThanItsCap) {
               rewire(context, graph.view(),
                      {.method = method, .seed = seed, .verify = false, .guide = guide});
           EXPECT_GT(out.report.added, 8);
+          // The tail is full after 8, and the other nodes take the rest of α.
+          if (method == Method::goku_densify) {
+            EXPECT_EQ(out.report.added,
+                      std::lround((guide == Guide::fiedler ? 0.05 : 0.04) * double(graph.edges())));
+          }
           EXPECT_TRUE(is_spread(graph.view(), out.graph.view(), out.report.largest_degree_gain));
         }
       }

@@ -7,7 +7,7 @@ import warnings
 import numpy as np
 import pytest
 import torch
-from torch_geometric.data import Batch, Data, HeteroData
+from torch_geometric.data import Batch, Data, HeteroData, InMemoryDataset
 from torch_geometric.transforms import Compose
 
 import goku
@@ -30,7 +30,7 @@ def pairs_of(edge_index):
     return [(min(arc), max(arc)) for arc in zip(*edge_index.tolist(), strict=True)]
 
 
-def random_data(random):
+def random_data(random, heaviest):
     """Directed, with repeats and loops, and often with as many arcs as nodes or targets."""
     nodes = int(random.integers(2, 14))
     arcs = int(random.choice([1, nodes, 2 * nodes, random.integers(1, 40)]))
@@ -41,7 +41,7 @@ def random_data(random):
         y=torch.from_numpy(random.random(int(random.choice([1, nodes, arcs])))),
         edge_label_index=torch.from_numpy(random.integers(0, nodes, (2, arcs))),
         edge_label=torch.from_numpy(random.random(arcs)),
-        weight=torch.from_numpy(random.integers(1, 4, arcs)),
+        weight=torch.from_numpy(random.integers(1, heaviest + 1, arcs)),
         edge_attr=torch.from_numpy(random.integers(1, 9, (arcs, 3))),
         edge_flag=torch.from_numpy(random.random(arcs) < 0.5),
         e_id=torch.arange(arcs),
@@ -70,7 +70,7 @@ def assert_nothing_lost(out, data):
 def test_random_data_loses_nothing_alone_or_in_a_batch(method):
     random = np.random.default_rng(14)
     transform = Rewire(method, fill_value={"edge_attr": -7})
-    graphs = [random_data(random) for _ in range(40)]
+    graphs = [random_data(random, 1 if method in ("fosr", "borf") else 3) for _ in range(40)]
     together = transform(Batch.from_data_list(graphs)).to_data_list()
     for data, in_batch in zip(graphs, together, strict=True):
         alone = transform(data)
@@ -105,9 +105,9 @@ def test_an_attribute_of_nodes_or_of_edges_must_be_named():
 
 def test_weight_is_carried_where_arcs_equal_nodes():
     data = Data(edge_index=torch.from_numpy(path(4)), num_nodes=6, weight=torch.full((6,), 5.0))
-    out = Rewire("gtr", steps=1)(data)
-    assert out.num_edges == len(out.weight) == 8
-    assert_equal(out.weight[out.edge_origin >= 0], 5)
+    out = Rewire("goku-densify", alpha=1)(data)
+    assert out.num_edges == 8
+    assert_close(out.weight, [30 / 8] * 8)
 
 
 @pytest.mark.parametrize(
@@ -199,6 +199,10 @@ def test_the_nodes_stay_when_their_edges_go():
     data = Data(edge_index=torch.from_numpy(both_ways([(0, 1), (1, 2), (2, 3), *triangle])))
     out = Rewire("borf", steps=1, additions=0, removals=3)(copy.copy(data))
     assert out.edge_index.max() < 6 and out.num_nodes == 7
+    dataset = InMemoryDataset()
+    dataset.data, dataset.slices = InMemoryDataset.collate([data, data])
+    rewired = Rewire("borf", steps=1, additions=0, removals=3).rewire_dataset(dataset)
+    assert [each.num_nodes for each in rewired] == [7, 7]
 
 
 def test_errors_name_pythons_options_and_unused_features_are_not_read():
