@@ -15,6 +15,8 @@ struct Table {
   Buffer<Id> column;
   /// Each column's sum, and how many of its numbers are not 0.
   Buffer<Sums> totals;
+  /// Where the entries start. A graph of a batch has those of the earlier graphs before its own.
+  Index first = 0;
 
   /// f(column, value) for what is not 0 in row u.
   template <class F>
@@ -22,7 +24,8 @@ struct Table {
     const Index begin = x.offsets ? x.offsets[u] : u * x.columns;
     const Index end = x.offsets ? x.offsets[u + 1] : begin + x.columns;
     for (Index k = begin; k < end; ++k) {
-      if (const double value = x.values[k]; value != 0) f(x.offsets ? column[k] : k - begin, value);
+      if (const double value = x.values[k]; value != 0)
+        f(x.offsets ? column[k - first] : k - begin, value);
     }
   }
 };
@@ -49,12 +52,16 @@ Table dense_table(Backend& backend, const Features& x, Index nodes) {
 }
 
 Table sparse_table(Backend& backend, const Features& x, Index nodes) {
-  const auto entries =
-      evaluate<Index>(backend, nodes, [=] GOKU_DEVICE(Index u) { return x.offsets[u]; });
+  const auto bounds = download(backend, tabulate<Index>(backend, 2, [=] GOKU_DEVICE(Index i) {
+                                 return x.offsets[i * nodes];
+                               }));
+  const Index first = bounds[0];
+  const Index entries = bounds[1] - first;
   if (entries > kMaxCount) {
     throw InputError(text("the features have ", entries, " entries, and the most is ", kMaxCount));
   }
-  auto keys = tabulate<Key>(backend, entries, [=] GOKU_DEVICE(Index k) { return x.indices[k]; });
+  auto keys =
+      tabulate<Key>(backend, entries, [=] GOKU_DEVICE(Index k) { return x.indices[first + k]; });
   const auto order = sort_positions(backend, keys, bits_below(x.columns));
   const auto starts = run_starts(backend, keys);
   const Rows runs =
@@ -64,16 +71,16 @@ Table sparse_table(Backend& backend, const Features& x, Index nodes) {
   const auto column = allocate<Id>(backend, entries);
   const auto totals = allocate<Sums>(backend, runs.count);
   sum_rows<double, 1>(
-      backend, runs, [=] GOKU_DEVICE(Index, Index i, int) { return x.values[order[i]]; },
+      backend, runs, [=] GOKU_DEVICE(Index, Index i, int) { return x.values[first + order[i]]; },
       [=] GOKU_DEVICE(Index j, int, double total) { totals[j].first = total; });
   sum_rows<double, 1>(
       backend, runs,
       [=] GOKU_DEVICE(Index j, Index i, int) {
         column[order[i]] = Id(j);
-        return double(x.values[order[i]] != 0);
+        return double(x.values[first + order[i]] != 0);
       },
       [=] GOKU_DEVICE(Index j, int, double total) { totals[j].second = total; });
-  return {x, column, totals};
+  return {x, column, totals, first};
 }
 
 }  // namespace

@@ -119,11 +119,14 @@ TEST(Batch, SlicesSparseFeaturesAsItDoesDenseOnes) {
   BatchView sparse = batch.view();
   sparse.graph.features.offsets = offsets.data();
   sparse.graph.features.indices = indices.data();
-  const RewiredBatch result = rewire(make_context(), sparse, {.beta = 0.8});
-  EXPECT_TRUE(
-      same_graph(result.graph, rewire(make_context(), batch.view(), {.beta = 0.8}).graph, 1e-12));
-  EXPECT_TRUE(same_graph(batch.part(result, 1),
-                         rewire(make_context(), wide.view(), {.beta = 0.8}).graph, 1e-12));
+  for (const Method method : {Method::goku, Method::goku_features}) {
+    const RewireOptions options{.method = method, .beta = 0.8};
+    const RewiredBatch result = rewire(make_context(), sparse, options);
+    EXPECT_TRUE(
+        same_graph(result.graph, rewire(make_context(), batch.view(), options).graph, 1e-12));
+    EXPECT_TRUE(same_graph(batch.part(result, 1),
+                           rewire(make_context(), wide.view(), options).graph, 1e-12));
+  }
 }
 
 TEST(Batch, RefusesBadOffsetsAndEdgesBetweenGraphs) {
