@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "bench/suite.hpp"
-#include "generate/generate.hpp"
+#include "cli/generate/generate.hpp"
 #include "goku/goku.hpp"
 #include "tests/support/data.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "bench/suite.hpp"
-#include "generate/generate.hpp"
+#include "cli/generate/generate.hpp"
 #include "goku/goku.hpp"
 #include "tests/support/data.hpp"
 

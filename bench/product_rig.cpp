@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "solve/matrix.hpp"
+#include "linalg/laplacian.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "generate/generate.hpp"
+#include "cli/generate/generate.hpp"
 #include "goku/context.hpp"
 
 namespace goku::bench {

@@ -1,4 +1,5 @@
-add_library(goku_kernels OBJECT ${GOKU_ALGORITHMS} cub.cu empty_kernel.cu grouping.cpp layouts.cpp)
+goku_units(cuda_units CUDA)
+add_library(goku_kernels OBJECT ${cuda_units} cub.cu empty_kernel.cu)
 goku_use_nvcc(goku_kernels)
 
 # These only call libraries, so the host compiler builds them.

@@ -5,11 +5,11 @@
 #include <functional>
 #include <memory>
 
-#include "backend/buffer.hpp"
-#include "backend/memory_plan.hpp"
-#include "backend/reporter.hpp"
-#include "backend/scratch.hpp"
-#include "common/ranks.hpp"
+#include "core/buffer.hpp"
+#include "core/memory_plan.hpp"
+#include "core/ranks.hpp"
+#include "core/reporter.hpp"
+#include "core/scratch.hpp"
 #include "goku/context.hpp"
 
 namespace goku::cuda {

@@ -2,7 +2,7 @@
 
 #include <cusolverDn.h>
 
-#include "common/text.hpp"
+#include "core/text.hpp"
 #include "kernels/shared_library.hpp"
 
 namespace goku::cuda {

@@ -2,7 +2,7 @@
 
 #include <cusparse.h>
 
-#include "common/text.hpp"
+#include "core/text.hpp"
 #include "kernels/shared_library.hpp"
 
 namespace goku::cuda {

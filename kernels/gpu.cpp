@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "api/gpu.hpp"
-#include "common/text.hpp"
+#include "core/gpu_description.hpp"
+#include "core/text.hpp"
 #include "goku/error.hpp"
 #include "kernels/check.hpp"
 #include "kernels/cusolver.hpp"

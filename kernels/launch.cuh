@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "common/types.hpp"
+#include "core/types.hpp"
 #include "kernels/backend.hpp"
 #include "kernels/check.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <type_traits>
 
-#include "backend/rows.hpp"
+#include "core/rows.hpp"
 #include "kernels/backend.hpp"
 
 namespace goku::cuda {

@@ -3,7 +3,7 @@
 // Loops over items and over a panel's cells. Neighbouring threads take neighbouring cells, so a
 // panel is read and written in whole sectors.
 
-#include "backend/buffer.hpp"
+#include "core/buffer.hpp"
 #include "kernels/launch.cuh"
 
 namespace goku::cuda {

@@ -6,7 +6,7 @@
 // A row of more than kLongRow entries is first cut into segments with a warp each, and its own
 // threads add only the segments' sums: 40 of them for a hub of 10,000 neighbours.
 
-#include "backend/rows.hpp"
+#include "core/rows.hpp"
 #include "kernels/launch.cuh"
 #include "kernels/loops.cuh"
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "common/text.hpp"
+#include "core/text.hpp"
 #include "goku/error.hpp"
 #include "kernels/backend.hpp"
 #include "kernels/check.hpp"

@@ -8,7 +8,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "common/text.hpp"
+#include "core/text.hpp"
 #include "goku/error.hpp"
 
 namespace goku::cuda {

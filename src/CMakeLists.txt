@@ -3,6 +3,45 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 # Its shared library: the static one that Debian builds cannot go into a shared object.
 find_package(Qhull REQUIRED NO_MODULE)
 
+goku_module(core CPU input_checks.cpp)
+goku_module(backend
+  PORTABLE operations.cpp
+  CPU cpu/arrays.cpp cpu/backend.cpp cpu/grouping.cpp cpu/sort.cpp cpu/threads.cpp
+  CUDA cuda/grouping.cpp cuda/layouts.cpp)
+goku_module(graph
+  PORTABLE adjacency.cpp blocks.cpp components.cpp edges.cpp forest.cpp input.cpp similarity.cpp
+  CPU editable.cpp)
+goku_module(linalg
+  PORTABLE distributed.cpp laplacian.cpp refinement.cpp solver.cpp
+    direct/elimination.cpp direct/selected_inverse.cpp
+    eigen/eigenpairs.cpp eigen/fiedler_guide.cpp eigen/lobpcg.cpp eigen/small_components.cpp
+    multigrid/aggregation.cpp multigrid/hierarchy.cpp multigrid/spectral_gap.cpp)
+goku_module(analysis
+  PORTABLE curvature/forman.cpp metrics/compare.cpp metrics/quadratic_form.cpp metrics/spectrum.cpp
+    neighbours/neighbours.cpp neighbours/nn_descent.cpp neighbours/points.cpp
+    resistance/edge_resistances.cpp resistance/gain_sketch.cpp resistance/pair_resistances.cpp
+    resistance/projections.cpp resistance/sketch.cpp resistance/total_resistance.cpp
+  CPU curvature/forman_counter.cpp curvature/forman_tracker.cpp curvature/ollivier.cpp
+    curvature/transport.cpp)
+goku_module(sparsify
+  PORTABLE likelihood.cpp sample.cpp sparsify.cpp uss.cpp
+  CPU budget.cpp)
+goku_module(rewire
+  PORTABLE complete.cpp edit.cpp expander.cpp fosr.cpp laser.cpp gtr/exact.cpp gtr/gtr.cpp gtr/sketched.cpp
+    goku/balance.cpp goku/densify.cpp goku/goku.cpp goku/pull.cpp goku/spread.cpp
+    batch/batch.cpp batch/dense.cpp batch/rewire_batch.cpp method.cpp
+  CPU borf.cpp catalog.cpp sdrf.cpp warnings.cpp goku/budget.cpp
+    delaunay/delaunay.cpp delaunay/pca.cpp delaunay/triangulation.cpp)
+goku_module(api
+  PORTABLE backend_calls.cpp
+  CPU calls.cpp context.cpp engine.cpp reference_calls.cpp tool_options.cpp)
+goku_units(cpu_units CPU)
+goku_join(goku_dense_units reference
+  reference/batch.cpp reference/densify.cpp reference/graph.cpp reference/measures.cpp reference/pull.cpp
+  reference/rewire.cpp reference/sample.cpp reference/sparsify.cpp reference/tools.cpp)
+goku_join(goku_dense_units dense
+  backend/cpu/dense.cpp linalg/eigen/lanczos_record.cpp linalg/eigen/rayleigh_ritz.cpp)
+
 function(goku_add_host_objects target)
   add_library(${target} OBJECT ${ARGN})
   goku_use_backend(${target} cpu)
@@ -11,10 +50,9 @@ function(goku_add_host_objects target)
 endfunction()
 
 # The tests build the first again under the sanitizers, with an arena that those can see into.
-goku_add_host_objects(goku_cpu ${GOKU_ALGORITHMS} units/api.cpp units/cpu.cpp units/cpu_methods.cpp)
-goku_add_host_objects(goku_arena cpu/arena.cpp)
-goku_add_host_objects(goku_dense cpu/dense.cpp reference/dense.cpp spectral/lanczos_record.cpp
-  spectral/rayleigh_ritz.cpp units/reference.cpp)
+goku_add_host_objects(goku_cpu ${cpu_units})
+goku_add_host_objects(goku_arena backend/cpu/arena.cpp)
+goku_add_host_objects(goku_dense ${goku_dense_units} reference/dense.cpp)
 goku_add_host_objects(goku_without_cuda api/without_cuda.cpp)
 target_compile_definitions(goku_without_cuda PRIVATE GOKU_WHY_NO_CUDA="${GOKU_WHY_NO_CUDA}")
 

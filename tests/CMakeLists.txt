@@ -20,10 +20,10 @@ set(GOKU_API_TESTS
   api/solver_test.cpp
   api/sparsify_test.cpp
   api/spread_test.cpp
-  methods/common_test.cpp
-  methods/fosr_test.cpp
-  methods/gtr_test.cpp
-  methods/laser_test.cpp)
+  rewire/common_test.cpp
+  rewire/fosr_test.cpp
+  rewire/gtr_test.cpp
+  rewire/laser_test.cpp)
 
 # Tests of internals, on the fixture in support/backend_test.hpp. They are compiled for each backend.
 set(GOKU_INTERNAL_TESTS
@@ -31,21 +31,21 @@ set(GOKU_INTERNAL_TESTS
   backend/dense_test.cpp
   backend/loops_test.cpp
   backend/panel_products_test.cpp
-  features/neighbours_test.cpp
+  analysis/neighbours/neighbours_test.cpp
   graph/components_test.cpp
   graph/edges_test.cpp
   graph/forest_test.cpp
   graph/input_test.cpp
   graph/similarity_test.cpp
-  report/spectrum_test.cpp
-  report/total_resistance_test.cpp
-  rewire/paper_test.cpp
-  rewire/pipeline_test.cpp
-  rewire/steps_test.cpp
-  solve/matrix_test.cpp
-  solve/resistance_test.cpp
-  solve/sharing_test.cpp
-  spectral/guide_test.cpp)
+  analysis/metrics/spectrum_test.cpp
+  analysis/resistance/total_resistance_test.cpp
+  rewire/goku/paper_test.cpp
+  rewire/goku/pipeline_test.cpp
+  rewire/goku/steps_test.cpp
+  linalg/laplacian_test.cpp
+  analysis/resistance/edge_resistances_test.cpp
+  linalg/distributed_test.cpp
+  linalg/eigen/fiedler_guide_test.cpp)
 
 # Tests of the public interface on device arrays, for gpu_test and ptx_test.
 set(GOKU_DEVICE_TESTS
@@ -53,9 +53,9 @@ set(GOKU_DEVICE_TESTS
 
 # Tests of what only the CPU has, for host_test and sanitized_test.
 set(GOKU_CPU_METHOD_TESTS
-  methods/borf_test.cpp
-  methods/delaunay_test.cpp
-  methods/sdrf_test.cpp)
+  rewire/borf_test.cpp
+  rewire/delaunay_test.cpp
+  rewire/sdrf_test.cpp)
 
 # Tests that no backend affects, and slow ones on real graphs. They run once, on the CPU.
 set(GOKU_HOST_TESTS
@@ -65,10 +65,10 @@ set(GOKU_HOST_TESTS
   acceptance/tools_test.cpp
   api/threads_test.cpp
   api/without_cuda_test.cpp
-  common/poisson_test.cpp
-  common/random_test.cpp
-  cpu/arena_test.cpp
-  cpu/threads_test.cpp
+  core/poisson_test.cpp
+  core/random_test.cpp
+  backend/cpu/arena_test.cpp
+  backend/cpu/threads_test.cpp
   reference/measures_test.cpp
   support/compare_test.cpp)
 
@@ -113,8 +113,7 @@ target_link_libraries(host_test PRIVATE goku_cpu goku_arena goku_cpu_method_test
 goku_discover_tests(host_test host cpu)
 
 get_target_property(cpu_sources goku_cpu SOURCES)
-list(TRANSFORM cpu_sources REPLACE "^units" ${PROJECT_SOURCE_DIR}/src/units)
-add_executable(sanitized_test ${cpu_sources} cpu/heap_arena.cpp support/cpu_platform.cpp)
+add_executable(sanitized_test ${cpu_sources} backend/cpu/heap_arena.cpp support/cpu_platform.cpp)
 goku_use_backend(sanitized_test cpu)
 # Unoptimised, the copies of each loop for each SIMD level cost nothing to compile.
 target_compile_options(sanitized_test PRIVATE
@@ -146,5 +145,4 @@ add_subdirectory(cli)
 # Only ./dev fuzz builds the fuzzer. This target tells the linter how to compile it.
 add_library(readers_fuzz OBJECT EXCLUDE_FROM_ALL fuzz/readers_fuzz.cpp)
 goku_configure(readers_fuzz)
-add_subdirectory(generate)
 add_subdirectory(io)

@@ -12,9 +12,9 @@
 #include "arrays.hpp"
 #include "goku/batch.hpp"
 #include "methods.hpp"
-#include "methods/rules.hpp"
 #include "module.hpp"
 #include "options.hpp"
+#include "rewire/catalog.hpp"
 
 namespace goku::python {
 namespace {

@@ -2,12 +2,12 @@
 
 #include "api/cost.hpp"
 #include "api/engine.hpp"
-#include "common/input_checks.hpp"
-#include "common/limits.hpp"
-#include "common/text.hpp"
-#include "methods/rules.hpp"
-#include "rewire/rules.hpp"
-#include "sparsify/rules.hpp"
+#include "core/input_checks.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+#include "rewire/catalog.hpp"
+#include "rewire/goku/budget.hpp"
+#include "sparsify/budget.hpp"
 
 namespace goku {
 namespace {

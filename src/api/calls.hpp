@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "common/ranks.hpp"
+#include "core/ranks.hpp"
 #include "goku/goku.hpp"
 
 namespace goku::cpu {

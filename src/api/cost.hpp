@@ -8,7 +8,7 @@
 #include <cmath>
 #include <variant>
 
-#include "common/limits.hpp"
+#include "core/limits.hpp"
 #include "goku/goku.hpp"
 
 namespace goku::cost {

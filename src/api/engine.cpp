@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "api/gpu.hpp"
-#include "common/limits.hpp"
-#include "common/text.hpp"
+#include "core/gpu_description.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
 #include "goku/error.hpp"
 
 namespace goku::detail {

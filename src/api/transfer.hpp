@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
+#include "analysis/resistance/pair_resistances.hpp"
 #include "graph/input.hpp"
-#include "methods/rules.hpp"
-#include "solve/energy.hpp"
+#include "rewire/catalog.hpp"
 
 namespace goku::GOKU_BACKEND {
 

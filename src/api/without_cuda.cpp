@@ -1,5 +1,5 @@
 #include "api/calls.hpp"
-#include "api/gpu.hpp"
+#include "core/gpu_description.hpp"
 #include "goku/error.hpp"
 
 namespace goku::detail {

@@ -28,9 +28,9 @@
 // The order of every floating-point sum depends on the sizes alone, never on the threads.
 
 #ifdef GOKU_BACKEND_CPU
-#include "cpu/atomics.hpp"
-#include "cpu/backend.hpp"
-#include "cpu/loops.hpp"
+#include "backend/cpu/atomics.hpp"
+#include "backend/cpu/backend.hpp"
+#include "backend/cpu/loops.hpp"
 #else
 #include "kernels/atomics.cuh"
 #include "kernels/backend.hpp"

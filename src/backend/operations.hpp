@@ -7,8 +7,8 @@
 #include <cstring>
 #include <vector>
 
-#include "backend/buffer.hpp"
-#include "backend/rows.hpp"
+#include "core/buffer.hpp"
+#include "core/rows.hpp"
 
 namespace goku::GOKU_BACKEND {
 

@@ -14,25 +14,10 @@
 //   for_each_call(backend, count, f)     f(backend, i), on the host, on any of the CPU's threads
 
 #include "backend/backend.hpp"
-
-namespace goku::GOKU_BACKEND {
-
-struct alignas(16) Ranked {
-  Key key;
-  /// As wide as the key, since copying padding would read unwritten memory.
-  Index item;
-
-  GOKU_DEVICE bool operator<(const Ranked& other) const {
-    return key != other.key ? key < other.key : item < other.item;
-  }
-};
-
-GOKU_HOST_DEVICE constexpr int padded(int length) { return (length + 3) / 4 * 4; }
-
-}  // namespace goku::GOKU_BACKEND
+#include "core/ranked.hpp"
 
 #ifdef GOKU_BACKEND_CPU
-#include "cpu/team.hpp"
+#include "backend/cpu/team.hpp"
 #else
-#include "kernels/team.cuh"
+#include "backend/cuda/team.hpp"
 #endif

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "goku/error.hpp"
-#include "io/text.hpp"
+#include "io/text/text.hpp"
 
 // Commands describe themselves with these types, so that only program.cpp compiles CLI11.
 namespace goku::cli {

@@ -2,9 +2,9 @@
 
 #include <string>
 
-#include "common/limits.hpp"
+#include "core/limits.hpp"
 #include "goku/error.hpp"
-#include "io/fields.hpp"
+#include "io/text/fields.hpp"
 
 namespace goku::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "goku/error.hpp"
-#include "io/edge_index.hpp"
 #include "io/files.hpp"
+#include "io/formats/edge_index.hpp"
 
 namespace goku::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/inputs.hpp"
 
-#include "io/matching.hpp"
+#include "io/tables/matching.hpp"
 
 namespace goku::cli {
 

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "cli/summary.hpp"
-#include "io/feature_file.hpp"
 #include "io/graph_file.hpp"
+#include "io/tables/feature_file.hpp"
 
 // Inputs of more than one file. Their warnings go to the summary.
 namespace goku::cli {

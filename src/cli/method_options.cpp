@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/limits.hpp"
+#include "core/limits.hpp"
 
 namespace goku::cli {
 namespace {

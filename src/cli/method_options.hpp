@@ -10,7 +10,7 @@
 
 #include "cli/command.hpp"
 #include "goku/methods.hpp"
-#include "io/feature_file.hpp"
+#include "io/tables/feature_file.hpp"
 
 namespace goku::cli {
 

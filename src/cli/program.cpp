@@ -8,7 +8,7 @@
 
 #include "goku/error.hpp"
 #include "io/interruption.hpp"
-#include "methods/rules.hpp"
+#include "rewire/catalog.hpp"
 
 namespace goku::cli {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "common/ranks.hpp"
+#include "core/ranks.hpp"
 
 namespace goku::cli {
 

@@ -6,7 +6,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "common/estimate_text.hpp"
+#include "core/estimate_text.hpp"
 #include "goku/error.hpp"
 #include "io/files.hpp"
 

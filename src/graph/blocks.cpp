@@ -4,8 +4,8 @@
 
 #include "graph/blocks.hpp"
 
-#include "common/random.hpp"
-#include "common/text.hpp"
+#include "core/random.hpp"
+#include "core/text.hpp"
 #include "goku/error.hpp"
 #include "goku/graph.hpp"
 #include "graph/union_find.hpp"

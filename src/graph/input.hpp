@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "common/input_checks.hpp"
+#include "core/input_checks.hpp"
 #include "graph/edges.hpp"
 
 namespace goku::GOKU_BACKEND {

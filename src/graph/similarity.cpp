@@ -3,8 +3,8 @@
 #include <cfloat>
 #include <cmath>
 
-#include "common/advanced.hpp"
-#include "common/input_checks.hpp"
+#include "core/advanced.hpp"
+#include "core/input_checks.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {

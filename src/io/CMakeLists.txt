@@ -2,13 +2,20 @@ find_package(fmt 9 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(GOKU_UTF8PROC utf8proc REQUIRED)
 
-add_library(goku_io STATIC
-  census.cpp collection.cpp collection_writer.cpp column_names.cpp dimacs.cpp first_row.cpp names.cpp
-  edge_columns.cpp edge_index.cpp edge_list.cpp feature_file.cpp
-  fields.cpp files.cpp graph_file.cpp graph_writer.cpp input_file.cpp interruption.cpp
-  label_file.cpp matching.cpp matrix_market.cpp metis.cpp node_ids.cpp node_table.cpp npy.cpp
-  number_rows.cpp pair_file.cpp plain_rows.cpp repeats.cpp table.cpp text_reader.cpp weight_reader.cpp)
+goku_join(goku_io_units io
+  census.cpp files.cpp graph_file.cpp graph_writer.cpp input_file.cpp interruption.cpp node_ids.cpp
+  repeats.cpp)
+goku_join(goku_io_units io_text
+  text/column_names.cpp text/fields.cpp text/names.cpp text/number_rows.cpp text/table.cpp
+  text/text_reader.cpp)
+goku_join(goku_io_units io_formats
+  formats/collection.cpp formats/collection_writer.cpp formats/dimacs.cpp formats/edge_columns.cpp
+  formats/edge_index.cpp formats/edge_list.cpp formats/first_row.cpp formats/matrix_market.cpp
+  formats/metis.cpp formats/npy.cpp formats/plain_rows.cpp formats/weight_reader.cpp)
+goku_join(goku_io_units io_tables
+  tables/feature_file.cpp tables/label_file.cpp tables/matching.cpp tables/node_table.cpp
+  tables/pair_file.cpp)
+add_library(goku_io STATIC ${goku_io_units})
 goku_configure(goku_io)
-set_target_properties(goku_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 target_include_directories(goku_io PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(goku_io PRIVATE fmt::fmt ZLIB::ZLIB ${GOKU_UTF8PROC})

@@ -11,7 +11,7 @@
 
 #include "goku/error.hpp"
 #include "io/interruption.hpp"
-#include "io/text.hpp"
+#include "io/text/text.hpp"
 
 namespace goku::io {
 namespace {

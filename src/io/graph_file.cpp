@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "goku/error.hpp"
-#include "io/edge_index.hpp"
-#include "io/graph_formats.hpp"
-#include "io/matrix_market.hpp"
-#include "io/npy.hpp"
+#include "io/formats/edge_index.hpp"
+#include "io/formats/graph_formats.hpp"
+#include "io/formats/matrix_market.hpp"
+#include "io/formats/npy.hpp"
+#include "io/formats/weight_reader.hpp"
 #include "io/repeats.hpp"
-#include "io/weight_reader.hpp"
 
 namespace goku::io {
 namespace {

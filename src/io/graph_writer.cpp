@@ -10,10 +10,10 @@
 #include <utility>
 
 #include "goku/error.hpp"
-#include "io/edge_index.hpp"
-#include "io/fields.hpp"
-#include "io/graph_formats.hpp"
-#include "io/names.hpp"
+#include "io/formats/edge_index.hpp"
+#include "io/formats/graph_formats.hpp"
+#include "io/text/fields.hpp"
+#include "io/text/names.hpp"
 
 namespace goku::io {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "goku/error.hpp"
 #include "io/large_array.hpp"
-#include "io/names.hpp"
 #include "io/numbering.hpp"
+#include "io/text/names.hpp"
 
 namespace goku::io {
 namespace {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "io/graph_file.hpp"
-#include "io/text.hpp"
-#include "io/text_reader.hpp"
+#include "io/text/text.hpp"
+#include "io/text/text_reader.hpp"
 
 // Nodes as text calls them: by whole numbers or by names.
 namespace goku::io {

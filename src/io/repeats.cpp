@@ -10,7 +10,7 @@
 #include "goku/error.hpp"
 #include "io/large_array.hpp"
 #include "io/parallel.hpp"
-#include "io/text_reader.hpp"
+#include "io/text/text_reader.hpp"
 
 namespace goku::io {
 namespace {

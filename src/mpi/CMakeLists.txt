@@ -19,12 +19,3 @@ if(GOKU_CUDA)
 else()
   target_sources(goku_mpi PRIVATE without_gpus.cpp)
 endif()
-
-if(TARGET goku_cli)
-  add_executable(goku_mpi_command main.cpp)
-  goku_configure(goku_mpi_command)
-  target_link_libraries(goku_mpi_command PRIVATE goku_cli goku::mpi)
-  set_target_properties(goku_mpi_command PROPERTIES
-    OUTPUT_NAME goku-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  add_dependencies(goku_commands goku_mpi_command)
-endif()

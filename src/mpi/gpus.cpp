@@ -7,7 +7,7 @@
 #include <set>
 #include <thread>
 
-#include "common/text.hpp"
+#include "core/text.hpp"
 #include "goku/error.hpp"
 #include "kernels/check.hpp"
 #include "kernels/shared_library.hpp"

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "common/ranks.hpp"
+#include "core/ranks.hpp"
 
 namespace goku::mpi {
 

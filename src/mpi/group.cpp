@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "api/engine.hpp"
-#include "batch/division.hpp"
-#include "common/text.hpp"
+#include "core/batch_division.hpp"
+#include "core/text.hpp"
 #include "goku/mpi.hpp"
 #include "mpi/gpus.hpp"
 #include "mpi/link.hpp"

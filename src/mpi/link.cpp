@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <new>
 
-#include "common/text.hpp"
+#include "core/text.hpp"
 #include "goku/error.hpp"
 #include "mpi/gpus.hpp"
 

@@ -1,11 +1,11 @@
 #include "reference/batch.hpp"
 
-#include "batch/warnings.hpp"
-#include "common/input_checks.hpp"
+#include "analysis/resistance/has_fallen.hpp"
+#include "core/input_checks.hpp"
 #include "goku/error.hpp"
 #include "reference/graph.hpp"
-#include "report/has_fallen.hpp"
-#include "rewire/rules.hpp"
+#include "rewire/goku/budget.hpp"
+#include "rewire/warnings.hpp"
 
 namespace goku::reference {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "common/text.hpp"
+#include "core/text.hpp"
 #include "goku/error.hpp"
 #include "goku/reference.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "common/random.hpp"
+#include "core/random.hpp"
 #include "reference/graph.hpp"
 
 // Each of these builds every component's dense Laplacian, and throws InputError if one is too

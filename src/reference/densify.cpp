@@ -8,7 +8,7 @@
 
 #include "reference/dense.hpp"
 #include "reference/picker.hpp"
-#include "rewire/rules.hpp"
+#include "rewire/goku/budget.hpp"
 
 namespace goku::reference {
 namespace {

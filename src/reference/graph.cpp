@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "common/input_checks.hpp"
+#include "core/input_checks.hpp"
 
 namespace goku::reference {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "common/types.hpp"
+#include "core/types.hpp"
 #include "goku/graph.hpp"
 
 namespace goku::reference {

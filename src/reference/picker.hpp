@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "common/random.hpp"
+#include "core/random.hpp"
 
 namespace goku::reference {
 

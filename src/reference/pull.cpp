@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "features/rules.hpp"
+#include "analysis/neighbours/neighbour_code.hpp"
 
 namespace goku::reference {
 

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <numeric>
 
+#include "analysis/resistance/has_fallen.hpp"
 #include "goku/reference.hpp"
 #include "reference/dense.hpp"
 #include "reference/pull.hpp"
-#include "report/has_fallen.hpp"
-#include "rewire/rules.hpp"
+#include "rewire/goku/budget.hpp"
 #include "rewire/step_clock.hpp"
 
 namespace goku::reference {

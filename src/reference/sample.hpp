@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "common/random.hpp"
+#include "core/random.hpp"
 #include "reference/graph.hpp"
 
 namespace goku::reference {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/input_checks.hpp"
+#include "core/input_checks.hpp"
 #include "reference/dense.hpp"
 #include "reference/sample.hpp"
-#include "sparsify/rules.hpp"
+#include "sparsify/budget.hpp"
 
 namespace goku::reference {
 namespace {

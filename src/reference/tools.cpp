@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "common/input_checks.hpp"
+#include "core/input_checks.hpp"
 #include "goku/reference.hpp"
 #include "reference/dense.hpp"
 

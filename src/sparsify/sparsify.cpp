@@ -2,12 +2,12 @@
 
 #include <cmath>
 
+#include "analysis/metrics/quadratic_form.hpp"
+#include "analysis/resistance/edge_resistances.hpp"
 #include "graph/blocks.hpp"
 #include "graph/similarity.hpp"
-#include "report/quadratic_form.hpp"
-#include "rewire/sample.hpp"
-#include "solve/resistance.hpp"
-#include "sparsify/rules.hpp"
+#include "sparsify/budget.hpp"
+#include "sparsify/sample.hpp"
 #include "sparsify/uss.hpp"
 
 namespace goku::GOKU_BACKEND {

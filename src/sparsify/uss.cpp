@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "sparsify/rules.hpp"
-#include "spectral/eigenpairs.hpp"
+#include "linalg/eigen/eigenpairs.hpp"
+#include "sparsify/budget.hpp"
 
 namespace goku::GOKU_BACKEND {
 

@@ -1,5 +1,5 @@
 #include "goku/goku.hpp"
-#include "io/collection.hpp"
+#include "io/formats/collection.hpp"
 #include "reference/batch.hpp"
 #include "reference/dense.hpp"
 #include "tests/support/compare.hpp"

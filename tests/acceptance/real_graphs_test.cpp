@@ -9,7 +9,7 @@
 #include "goku/goku.hpp"
 #include "reference/dense.hpp"
 #include "reference/rewire.hpp"
-#include "rewire/rewire.hpp"
+#include "rewire/goku/goku.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/data.hpp"
 #include "tests/support/promises.hpp"

@@ -7,7 +7,7 @@
 #include "reference/dense.hpp"
 #include "reference/rewire.hpp"
 #include "reference/sparsify.hpp"
-#include "rewire/sample.hpp"
+#include "sparsify/sample.hpp"
 #include "tests/support/backend_test.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/graphs.hpp"

@@ -1,6 +1,6 @@
 // The whole call on the device under test, against other devices and against itself.
 
-#include "generate/generate.hpp"
+#include "cli/generate/generate.hpp"
 #include "goku/goku.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/data.hpp"

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "common/random.hpp"
+#include "core/random.hpp"
 #include "tests/support/backend_test.hpp"
 
 namespace goku::GOKU_BACKEND {

@@ -1,11 +1,11 @@
 find_package(nlohmann_json 3 REQUIRED)
 
 goku_join_tests(sources cli
-  cli/collection_test.cpp
-  cli/command_test.cpp cli/compare_test.cpp cli/fiedler_test.cpp cli/graph_options_test.cpp
-  cli/info_test.cpp cli/methods_test.cpp cli/misreading_test.cpp cli/overwriting_test.cpp
-  cli/report_test.cpp cli/resistance_test.cpp cli/solve_test.cpp
-  cli/sparsify_test.cpp cli/curvature_test.cpp cli/check_test.cpp)
+  cli/commands/collection_test.cpp
+  cli/command_test.cpp cli/commands/compare_test.cpp cli/commands/fiedler_test.cpp cli/graph_options_test.cpp
+  cli/commands/info_test.cpp cli/commands/methods_test.cpp cli/misreading_test.cpp cli/overwriting_test.cpp
+  cli/html/report_test.cpp cli/commands/resistance_test.cpp cli/commands/solve_test.cpp
+  cli/commands/sparsify_test.cpp cli/commands/curvature_test.cpp cli/commands/check_test.cpp)
 add_executable(command_test ${sources})
 goku_configure(command_test)
 target_compile_options(command_test PRIVATE -O0)
@@ -22,3 +22,8 @@ target_compile_options(wrong_results_test PRIVATE -O0)
 target_link_libraries(wrong_results_test PRIVATE
   goku_cli GTest::gtest_main nlohmann_json::nlohmann_json)
 goku_discover_tests(wrong_results_test cli cpu)
+
+add_executable(generate_test generate/generate_test.cpp)
+goku_configure(generate_test)
+target_link_libraries(generate_test PRIVATE goku_generate GTest::gtest_main)
+goku_discover_tests(generate_test generate cpu)

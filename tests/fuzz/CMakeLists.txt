@@ -3,7 +3,9 @@ cmake_minimum_required(VERSION 3.25)
 project(goku_fuzz LANGUAGES CXX)
 
 cmake_path(SET PROJECT_SOURCE_DIR NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+include(${PROJECT_SOURCE_DIR}/cmake/modules.cmake)
 function(goku_configure target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   target_compile_features(${target} PRIVATE cxx_std_20)
 endfunction()
 

@@ -9,12 +9,12 @@
 
 #include "goku/error.hpp"
 #include "io/census.hpp"
-#include "io/collection_writer.hpp"
-#include "io/feature_file.hpp"
+#include "io/formats/collection_writer.hpp"
 #include "io/graph_writer.hpp"
-#include "io/label_file.hpp"
-#include "io/matching.hpp"
-#include "io/pair_file.hpp"
+#include "io/tables/feature_file.hpp"
+#include "io/tables/label_file.hpp"
+#include "io/tables/matching.hpp"
+#include "io/tables/pair_file.hpp"
 
 namespace goku::io {
 namespace {

@@ -6,7 +6,7 @@
 #define QUALIFIERS static inline
 #include <curand_kernel.h>
 
-#include "common/random.hpp"
+#include "core/random.hpp"
 
 namespace goku::test {
 namespace {

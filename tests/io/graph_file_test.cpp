@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "io/census.hpp"
-#include "io/matching.hpp"
+#include "io/tables/matching.hpp"
 #include "tests/io/file_test.hpp"
 #include "tests/support/data.hpp"
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "common/text.hpp"
+#include "core/text.hpp"
 
 namespace goku::ptx {
 

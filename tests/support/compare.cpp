@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "common/types.hpp"
+#include "core/types.hpp"
 
 namespace goku::test {
 

@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "api/engine.hpp"
-#include "cpu/backend.hpp"
+#include "backend/cpu/backend.hpp"
 #include "tests/support/platform.hpp"
 
 namespace goku::test {

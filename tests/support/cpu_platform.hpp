@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/simd.hpp"
+#include "backend/cpu/simd.hpp"
 
 namespace goku::test {
 

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "api/gpu.hpp"
+#include "core/gpu_description.hpp"
 #include "goku/error.hpp"
 #include "kernels/check.hpp"
 #include "tests/support/device.hpp"

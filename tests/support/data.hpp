@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "io/feature_file.hpp"
 #include "io/graph_file.hpp"
+#include "io/tables/feature_file.hpp"
 
 /// Skips the test, visibly, where the data is absent.
 #define GOKU_REQUIRE_DATA() \

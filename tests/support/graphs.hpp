@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "common/types.hpp"
+#include "core/types.hpp"
 #include "goku/graph.hpp"
 
 namespace goku::test {

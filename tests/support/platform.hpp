@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "common/types.hpp"
+#include "core/types.hpp"
 #include "goku/context.hpp"
 
 namespace goku::test {

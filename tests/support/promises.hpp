@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "common/types.hpp"
+#include "core/types.hpp"
 #include "goku/rewire.hpp"
 
 namespace goku::test {

@@ -1,6 +1,6 @@
 #include "cli/check/inputs.hpp"
 
-#include "generate/generate.hpp"
+#include "cli/generate/generate.hpp"
 
 namespace goku::cli::checks {
 namespace {

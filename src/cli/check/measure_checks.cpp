@@ -6,7 +6,7 @@
 
 #include "cli/check/check.hpp"
 #include "cli/check/errors.hpp"
-#include "common/text.hpp"
+#include "core/text.hpp"
 #include "goku/goku.hpp"
 
 namespace goku::cli::checks {

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "analysis/curvature/forman_counter.hpp"
+
+namespace goku::cpu {
+
+/// A graph that knows its edges of least and greatest Balanced Forman curvature as it changes.
+class FormanTracker {
+ public:
+  FormanTracker(Backend& backend, const Edges& edges, const Adjacency& adjacency);
+
+  [[nodiscard]] const EditableGraph& graph() const { return graph_; }
+  /// Ties go to the smallest pair. kNone if there are no edges.
+  [[nodiscard]] Id least() const { return winners_[1].least; }
+  [[nodiscard]] Id greatest() const { return winners_[1].greatest; }
+  [[nodiscard]] double curvature(Id edge) const { return counts_[edge].curvature(); }
+  /// For the caller to use until the next change.
+  FormanCounter& counter() { return counter(0); }
+
+  void add(NodePair pair);
+  void remove(Id edge);
+
+ private:
+  struct Winners {
+    Id least = kNone;
+    Id greatest = kNone;
+  };
+
+  FormanCounter& counter(Index thread);
+  void clear_counters();
+  [[nodiscard]] std::vector<Id> edges_near(NodePair pair) const;
+  void recount(std::vector<Id> edges);
+  void play(Index match);
+  void replay(Id edge);
+  void replay_all();
+
+  Backend& backend_;
+  EditableGraph graph_;
+  std::vector<FormanCounts> counts_;
+  /// A tournament: match i is between 2i and 2i + 1, and the second half are the edges.
+  std::vector<Winners> winners_;
+  std::vector<std::unique_ptr<FormanCounter>> counters_;
+};
+
+}  // namespace goku::cpu

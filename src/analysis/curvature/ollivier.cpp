@@ -1,0 +1,208 @@
+#include "analysis/curvature/ollivier.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "analysis/curvature/transport.hpp"
+#include "backend/team.hpp"
+
+namespace goku::cpu {
+
+/// One thread's transport problem for an edge uv with degrees a ≤ b. Each neighbour of v supplies
+/// a, and each of u demands b. A common neighbour keeps its own supply, as some optimal plan under
+/// any metric does. The others, the senders, make one source if their distances are all the same.
+class EdgeTransport {
+ public:
+  explicit EdgeTransport(const EditableGraph& graph) : graph_(graph), beside_(graph.nodes()) {}
+
+  OllivierRatio measure(NodePair edge) {
+    const Index a = graph_.degree(edge.u);
+    const Index b = graph_.degree(edge.v);
+    // A leaf's one neighbour is next to all of its own.
+    if (a == 1 || b == 1) return {a * b, a * b};
+    pose(edge);
+    return {transport_.solve(), a * b};
+  }
+
+  NodePair costliest_pair(NodePair edge) {
+    pose(edge);
+    transport_.solve();
+    // A source's shipments are dealt out to its senders, filling each in turn.
+    const Index share = std::ssize(sinks_);
+    std::vector<Id> next(senders_.size());
+    std::vector<Id> current(transport_.supply.size(), kNone);
+    for (Id i = Id(senders_.size()); i-- > 0;) next[i] = std::exchange(current[source_of_[i]], i);
+    std::vector<Index> left(current.size(), share);
+    Index most = 0;
+    NodePair best = edge;
+    for (const Transport::Shipment& shipment : transport_.plan()) {
+      const Id source = shipment.source;
+      for (Index rest = shipment.amount; rest > 0;) {
+        const Index amount = smaller(rest, left[source]);
+        const Index cost = amount * transport_.cost(source, shipment.sink);
+        const NodePair pair(senders_[current[source]], sinks_[shipment.sink]);
+        if (cost > most || (cost == most && pair < best)) best = pair;
+        most = larger(most, cost);
+        rest -= amount;
+        left[source] -= amount;
+        if (left[source] == 0) {
+          current[source] = next[current[source]];
+          left[source] = share;
+        }
+      }
+    }
+    return best;
+  }
+
+ private:
+  /// A sender's source so far, and which of 64 sinks lie within one and two hops of it.
+  struct Reach {
+    Id source;
+    Key one;
+    Key two;
+
+    bool operator==(const Reach&) const = default;
+  };
+  struct Source {
+    Reach reach;
+    Id sender;
+  };
+
+  void pose(NodePair edge) {
+    sinks_ = graph_.neighbours(edge.u);
+    auto others = graph_.neighbours(edge.v);
+    if (others.size() < sinks_.size()) std::swap(sinks_, others);
+    const Index a = std::ssize(sinks_);
+    const Index b = std::ssize(others);
+    senders_.clear();
+    demand_.assign(a, b);
+    Index sink = 0;
+    for (const Id q : others) {
+      while (sink < a && sinks_[sink] < q) ++sink;
+      if (sink < a && sinks_[sink] == q) {
+        demand_[sink] -= a;
+      } else {
+        senders_.push_back(q);
+      }
+    }
+
+    const Index words = divide_up(a, 64);
+    source_of_.assign(senders_.size(), 0);
+    for (Index word = 0; word < words; ++word) with_marks(word, [&] { split_sources(); });
+    transport_.reset(Id(sources_.size()), Id(a));
+    for (Index word = 0; word < words; ++word) {
+      // The sources still hold the last word.
+      if (word > 0) {
+        with_marks(words - 1 - word, [&] {
+          for (Source& source : sources_) source.reach = reach(source.sender);
+        });
+      }
+      Index cell = words - 1 - word;
+      for (const Source& source : sources_) {
+        transport_.within_one[cell] = source.reach.one;
+        transport_.within_two[cell] = source.reach.two;
+        cell += words;
+      }
+    }
+    transport_.demand.swap(demand_);
+    std::fill(transport_.supply.begin(), transport_.supply.end(), 0);
+    for (const Id source : source_of_) transport_.supply[source] += a;
+  }
+
+  /// Runs f while beside_[w] has a bit for each of this word's sinks that is next to w.
+  template <class F>
+  void with_marks(Index word, const F& f) {
+    const Index count = smaller<Index>(64, std::ssize(sinks_) - 64 * word);
+    const auto part = sinks_.subspan(64 * word, count);
+    for (Index i = 0; i < count; ++i) {
+      for (const Id w : graph_.neighbours(part[i])) beside_[w] |= Key{1} << i;
+    }
+    f();
+    for (const Id p : part) {
+      for (const Id w : graph_.neighbours(p)) beside_[w] = 0;
+    }
+  }
+
+  [[nodiscard]] Reach reach(Id sender) const {
+    const Id q = senders_[sender];
+    Key two = beside_[q];
+    for (const Id w : graph_.neighbours(q)) two |= beside_[w];
+    return {source_of_[sender], beside_[q], two};
+  }
+
+  /// Parts the senders that the marked sinks tell apart.
+  void split_sources() {
+    const int bits = bits_below(2 * std::ssize(senders_));
+    table_.assign(Index{1} << bits, kNone);
+    sources_.clear();
+    for (Id sender = 0; sender < std::ssize(senders_); ++sender) {
+      constexpr Key kOdd = 0x9E3779B97F4A7C15;
+      const Reach found = reach(sender);
+      const Key mixed = std::rotl((found.one + Key(found.source) * kOdd) * kOdd, 32) + found.two;
+      Key slot = mixed * kOdd >> (64 - bits);
+      while (table_[slot] != kNone && sources_[table_[slot]].reach != found) {
+        slot = (slot + 1) & (table_.size() - 1);
+      }
+      if (table_[slot] == kNone) {
+        table_[slot] = Id(sources_.size());
+        sources_.push_back({found, sender});
+      }
+      source_of_[sender] = table_[slot];
+    }
+  }
+
+  const EditableGraph& graph_;
+  std::vector<Key> beside_;
+  std::span<const Id> sinks_;
+  std::vector<Index> demand_;
+  std::vector<Id> senders_;
+  std::vector<Id> source_of_;
+  std::vector<Source> sources_;
+  std::vector<Id> table_;
+  Transport transport_;
+};
+
+Ollivier::Ollivier(Backend& backend, const EditableGraph& graph)
+    : backend_(backend), graph_(graph) {}
+
+Ollivier::~Ollivier() = default;
+
+void Ollivier::measure(std::span<const Id> edges, std::vector<OllivierRatio>& ratios) {
+  each(edges, [&](EdgeTransport& worker, Index i) {
+    ratios[edges[i]] = worker.measure(graph_.ends(edges[i]));
+  });
+}
+
+std::vector<NodePair> Ollivier::costliest_pairs(std::span<const Id> edges) {
+  std::vector<NodePair> pairs(edges.size(), {0, 0});
+  each(edges, [&](EdgeTransport& worker, Index i) {
+    pairs[i] = worker.costliest_pair(graph_.ends(edges[i]));
+  });
+  return pairs;
+}
+
+void Ollivier::each(std::span<const Id> edges,
+                    const std::function<void(EdgeTransport&, Index)>& f) {
+  constexpr Index kRun = 32;
+  constexpr Index kWorkPerNeighbour = 50;
+  Index work = 0;
+  for (const Id e : edges) {
+    work += kWorkPerNeighbour * graph_.degree(graph_.ends(e).u) +
+            kWorkPerNeighbour * graph_.degree(graph_.ends(e).v);
+  }
+  share_runs(backend_, std::ssize(edges), kRun, work, workers_, [&](Index thread, Index i) {
+    if (!workers_[thread]) workers_[thread] = std::make_unique<EdgeTransport>(graph_);
+    f(*workers_[thread], i);
+  });
+}
+
+Buffer<double> ollivier_curvatures(Backend& backend, const Edges& edges) {
+  backend.progress.enter("curvature");
+  const EditableGraph graph(edges, make_adjacency(backend, edges));
+  std::vector<OllivierRatio> ratios(edges.count());
+  Ollivier(backend, graph).measure(graph.sorted(), ratios);
+  return tabulate<double>(backend, edges.count(), [&](Index e) { return ratios[e].curvature(); });
+}
+
+}  // namespace goku::cpu

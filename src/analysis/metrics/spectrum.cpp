@@ -1,0 +1,130 @@
+#include "analysis/metrics/spectrum.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "core/limits.hpp"
+#include "linalg/eigen/lanczos_record.hpp"
+#include "linalg/eigen/small_components.hpp"
+#include "linalg/laplacian.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+constexpr int kProbes = 16;
+constexpr Index kPooled = 32;
+
+/// Lanczos on L from a panel of random signs. Returns α and β for each step and column.
+Buffer<Sums> run_probes(Backend& backend, const LaplacianMatrix<double>& matrix, Random random,
+                        int panel, Index steps) {
+  const Index n = matrix.rows.count;
+  const auto signs = tabulate<Key>(
+      backend, n, [=] GOKU_DEVICE(Index u) { return random.bits(Key(u), panel).low; });
+  Panel<double, kProbes> v{tabulate<double>(backend, n * kProbes, [=] GOKU_DEVICE(Index cell) {
+    return ((signs[cell / kProbes] >> (cell % kProbes) & 1U) != 0 ? 1 : -1) / std::sqrt(double(n));
+  })};
+  Panel<double, kProbes> previous{filled(backend, n * kProbes, 0.0)};
+  const auto record = filled(backend, (steps + 1) * kProbes, Sums{});
+  for (Index step = 1; step <= steps; ++step) {
+    backend.progress.tick();
+    Sums* now = record.data() + step * kProbes;
+    multiply(
+        backend, matrix, v,
+        [=] GOKU_DEVICE(Index u, int c, double flow) {
+          previous(u, c) = flow - now[c - kProbes].second * previous(u, c);
+          return Sums{v(u, c) * previous(u, c)};
+        },
+        [=] GOKU_DEVICE(int c, Sums total) { now[c].first = total.first; });
+    sum_columns<kProbes>(
+        backend, n,
+        [=] GOKU_DEVICE(Index u, int c) {
+          return Sums{square(previous(u, c) -= now[c].first * v(u, c))};
+        },
+        [=] GOKU_DEVICE(int c, Sums total) { now[c].second = std::sqrt(total.first); });
+    for_cells<kProbes>(backend, n, [=] GOKU_DEVICE(Index u, int c) {
+      previous(u, c) /= larger(now[c].second, 1e-300);
+    });
+    std::swap(v, previous);
+  }
+  return record.slice(kProbes, steps * kProbes);
+}
+
+}  // namespace
+
+bool suits_exact_spectrum(Backend& backend, const Components& components) {
+  const Sums cost = sums(backend, components.count(), [=] GOKU_DEVICE(Index c) {
+    const auto size = double(components.size(c));
+    return Sums{size * size * size, size * size};
+  });
+  // The second sum is the matrices' cells.
+  return cost.first <= std::pow(kMaxExactSpectrum, 3) && cost.second <= 1e8;
+}
+
+std::vector<double> exact_spectrum(Backend& backend, const Edges& edges,
+                                   const Components& components) {
+  std::vector<double> spectrum(components.count());
+  const DenseRequest request{.max_size = kMaxExactSpectrum, .vectors = false};
+  for (const SpectrumBatch& batch : small_spectra(backend, edges, components, request).batches) {
+    const std::vector<double> values = download(backend, batch.values);
+    for (Index i = 0; i < std::ssize(values); ++i) {
+      if ((i + 1) % batch.size != 0) spectrum.push_back(values[i]);
+    }
+  }
+  std::sort(spectrum.begin(), spectrum.end());
+  return spectrum;
+}
+
+std::vector<double> estimate_spectrum(Backend& backend, const Edges& edges, Random random,
+                                      Quadrature effort) {
+  const auto matrix = make_laplacian(backend, edges, false).as<double>();
+  const int probes = effort.panels * kProbes;
+  std::vector<double> spectrum(edges.nodes);
+  std::vector<double> largest;
+  for (int panel = 0; panel < effort.panels; ++panel) {
+    const std::vector<Sums> steps =
+        download(backend, run_probes(backend, matrix, random, panel, effort.steps));
+    for (int c = 0; c < kProbes; ++c) {
+      LanczosRecord record;
+      for (std::size_t i = c; i < steps.size(); i += kProbes)
+        record.add(steps[i].first, steps[i].second);
+      const std::vector<double> one = record.quantiles(edges.nodes);
+      for (Index i = 0; i < edges.nodes; ++i) spectrum[i] += one[i] / probes;
+      largest.insert(largest.end(), one.end() - smaller(edges.nodes, 8 * kPooled), one.end());
+    }
+  }
+  // A probe may miss a lone eigenvalue, or count it twice. Averaging would blend it with the next,
+  // so the largest come from the probes' values pooled.
+  std::ranges::sort(largest, std::greater{});
+  for (Index i = 0; i < smaller(edges.nodes, kPooled); ++i) {
+    spectrum[edges.nodes - 1 - i] = largest[i * probes + probes / 2];
+  }
+  std::ranges::sort(spectrum);
+  return spectrum;
+}
+
+double relative_distance(const std::vector<double>& from, const std::vector<double>& to) {
+  double difference = 0;
+  double norm = 0;
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    difference += square(to[i] - from[i]);
+    norm += square(from[i]);
+  }
+  return difference == 0 ? 0 : std::sqrt(difference / norm);
+}
+
+double quick_spectral_error(Backend& backend, const Edges& before, const Edges& after, Key seed) {
+  constexpr Index kMostQuickSize = 500;
+  if (before.count() == 0) return 0;
+  backend.progress.enter("spectrum");
+  const Components components = find_components(backend, before);
+  const bool exact = largest_size(backend, components) <= kMostQuickSize &&
+                     suits_exact_spectrum(backend, components);
+  const auto spectrum = [&](const Edges& edges) {
+    return exact ? exact_spectrum(backend, edges, components)
+                 : estimate_spectrum(backend, edges, {seed, Purpose::quadrature}, {1, 48});
+  };
+  return relative_distance(spectrum(before), spectrum(after));
+}
+
+}  // namespace goku::GOKU_BACKEND

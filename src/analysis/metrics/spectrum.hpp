@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "core/random.hpp"
+#include "graph/components.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// Whether dense eigenvalues would take no more than seconds.
+bool suits_exact_spectrum(Backend& backend, const Components& components);
+
+/// The Laplacian's eigenvalues, increasing.
+std::vector<double> exact_spectrum(Backend& backend, const Edges& edges,
+                                   const Components& components);
+
+/// How many panels of 16 probes to take, and how many Lanczos steps for each.
+struct Quadrature {
+  int panels = 2;
+  int steps = 128;
+};
+
+/// The same by stochastic Lanczos quadrature. With one `random`, two graphs' errors largely cancel.
+std::vector<double> estimate_spectrum(Backend& backend, const Edges& edges, Random random,
+                                      Quadrature effort = {});
+
+/// ‖to − from‖₂/‖from‖₂.
+double relative_distance(const std::vector<double>& from, const std::vector<double>& to);
+
+/// The spectral error between graphs of the same components, exact only where that is quick.
+double quick_spectral_error(Backend& backend, const Edges& before, const Edges& after, Key seed);
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,140 @@
+#include "analysis/neighbours/neighbours.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+constexpr int kTile = 16;
+
+/// The products of a few rows, laid out as a panel's columns, with every row.
+struct Tile {
+  Panel<float, kTile> queries;
+  Panel<float, kTile> cosines;
+};
+
+Tile make_tile(Backend& backend, const Points& points) {
+  return {{filled(backend, points.columns * kTile, 0.0F)},
+          allocate_panel<float, kTile>(backend, points.rows.count)};
+}
+
+/// Writes the rows of `nodes` into the panel, times a factor. A factor of 0 clears it again.
+void lay_out(Backend& backend, const Points& points, const Tile& tile, const Buffer<Id>& nodes,
+             float factor) {
+  constexpr Index kLanes = Backend::kDevice == Device::cpu ? 1 : 32;
+  for_each(backend, nodes.size() * kLanes, [=] GOKU_DEVICE(Index i) {
+    const Id u = nodes[i / kLanes];
+    for (Index k = points.rows.begin(u) + i % kLanes; k < points.rows.end(u); k += kLanes) {
+      tile.queries(points.column[k], int(i / kLanes)) = factor * points.value[k];
+    }
+  });
+}
+
+/// Fills in tile.cosines for up to kTile nodes.
+void compare_with_all(Backend& backend, const Points& points, const Tile& tile,
+                      const Buffer<Id>& nodes) {
+  backend.progress.tick();
+  lay_out(backend, points, tile, nodes, 1);
+  const auto own = tabulate<Id>(
+      backend, kTile, [=] GOKU_DEVICE(Index c) { return nodes[smaller(c, nodes.size() - 1)]; });
+  sum_rows<float, kTile>(
+      backend, points.rows,
+      [=] GOKU_DEVICE(Index, Index k, int c) {
+        return points.value[k] * tile.queries(points.column[k], c);
+      },
+      [=] GOKU_DEVICE(Index v, int c, float product) {
+        tile.cosines(v, c) = product - points.mean_part<float>(own[c], v);
+      });
+  lay_out(backend, points, tile, nodes, 0);
+}
+
+}  // namespace
+
+Neighbours resize(Backend& backend, const Neighbours& lists, int width) {
+  const Index n = lists.keys.size() / lists.width;
+  return {lists.code, width, tabulate<Key>(backend, n * width, [=] GOKU_DEVICE(Index i) {
+            return i % width < lists.width ? lists.at(i / width, i % width) : 0;
+          })};
+}
+
+Neighbours exact_neighbours(Backend& backend, const Points& points, const Components& components,
+                            int count, Key seed) {
+  const Index n = points.rows.count;
+  const Neighbours lists{NeighbourCode(seed), count, filled<Key>(backend, n * count, 0)};
+  const Tile tile = make_tile(backend, points);
+  const auto all = sequence(backend, n);
+  for (Index first = 0; first < n; first += kTile) {
+    const Index size = smaller<Index>(kTile, n - first);
+    compare_with_all(backend, points, tile, all.slice(first, size));
+    // Cosines are symmetric, so each node can take the tile's nodes into its own list.
+    for_each(backend, n, [=] GOKU_DEVICE(Index v) {
+      const auto least = float(from_grade(NeighbourCode::grade(lists.at(v, count - 1))) - 1e-5);
+      for (int c = 0; c < size; ++c) {
+        const Index u = first + c;
+        if (tile.cosines(v, c) < least || u == v || components.of[u] != components.of[v]) continue;
+        lists.insert(v, lists.code.pack(v, u, to_grade(tile.cosines(v, c))));
+      }
+    });
+  }
+  return lists;
+}
+
+double measure_recall(Backend& backend, const Points& points, const Components& components,
+                      const Neighbours& lists, Key seed) {
+  constexpr Index kSample = 512;
+  constexpr Key kRounding = 8;
+  const Index n = points.rows.count;
+  const int count = lists.width;
+  const Random random{seed, Purpose::recall};
+  const auto sample = tabulate<Id>(backend, smaller(n, kSample), [=] GOKU_DEVICE(Index i) {
+    return n <= kSample ? Key(i) : random.bits(Key(i)).low % Key(n);
+  });
+  // A listed node is a true neighbour if fewer than `count` nodes are nearer.
+  const auto nearer = filled<Id>(backend, sample.size() * count, 0);
+  const Tile tile = make_tile(backend, points);
+  for (Index first = 0; first < sample.size(); first += kTile) {
+    const auto nodes = sample.slice(first, smaller<Index>(kTile, sample.size() - first));
+    compare_with_all(backend, points, tile, nodes);
+    for_each(backend, n, [=] GOKU_DEVICE(Index v) {
+      for (int c = 0; c < nodes.size(); ++c) {
+        const Id u = nodes[c];
+        if (u == v || components.of[u] != components.of[v]) continue;
+        const Key grade = to_grade(tile.cosines(v, c)) - kRounding;
+        for (int i = count - 1; i >= 0 && grade > NeighbourCode::grade(lists.at(u, i)); --i) {
+          atomic_add(nearer[(first + c) * count + i], 1);
+        }
+      }
+    });
+  }
+  const Sums found = sums(backend, nearer.size(), [=] GOKU_DEVICE(Index i) {
+    const Id u = sample[i / count];
+    return Sums{double(lists.at(u, i % count) != 0 && nearer[i] < count),
+                double(i % count < components.size(components.of[u]) - 1)};
+  });
+  return found.second > 0 ? found.first / found.second : 1;
+}
+
+Neighbours find_neighbours(Backend& backend, const Points& points, const Components& components,
+                           int count, Key seed) {
+  // Three standard errors of the sample above 0.9.
+  constexpr double kGoodRecall = 0.93;
+  constexpr int kWidest = 128;
+  const Index n = points.rows.count;
+  const auto require = [&](int bytes_a_node) {
+    backend.memory.require_spare("the search for neighbours",
+                                 points.bytes() + double(n) * bytes_a_node);
+  };
+  Neighbours lists{NeighbourCode(seed), 1, filled<Key>(backend, n, 0)};
+  // Descent with lists of w costs a node about as much as 64·w² of the tiles' products.
+  for (int width = count <= 16 ? 16 : 32; n > Index{64} * width * width; width *= 2) {
+    // For each place in a list: its key, two slots of the inbox and two cells of the circle.
+    require(5 * 8 * width);
+    lists = resize(backend, lists, width);
+    descend(backend, points, components, lists, seed);
+    Neighbours found = resize(backend, lists, count);
+    found.recall = measure_recall(backend, points, components, found, seed);
+    if (found.recall >= kGoodRecall || width == kWidest) return found;
+  }
+  require(8 * (count + lists.width) + 4 * kTile);
+  return exact_neighbours(backend, points, components, count, seed);
+}
+
+}  // namespace goku::GOKU_BACKEND

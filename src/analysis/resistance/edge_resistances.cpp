@@ -1,0 +1,300 @@
+#include "analysis/resistance/edge_resistances.hpp"
+
+#include <cmath>
+#include <optional>
+
+#include "analysis/resistance/pair_resistances.hpp"
+#include "analysis/resistance/projections.hpp"
+#include "core/convergence.hpp"
+#include "graph/blocks.hpp"
+#include "linalg/direct/selected_inverse.hpp"
+#include "linalg/distributed.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+/// Up to here a dense inverse costs no more than a sketch.
+constexpr Index kSmallCore = 96;
+
+/// A graph with no bridges and no isolated nodes, and the sums of its columns so far.
+struct Moments {
+  Projected graph;
+  /// Σ t and Σ t², with t = w·((PZ)_u − (PZ)_v)² in one column.
+  Buffer<Sums> sums;
+
+  /// The estimate of w·R, held within its bounds: w/d ≤ w·R ≤ 1.
+  [[nodiscard]] GOKU_DEVICE double leverage(Index e, double columns) const {
+    const double a = graph.edges.w[e] / graph.degree[graph.edges.u[e]];
+    const double b = graph.edges.w[e] / graph.degree[graph.edges.v[e]];
+    return smaller(1.0, larger(larger(a, b), a + b - 2 * a * b + sums[e].first / columns));
+  }
+};
+
+template <class T>
+void accumulate(Backend& backend, const Moments& sketch, const Panel<T, kProjectionWidth>& smooth) {
+  for_each(backend, sketch.graph.edges.count(), [=] GOKU_DEVICE(Index e) {
+    const T* a = &smooth(sketch.graph.edges.u[e], 0);
+    const T* b = &smooth(sketch.graph.edges.v[e], 0);
+    const T w = T(sketch.graph.edges.w[e]);
+    constexpr int kLanes = 4;
+    T first[kLanes] = {};
+    T second[kLanes] = {};
+    for (int c = 0; c < kProjectionWidth; c += kLanes) {
+      for (int lane = 0; lane < kLanes; ++lane) {
+        const T t = w * square(a[c + lane] - b[c + lane]);
+        first[lane] += t;
+        second[lane] += t * t;
+      }
+    }
+    Sums& moments = sketch.sums[e];
+    moments.first += (first[0] + first[2]) + (first[1] + first[3]);
+    moments.second += (second[0] + second[2]) + (second[1] + second[3]);
+  });
+}
+
+/// Each edge's squared relative error, as the columns' own variance foretells it.
+Buffer<double> squared_errors(Backend& backend, const Moments& sketch, double columns) {
+  return tabulate<double>(backend, sketch.graph.edges.count(), [=] GOKU_DEVICE(Index e) {
+    const Sums moments = sketch.sums[e];
+    const double scatter = larger(0.0, moments.second * columns - square(moments.first));
+    return scatter / (square(columns * sketch.leverage(e, columns)) * (columns - 1));
+  });
+}
+
+/// The edges over which an RMS error is taken.
+struct Pools {
+  /// A row of `members` for each pool. With no rows, all the edges are one.
+  Rows rows = {};
+  Buffer<Id> members = {};
+  /// What the mean square of that one pool is multiplied by.
+  double weight = 1;
+};
+
+/// The largest RMS error of a pool. That of few edges scatters about what is foretold, by a share
+/// of about 1/√edges, and so counts for more.
+double worst_pool(Backend& backend, const Pools& pools, const Buffer<double>& squares) {
+  if (pools.rows.count == 0) {
+    const double total =
+        sum(backend, squares.size(), [=] GOKU_DEVICE(Index e) { return squares[e]; });
+    return std::sqrt(pools.weight * total / double(squares.size()));
+  }
+  const auto errors = allocate<double>(backend, pools.rows.count);
+  sum_rows<double, 1>(
+      backend, pools.rows,
+      [=] GOKU_DEVICE(Index, Index i, int) { return squares[pools.members[i]]; },
+      [=] GOKU_DEVICE(Index pool, int, double total) {
+        const auto edges = double(pools.rows.length(pool));
+        errors[pool] = std::sqrt(total / edges) * (1 + 3 / std::sqrt(edges));
+      });
+  return largest(backend, errors.size(), [=] GOKU_DEVICE(Index pool) { return errors[pool]; });
+}
+
+Buffer<double> estimates(Backend& backend, const Moments& sketch, double columns) {
+  return tabulate<double>(backend, sketch.graph.edges.count(), [=] GOKU_DEVICE(Index e) {
+    return sketch.leverage(e, columns) / sketch.graph.edges.w[e];
+  });
+}
+
+/// Adds this rank's panels from `next` up to `end`, and returns its next one. Ranks take turns.
+template <class T>
+Index add_panels(Backend& backend, Projections<T>& projections, const Moments& own, Index next,
+                 Index end) {
+  Ranks& ranks = *backend.ranks;
+  std::string failure;
+  try {
+    for (; next < end; next += ranks.size) accumulate(backend, own, projections.panel(next));
+  } catch (const ConvergenceError& error) {
+    failure = error.what();
+  }
+  try {
+    // A rank that would only wait for the others solves ahead.
+    if (failure.empty() && next - ranks.rank < end) projections.panel(next);
+  } catch (const ConvergenceError&) {  // NOLINT(bugprone-empty-catch): it recurs if it is needed.
+  }
+  ranks.meet(Key(end) << 8 | sizeof(T));
+  // All ranks go on to fp64 together.
+  if (failure = ranks.first_text(failure); !failure.empty()) throw ConvergenceError(failure);
+  return next;
+}
+
+/// Gives up once it expects to need more than `most_columns`. It goes in stages, each to the number
+/// of panels that the last one foretells, so that number does not depend on the ranks.
+template <class T>
+std::optional<EdgeResistances> run_sketch(Backend& backend, const Projected& graph,
+                                          const Hierarchy& hierarchy, double error,
+                                          const Pools& pools, double most_columns, Random random) {
+  const Edges edges = graph.edges;
+  const Moments own{graph, filled(backend, edges.count(), Sums{})};
+  Projections<T> projections(backend, graph, hierarchy, larger(error, 1e-5), random);
+  // The margin covers the estimate's own noise, and the solves' error.
+  const double wanted = 0.9 * error;
+  for (Index panels = 1, next = backend.ranks->rank;;) {
+    next = add_panels(backend, projections, own, next, panels);
+    const Moments all{graph, sum_over_ranks(backend, own.sums)};
+    const auto columns = double(panels * kProjectionWidth);
+    const auto squares = squared_errors(backend, all, columns);
+    const double reached = worst_pool(backend, pools, squares);
+    if (std::isnan(reached)) fail_on_weights("the resistances overflowed");
+    if (reached <= wanted) {
+      return EdgeResistances{estimates(backend, all, columns), squares, Index(columns)};
+    }
+    const double needed = columns * square(reached / wanted);
+    if (needed - columns > most_columns) return {};
+    // A forecast from few columns is rough, so a stage grows at most eightfold.
+    panels = larger(panels + 1, smaller(8 * panels, Index(std::round(needed / kProjectionWidth))));
+  }
+}
+
+/// What the two exact ways cost, in columns of a sketch.
+struct ExactCost {
+  double dense;
+  double solves;
+};
+
+ExactCost exact_cost(Backend& backend, const Edges& edges) {
+  const auto n = double(edges.nodes);
+  const auto m = double(edges.count());
+  const bool suits_dense = n <= 8192 && weight_range(backend, edges).spread() <= kMaxPreciseSpread;
+  if (!suits_dense) return {kInfinity, 4 * m};
+  return {n <= kSmallCore ? 0 : n * n * n / (8 * m), 4 * m};
+}
+
+Buffer<double> exact_resistances(Backend& backend, const Edges& edges, const ExactCost& cost) {
+  const Index n = edges.nodes;
+  const auto inverse =
+      cost.dense < cost.solves ? grounded_inverse(backend, edges) : Buffer<double>();
+  if (inverse.empty()) return solve_pairs(backend, make_system(backend, edges), {edges.u, edges.v});
+  return tabulate<double>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+    const Index u = edges.u[e];
+    const Index v = edges.v[e];
+    return inverse[u * n + u] + inverse[v * n + v] - 2 * inverse[u * n + v];
+  });
+}
+
+EdgeResistances core_resistances(Backend& backend, const Edges& edges, double error,
+                                 const Pools& pools, Random random) {
+  const ExactCost cost = exact_cost(backend, edges);
+  if (const double most = smaller(cost.dense, cost.solves); error > 0 && most > 0) {
+    expect_same_work(backend, edges, random);
+    backend.ranks->meet(ordered_bits(error));
+    const Hierarchy hierarchy = build_hierarchy(backend, edges, Demand::rough);
+    const Projected graph = make_projected(backend, edges);
+    const auto found = in_fastest_precision(hierarchy, [&](auto zero) {
+      return run_sketch<decltype(zero)>(backend, graph, hierarchy, error, pools, most, random);
+    });
+    if (found) return *found;
+  }
+  return {exact_resistances(backend, edges, cost)};
+}
+
+Edges without_isolated_nodes(Backend& backend, const Edges& edges) {
+  const auto used = filled<Id>(backend, edges.nodes, 0);
+  for_each(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+    atomic_store(used[edges.u[e]], Id{1});
+    atomic_store(used[edges.v[e]], Id{1});
+  });
+  const auto kept = select(backend, edges.nodes, [=] GOKU_DEVICE(Index u) { return used[u] != 0; });
+  if (kept.size() == edges.nodes) return edges;
+  return renumber(backend, edges, places_in(backend, kept, edges.nodes), kept.size());
+}
+
+/// Finds the chosen edges' resistances in the graph of those alone, and writes them to `out`.
+void solve_part(Backend& backend, const Edges& edges, const Buffer<Id>& chosen, double error,
+                const Pools& pools, Random random, EdgeResistances& out) {
+  if (chosen.empty()) return;
+  const Edges part = without_isolated_nodes(backend, subgraph(backend, edges, chosen));
+  const EdgeResistances found = core_resistances(backend, part, error, pools, random);
+  const EdgeResistances all = out;
+  for_each(backend, chosen.size(), [=] GOKU_DEVICE(Index i) {
+    all.values[chosen[i]] = found.values[i];
+    if (found.columns > 0 && !all.squared_errors.empty()) {
+      all.squared_errors[chosen[i]] = found.squared_errors[i];
+    }
+  });
+  out.columns = larger(out.columns, found.columns);
+}
+
+Buffer<double> bridge_resistances(Backend& backend, const Edges& edges) {
+  return tabulate<double>(backend, edges.count(),
+                          [=] GOKU_DEVICE(Index e) { return 1 / edges.w[e]; });
+}
+
+/// A pool for each block of the chosen edges.
+Pools pools_of(Backend& backend, const Buffer<Id>& block, const Buffer<Id>& chosen) {
+  const auto firsts = select(backend, chosen.size(),
+                             [=] GOKU_DEVICE(Index i) { return block[chosen[i]] == chosen[i]; });
+  const auto number = places_in(backend, gather(backend, chosen, firsts), block.size());
+  const Groups groups =
+      group_by(backend, gather(backend, number, gather(backend, block, chosen)), firsts.size());
+  return {make_rows(backend, groups.offsets), groups.members};
+}
+
+/// Sets the values of the blocks that elimination settles, and returns the others' edges.
+Buffer<Id> eliminate_blocks(Backend& backend, const Edges& edges, const Buffer<Id>& block,
+                            const Buffer<Id>& chosen, const Buffer<double>& values) {
+  const auto found = resistances_by_elimination(
+      backend, without_isolated_nodes(backend, subgraph(backend, edges, chosen)));
+  const auto is_open = filled<Id>(backend, edges.count(), 0);
+  for_each(backend, chosen.size(), [=] GOKU_DEVICE(Index i) {
+    values[chosen[i]] = found[i];
+    if (std::isnan(found[i])) atomic_store(is_open[block[chosen[i]]], Id{1});
+  });
+  return select(backend, edges.count(),
+                [=] GOKU_DEVICE(Index e) { return is_open[block[e]] != 0; });
+}
+
+}  // namespace
+
+// No current between an edge's ends leaves its block, so whole blocks can be left out of a solve.
+Buffer<double> sampling_resistances(Backend& backend, const Edges& edges, double error,
+                                    Random random) {
+  backend.progress.enter("resistances");
+  const auto is_bridge = find_bridges(backend, edges);
+  const auto on_cycles =
+      select(backend, edges.count(), [=] GOKU_DEVICE(Index e) { return is_bridge[e] == 0; });
+  EdgeResistances out{bridge_resistances(backend, edges)};
+  solve_part(backend, edges, on_cycles, error,
+             {.weight = double(on_cycles.size()) / double(edges.count())}, random, out);
+  return out.values;
+}
+
+// The largest block goes alone, so that a small one that needs many columns does not cost it any.
+EdgeResistances edge_resistances(Backend& backend, const Edges& edges, double error,
+                                 Random random) {
+  backend.progress.enter("resistances");
+  const Index m = edges.count();
+  EdgeResistances out{bridge_resistances(backend, edges), filled(backend, m, 0.0)};
+  const auto block = find_blocks(backend, edges);
+  const auto offsets = group_by(backend, block, m).offsets;
+  const auto size = [=]
+      GOKU_DEVICE(Index first) { return double(offsets[first + 1] - offsets[first]); };
+  const double most = largest(backend, m, size);
+  if (most <= 1) return out;
+  const Index main = find_first(backend, m, [=] GOKU_DEVICE(Index e) { return size(e) == most; });
+  const auto in_main = select(backend, m, [=] GOKU_DEVICE(Index e) { return block[e] == main; });
+  solve_part(backend, edges, in_main, error, {.weight = square(1 + 3 / std::sqrt(most))}, random,
+             out);
+
+  auto rest = select(backend, m,
+                     [=] GOKU_DEVICE(Index e) { return block[e] != main && size(block[e]) > 1; });
+  if (!rest.empty()) rest = eliminate_blocks(backend, edges, block, rest, out.values);
+  if (!rest.empty())
+    solve_part(backend, edges, rest, error, pools_of(backend, block, rest), random, out);
+  return out;
+}
+
+// An edge's error is a mean of squares, whose tail is nearer to Rayleigh's than to a Gaussian's.
+// The worst is that of one draw of all the errors.
+ErrorEstimate estimate_errors(Backend& backend, const EdgeResistances& found) {
+  if (found.columns == 0) return {};
+  const auto squares = found.squared_errors;
+  const Random random{0, Purpose::worst_error};
+  const double total =
+      sum(backend, squares.size(), [=] GOKU_DEVICE(Index e) { return squares[e]; });
+  const double worst = largest(backend, squares.size(), [=] GOKU_DEVICE(Index e) {
+    return squares[e] * 2 * random.exponential(Key(e));
+  });
+  return {std::sqrt(total / double(squares.size())), std::sqrt(worst)};
+}
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,44 @@
+#pragma once
+
+// With b = e_u − e_v, an edge uv of weight w lowers tr L⁺ by its gain, w·‖L⁺b‖²/(1 + w·bᵀL⁺b).
+
+#include "core/random.hpp"
+#include "linalg/system.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// Random projections that keep both terms of the gain, to about 20% and 35%.
+struct GainSketch {
+  /// The columns of L⁺Q, which come first. The others are of L⁺BᵀW^½·Q.
+  static constexpr int kFar = 48;
+  static constexpr int kColumns = 64;
+
+  /// A row for each node. Columns sum to 0 on every component.
+  Buffer<double> table;
+
+  /// The gain of an edge between two nodes of one component. With kNone for v, it goes to the
+  /// component's centre.
+  [[nodiscard]] GOKU_DEVICE double gain(Index u, Index v, double w) const {
+    double squares[kColumns / 16] = {};
+    for (int c = 0; c < 16; ++c) {
+      for (int part = 0; part < kColumns / 16; ++part) {
+        const int at = 16 * part + c;
+        squares[part] +=
+            square(table[u * kColumns + at] - (v == kNone ? 0 : table[v * kColumns + at]));
+      }
+    }
+    return w * (squares[0] + squares[1] + squares[2]) / (1 + w * squares[3]);
+  }
+};
+
+GainSketch make_gain_sketch(Backend& backend, const System& system, Random random);
+
+/// Updates the sketch for a new edge uv of weight 1, where z = L⁺(e_u − e_v) before it.
+void add_to_sketch(Backend& backend, const GainSketch& sketch, Id u, Id v, const Buffer<double>& z,
+                   Random random);
+
+/// Solves Lx = r to a relative error in energy, with r and then x less each component's mean.
+void solve_centred(Backend& backend, const System& system, PanelSolver<double, 16>& solver,
+                   const Panel<double, 16>& r, double tolerance, const Panel<double, 16>& x);
+
+}  // namespace goku::GOKU_BACKEND

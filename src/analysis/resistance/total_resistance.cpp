@@ -1,0 +1,185 @@
+#include "analysis/resistance/total_resistance.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#include "analysis/resistance/has_fallen.hpp"
+#include "analysis/resistance/pair_resistances.hpp"
+#include "linalg/direct/selected_inverse.hpp"
+#include "linalg/distributed.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+constexpr int kWidth = ResistanceProbes::kPanel;
+constexpr Index kMaxProbes = 128;
+/// A probe's relative error is the square of this.
+constexpr double kProbeTolerance = 2e-2;
+
+/// Empty unless elimination leaves few nodes, whose weights span at most `spread`.
+std::optional<double> exact_total(Backend& backend, const Edges& edges,
+                                  const Components& components, const Hierarchy& hierarchy,
+                                  double spread) {
+  if (edges.count() == 0) return 0.0;
+  const std::optional<Edges>& core = hierarchy.small_core;
+  // On a larger graph, a core of half that size already takes as long as the probes would.
+  if (!core || (edges.nodes > kMaxExactNodes && core->nodes > kMaxExactNodes / 2)) return {};
+  if (weight_range(backend, *core).spread() > spread &&
+      weight_range(backend, edges).spread() > spread) {
+    return {};
+  }
+  const auto inverse = grounded_inverse(backend, *core);
+  if (inverse.empty() && core->nodes > 0) return {};
+  const double total =
+      total_by_elimination(backend, hierarchy.levels.front().reduction, inverse, components);
+  return std::isfinite(total) ? std::optional(total) : std::nullopt;
+}
+
+/// The mean of value(i) over `count` probes, and its standard error.
+template <class Value>
+TotalResistance mean_of(Index count, const Value& value) {
+  const auto probes = double(count);
+  double mean = 0;
+  for (Index i = 0; i < count; ++i) mean += value(i) / probes;
+  double scatter = 0;
+  for (Index i = 0; i < count; ++i) scatter += square(value(i) - mean);
+  return {mean, std::sqrt(scatter / (probes * (probes - 1))), false};
+}
+
+/// Column c of z on a node: its sign less the component's mean, times √size.
+template <class T>
+struct Probes {
+  Buffer<std::uint32_t> signs;
+  Buffer<Id> component;
+  Buffer<T> root_size;
+  Panel<T, kWidth> mean;
+
+  GOKU_DEVICE T operator()(Index u, int c) const {
+    const Id k = component[u];
+    return root_size[k] * (T(2 * std::int32_t((signs[u] >> c) & 1U) - 1) - mean(k, c));
+  }
+};
+
+template <class T>
+std::vector<double> solve_probes(Backend& backend, const Components& components,
+                                 const Hierarchy& hierarchy, Random random, Index panel) {
+  const Index n = components.of.size();
+  const auto signs = tabulate<std::uint32_t>(
+      backend, n, [=] GOKU_DEVICE(Index u) { return random.bits(Key(u), panel).low; });
+  const auto ones = sum_by_component<kWidth>(backend, components, [=] GOKU_DEVICE(Id u, int c) {
+    return std::int32_t((signs[u] >> c) & 1U);
+  });
+  const Probes<T> z{
+      signs,
+      components.of,
+      tabulate<T>(backend, components.count(),
+                  [=] GOKU_DEVICE(Index k) { return std::sqrt(double(components.size(k))); }),
+      {tabulate<T>(backend, ones.cells.size(), [=] GOKU_DEVICE(Index cell) {
+        return 2 * ones.cells[cell] / double(components.size(cell / kWidth)) - 1;
+      })}};
+
+  PanelSolver<T, kWidth> solver(backend, hierarchy);
+  const auto b = solver.b();
+  const auto x = solver.x();
+  for_cells<kWidth>(backend, n, [=] GOKU_DEVICE(Index u, int c) { b(u, c) = z(u, c); });
+  solver.solve({Tolerance::energy, kProbeTolerance});
+  const auto out = allocate<double>(backend, kWidth);
+  sum_columns<kWidth>(
+      backend, n, [=] GOKU_DEVICE(Index u, int c) { return Sums{z(u, c) * x(u, c)}; },
+      [=] GOKU_DEVICE(int c, Sums total) { out[c] = total.first; });
+  return download(backend, out);
+}
+
+}  // namespace
+
+ResistanceProbes::ResistanceProbes(Backend& backend, const Edges& edges,
+                                   const Components& components, Random random,
+                                   std::optional<Hierarchy> hierarchy, double exact_spread)
+    : backend_(backend),
+      edges_(edges),
+      components_(components),
+      random_(random),
+      hierarchy_(hierarchy ? *std::move(hierarchy)
+                           : build_hierarchy(backend, edges, Demand::rough)),
+      exact_(exact_total(backend, edges, components, hierarchy_, exact_spread)) {}
+
+std::vector<double> ResistanceProbes::solve_panel(Index panel) {
+  return in_fastest_precision(hierarchy_, [&](auto zero) {
+    return solve_probes<decltype(zero)>(backend_, components_, hierarchy_, random_, panel);
+  });
+}
+
+void ResistanceProbes::solve(std::initializer_list<ResistanceProbes*> graphs, Index count) {
+  const auto solved = [](const ResistanceProbes* graph) { return std::ssize(graph->probes_); };
+  const auto fewest = [&] { return *std::ranges::min_element(graphs, {}, solved); };
+  for (ResistanceProbes* graph : graphs) {
+    if (solved(graph) == 0) expect_same_work(graph->backend_, graph->edges_, graph->random_);
+  }
+  Ranks& ranks = *fewest()->backend_.ranks;
+  while (solved(fewest()) < count) {
+    std::vector<double> values(Index{ranks.size} * kWidth);
+    std::vector<std::pair<ResistanceProbes*, Index>> turns;
+    for (int rank = 0; rank < ranks.size; ++rank) {
+      const auto [graph, first] = turns.emplace_back(fewest(), solved(fewest()));
+      graph->probes_.resize(first + kWidth);
+    }
+    const auto [own, start] = turns[ranks.rank];
+    std::ranges::copy(own->solve_panel(start / kWidth), &values[Index{ranks.rank} * kWidth]);
+    ranks.sum(values);
+    for (Index rank = 0; const auto& [graph, first] : turns) {
+      std::copy_n(&values[rank++ * kWidth], kWidth, &graph->probes_[first]);
+    }
+  }
+}
+
+ResistanceChange measure_change(ResistanceProbes& before, ResistanceProbes& after) {
+  const std::optional<double> exact_before = before.exact();
+  const std::optional<double> exact_after = after.exact();
+  if (exact_before && exact_after) return {*exact_before, *exact_after};
+  for (Index count = kWidth;; count += kWidth) {
+    ResistanceProbes::solve({&before, &after}, count);
+    TotalResistance first = mean_of(count, [&](Index i) { return before.probe(i); });
+    TotalResistance second = mean_of(count, [&](Index i) { return after.probe(i); });
+    TotalResistance rise =
+        mean_of(count, [&](Index i) { return after.probe(i) - before.probe(i); });
+    // Beside an exact total, the other is its own mean or that total plus the rise, whichever is
+    // known better.
+    const auto anchor = [&](TotalResistance& known, double exact, TotalResistance& other,
+                            int sign) {
+      known = {exact};
+      if (rise.standard_error < other.standard_error) {
+        other = {exact + sign * rise.value, rise.standard_error};
+      }
+      rise.standard_error = other.standard_error;
+    };
+    if (exact_before) anchor(first, *exact_before, second, 1);
+    if (exact_after) anchor(second, *exact_after, first, -1);
+    const ResistanceChange change{first.value, second.value,         rise.standard_error,
+                                  false,       first.standard_error, second.standard_error};
+    const bool plainly_not = change.after - change.before >= 2 * change.change_standard_error;
+    if (has_fallen(change) || plainly_not || count == kMaxProbes) return change;
+  }
+}
+
+TotalResistance measure_total(Backend& backend, const System& system, double error,
+                              Index most_probes, Random random) {
+  backend.progress.enter("total resistance");
+  ResistanceProbes total(backend, system.edges, system.components, random, system.hierarchy,
+                         kMaxPreciseSpread);
+  if (const auto& exact = total.exact()) return {*exact};
+  // An exact solve costs about four probes. Below 0.1%, the probes' own error would show.
+  const auto exact_cost = double(4 * largest_size(backend, system.components));
+  double expected = error < 1e-3 ? kInfinity : 2 * kWidth;
+  for (Index count = Index{2} * kWidth; expected < exact_cost; count += kWidth) {
+    ResistanceProbes::solve({&total}, count);
+    const TotalResistance mean = mean_of(count, [&](Index i) { return total.probe(i); });
+    const double reached = mean.standard_error / mean.value;
+    if (reached <= error || count >= most_probes) return mean;
+    expected = smaller(double(most_probes), double(count) * square(reached / error));
+  }
+  return {solve_total_resistance(backend, system)};
+}
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <vector>
+
+#include "core/random.hpp"
+#include "goku/resistance.hpp"
+#include "goku/rewire.hpp"
+#include "linalg/system.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// A graph's total resistance, Σ size·tr L⁺ over its components: exact where elimination leaves few
+/// nodes, and otherwise the mean of probes zᵀL⁺z with z = ±√size, which are solved as they are
+/// asked for.
+class ResistanceProbes {
+ public:
+  /// Probes come in panels of this many.
+  static constexpr int kPanel = 16;
+
+  /// Graphs with the same `components` and `random` get the same probes.
+  /// `hierarchy` is the graph's, if there is one already. A dense inverse counts as exact up to a
+  /// spread of weights of `exact_spread`.
+  ResistanceProbes(Backend& backend, const Edges& edges, const Components& components,
+                   Random random, std::optional<Hierarchy> hierarchy = std::nullopt,
+                   double exact_spread = kMaxDenseSpread);
+
+  [[nodiscard]] const std::optional<double>& exact() const { return exact_; }
+  /// Solves until each graph has `count` probes. Ranks take a panel each, and so may solve more.
+  static void solve(std::initializer_list<ResistanceProbes*> graphs, Index count);
+  [[nodiscard]] double probe(Index i) const { return probes_[i]; }
+
+ private:
+  std::vector<double> solve_panel(Index panel);
+
+  Backend& backend_;
+  Edges edges_;
+  Components components_;
+  Random random_;
+  Hierarchy hierarchy_;
+  std::optional<double> exact_;
+  std::vector<double> probes_;
+};
+
+/// Compares two graphs on the same components. Probes are added until the sign of the change is
+/// plain, up to 128.
+ResistanceChange measure_change(ResistanceProbes& before, ResistanceProbes& after);
+
+/// Adds probes until the standard error is `error` of the value, or there are `most_probes`.
+/// It is exact where that takes fewer solves.
+TotalResistance measure_total(Backend& backend, const System& system, double error,
+                              Index most_probes, Random random);
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,277 @@
+// The public calls on one backend.
+
+#include <memory>
+#include <utility>
+
+#include "analysis/curvature/forman.hpp"
+#include "analysis/metrics/compare.hpp"
+#include "analysis/resistance/edge_resistances.hpp"
+#include "analysis/resistance/sketch.hpp"
+#include "analysis/resistance/total_resistance.hpp"
+#include "api/calls.hpp"
+#include "api/transfer.hpp"
+#include "graph/adjacency.hpp"
+#include "linalg/eigen/eigenpairs.hpp"
+#include "linalg/refinement.hpp"
+#include "rewire/batch/rewire_batch.hpp"
+#include "rewire/method.hpp"
+#include "sparsify/likelihood.hpp"
+#include "sparsify/sparsify.hpp"
+
+#ifdef GOKU_BACKEND_CPU
+#include "analysis/curvature/ollivier.hpp"
+#endif
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+Buffer<double> curvatures(Backend& backend, const Edges& edges, CurvatureKind kind) {
+  const WeightRange weights = weight_range(backend, edges);
+  if (weights.least != 1 || weights.most != 1) refuse_weights(text(name(kind), " curvature"));
+#ifdef GOKU_BACKEND_CPU
+  if (kind == CurvatureKind::ollivier) return ollivier_curvatures(backend, edges);
+#endif
+  return kind == CurvatureKind::forman ? forman_curvatures(backend, edges)
+                                       : forman_code_curvatures(backend, edges);
+}
+
+template <Memory M>
+class BackendSolver final : public detail::Solver<M> {
+ public:
+  BackendSolver(std::shared_ptr<Backend> backend, const InputGraph& input)
+      : backend_(std::move(backend)), system_(make_system(*backend_, input.edges)) {
+    this->nodes = input.edges.nodes;
+    this->warnings = input.warnings();
+  }
+
+  BasicSolution<M> solve(const BasicMatrixView<M>& b, const SolveOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const MatrixView local{b.rows, b.columns, transfer.in(b.values, b.rows * b.columns, "values")};
+    const Solved solved = solve_checked(*backend_, system_, local, options.tolerance);
+    return {{b.rows, b.columns, transfer.out(solved.x)}, solved.iterations, solved.residual, {}};
+  }
+
+  Array<double, M> resistances(const BasicPairsView<M>& pairs) override {
+    Transfer<M> transfer(*backend_);
+    return transfer.out(solve_pairs(*backend_, system_, transfer.read(pairs, this->nodes)));
+  }
+
+ private:
+  std::shared_ptr<Backend> backend_;
+  System system_;
+};
+
+template <Memory M>
+class BackendSketch final : public detail::Sketch<M> {
+ public:
+  BackendSketch(std::shared_ptr<Backend> backend, const InputGraph& input,
+                const ResistanceOptions& options)
+      : backend_(std::move(backend)),
+        sketch_(
+            make_sketch(*backend_, input.edges, options.error, {options.seed, Purpose::sketch})) {
+    this->nodes = input.edges.nodes;
+    this->warnings = input.warnings();
+  }
+
+  Array<double, M> resistances(const BasicPairsView<M>& pairs) override {
+    Transfer<M> transfer(*backend_);
+    return transfer.out(query_sketch(*backend_, sketch_, transfer.read(pairs, this->nodes)));
+  }
+
+ private:
+  std::shared_ptr<Backend> backend_;
+  GOKU_BACKEND::Sketch sketch_;
+};
+
+template <Memory M>
+class BackendCalls final : public detail::Calls<M> {
+ public:
+  using View = BasicGraphView<M>;
+
+  explicit BackendCalls(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
+
+  void join(const std::shared_ptr<Ranks>& ranks) override { backend_->ranks = ranks; }
+#ifndef GOKU_BACKEND_CPU
+  void release_memory() override { backend_->release_memory(); }
+  [[nodiscard]] bool is_current() const override { return backend_->is_current(); }
+#endif
+
+  BasicSparseMatrix<M> laplacian(const View& graph) override {
+    Transfer<M> transfer(*backend_);
+    const auto matrix = explicit_laplacian(*backend_, transfer.read(graph).edges);
+    return {graph.nodes, transfer.out(matrix.offsets), transfer.out(matrix.columns),
+            transfer.out(matrix.values)};
+  }
+
+  BasicRewired<M> rewire(const View& graph, const MethodOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const StepClock clock;
+    const InputGraph input = transfer.read(graph);
+    const FeatureTable features =
+        read_features(*backend_, transfer.in(graph.features, graph.nodes), graph.nodes);
+    Rewiring result =
+        run_method(*backend_, input, features, transfer.in(options, graph.nodes), clock);
+    if (const auto* goku = std::get_if<RewireOptions>(&options)) {
+      verify_spectrum(*backend_, input.edges, *goku, result);
+    }
+    return {transfer.out(result.edges, result.origins), result.report,
+            transfer.out(edge_types(*backend_, options, result.steps)), transfer.out(result.steps)};
+  }
+
+  BasicRewiredBatch<M> rewire(const BasicBatchView<M>& batch,
+                              const MethodOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    LocalView view = transfer.in(batch.graph);
+    view.features = transfer.in(batch.graph.features, view.nodes);
+    const IndexPointer offsets = transfer.in(batch.node_offsets, batch.graphs + 1, "node_offsets");
+    const BatchRewiring result =
+        rewire_batch(*backend_, read_batch(*backend_, view, batch.graphs, offsets),
+                     transfer.in(options, view.nodes));
+    return {transfer.out(result.edges, result.origins),
+            transfer.out(result.edge_offsets),
+            transfer.out(result.before),
+            transfer.out(result.after),
+            result.report,
+            transfer.out(edge_types(*backend_, options, result.steps)),
+            transfer.out(result.steps),
+            transfer.out(result.error_before),
+            transfer.out(result.error_after)};
+  }
+
+  std::shared_ptr<detail::Solver<M>> solver(const View& graph) override {
+    Transfer<M> transfer(*backend_);
+    const auto solver = std::make_shared<BackendSolver<M>>(backend_, transfer.read(graph));
+    backend_->synchronize();
+    return solver;
+  }
+
+  BasicEigenpairs<M> fiedler(const View& graph, const FiedlerOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(graph);
+    const SmallestPairs pairs = smallest_pairs(*backend_, input.edges, options);
+    BasicEigenpairs<M> out;
+    out.eigenvalues = pairs.values;
+    out.vectors = {graph.nodes, std::ssize(pairs.values), transfer.out(pairs.vectors)};
+    out.residual = pairs.residual;
+    out.component_sizes = transfer.out(pairs.component_sizes);
+    out.component_eigenvalues = transfer.out(pairs.component_eigenvalues);
+    out.iterations = pairs.iterations;
+    out.warnings = input.warnings();
+    return out;
+  }
+
+  BasicResistances<M> effective_resistance(const View& graph,
+                                           const ResistanceOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(graph);
+    const Edges& edges = input.edges;
+    const EdgeResistances found = GOKU_BACKEND::edge_resistances(*backend_, edges, options.error,
+                                                                 {options.seed, Purpose::sketch});
+    const auto origins =
+        find_origins(*backend_, input, {edges, sequence(*backend_, edges.count())});
+    const ErrorEstimate errors = estimate_errors(*backend_, found);
+    return {transfer.out(edges, origins),
+            transfer.out(found.values),
+            found.columns == 0,
+            errors.rms,
+            found.columns,
+            input.warnings(),
+            errors.worst};
+  }
+
+  BasicPairResistances<M> estimate_pairs(const View& graph, const BasicPairsView<M>& pairs,
+                                         const ResistanceOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(graph);
+    const auto values =
+        GOKU_BACKEND::estimate_pairs(*backend_, input.edges, transfer.read(pairs, graph.nodes),
+                                     options.error, {options.seed, Purpose::sketch});
+    return {transfer.out(values), false, options.error, input.warnings()};
+  }
+
+  BasicCurvatures<M> curvature(const View& graph, CurvatureKind kind) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(graph);
+    const Edges& edges = input.edges;
+    const auto values = curvatures(*backend_, edges, kind);
+    const auto origins =
+        find_origins(*backend_, input, {edges, sequence(*backend_, edges.count())});
+    return {transfer.out(edges, origins), transfer.out(values), input.warnings()};
+  }
+
+  TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(graph);
+    auto total = measure_total(*backend_, make_system(*backend_, input.edges), options.error,
+                               kMaxCount, {options.seed, Purpose::probes});
+    total.warnings = input.warnings();
+    return total;
+  }
+
+  std::shared_ptr<detail::Sketch<M>> sketch(const View& graph,
+                                            const ResistanceOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const auto sketch = std::make_shared<BackendSketch<M>>(backend_, transfer.read(graph), options);
+    backend_->synchronize();
+    return sketch;
+  }
+
+  BasicSparsified<M> sparsify(const View& graph, const SparsifyOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(graph);
+    std::vector<std::string> warnings = input.warnings();
+    const Sparsification result = GOKU_BACKEND::sparsify(
+        *backend_, input.edges, transfer.in(graph.features, graph.nodes), options, warnings);
+    return {transfer.out(result.sample.edges, find_origins(*backend_, input, result.sample)),
+            input.edges.count(), result.draws, result.epsilon, warnings};
+  }
+
+  Comparison compare(const View& before, const View& after,
+                     const CompareOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph first = transfer.read(before);
+    const InputGraph second = transfer.read(after);
+    const CompareOptions local{transfer.in(options.labels, before.nodes, "labels"), options.seed};
+    Comparison out = GOKU_BACKEND::compare(*backend_, first.edges, second.edges, local);
+    out.warnings = warnings_of_both(first.warnings(), second.warnings());
+    return out;
+  }
+
+  Likelihood likelihood(const View& observed, const View& latent,
+                        const LikelihoodOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph first = transfer.read(observed);
+    const InputGraph second = transfer.read(latent);
+    Likelihood out = GOKU_BACKEND::likelihood(*backend_, first.edges, second.edges, options);
+    out.warnings = warnings_of_both(first.warnings(), second.warnings());
+    return out;
+  }
+
+ private:
+  std::shared_ptr<Backend> backend_;
+};
+
+}  // namespace
+}  // namespace goku::GOKU_BACKEND
+
+namespace goku::detail {
+
+using GOKU_BACKEND::BackendCalls;
+
+#ifdef GOKU_BACKEND_CPU
+Processor make_cpu_processor(const std::shared_ptr<cpu::Backend>& backend) {
+  return {Device::cpu, std::make_unique<BackendCalls<Memory::host>>(backend), nullptr};
+}
+
+Processor make_cpu_processor(const ContextOptions& options) {
+  return make_cpu_processor(std::make_shared<cpu::Backend>(options));
+}
+#else
+Processor make_cuda_processor(const ContextOptions& options) {
+  const auto backend = std::make_shared<GOKU_BACKEND::Backend>(options);
+  return {Device::cuda, std::make_unique<BackendCalls<Memory::host>>(backend),
+          std::make_unique<BackendCalls<Memory::device>>(backend)};
+}
+#endif
+
+}  // namespace goku::detail

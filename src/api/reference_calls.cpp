@@ -1,0 +1,125 @@
+// The public calls on Device::reference.
+
+#include "api/calls.hpp"
+
+#include "core/input_checks.hpp"
+#include "reference/batch.hpp"
+#include "reference/dense.hpp"
+#include "reference/rewire.hpp"
+#include "reference/sparsify.hpp"
+#include "reference/tools.hpp"
+
+namespace goku::reference {
+namespace {
+
+/// It serves as the sketch too.
+class ReferenceSolver final : public detail::Solver<Memory::host> {
+ public:
+  explicit ReferenceSolver(const GraphView& view) : graph_(read(view)) {
+    nodes = graph_.nodes;
+    warnings = graph_.warnings;
+  }
+
+  Solution solve(const MatrixView& b, const SolveOptions& options) override {
+    return reference::solve(graph_, b, options);
+  }
+
+  std::vector<double> resistances(const PairsView& view) override {
+    std::vector<std::pair<Id, Id>> pairs(view.count);
+    for (Index i = 0; i < view.count; ++i) {
+      const ListedEdge pair{view.sources[i], view.targets[i], 1};
+      if (!pair.has_valid_ends(nodes)) refuse_pair(i, pair.u, pair.v, nodes);
+      pairs[i] = {pair.u, pair.v};
+    }
+    return pair_resistances(graph_, pairs);
+  }
+
+ private:
+  Network graph_;
+};
+
+template <class Result>
+Result with_types(Result result) {
+  for (const Index origin : result.graph.origins) result.types.push_back(origin < 0 ? 1 : 0);
+  result.steps = result.types;
+  return result;
+}
+
+class ReferenceCalls final : public detail::Calls<Memory::host> {
+ public:
+  SparseMatrix laplacian(const GraphView& view) override {
+    const Network graph = read(view);
+    const auto degree = weighted_degrees(graph);
+    std::vector<std::map<Id, double>> rows(graph.nodes);
+    for (const auto& [ends, edge] : graph.edges) {
+      rows[ends.first][ends.second] = rows[ends.second][ends.first] = -edge.w;
+    }
+    SparseMatrix out{graph.nodes, {0}, {}, {}};
+    for (Id u = 0; u < graph.nodes; ++u) {
+      rows[u][u] = degree[u];
+      for (const auto& [column, value] : rows[u]) {
+        out.indices.push_back(column);
+        out.values.push_back(value);
+      }
+      out.offsets.push_back(std::ssize(out.indices));
+    }
+    return out;
+  }
+
+  Rewired rewire(const GraphView& view, const MethodOptions& options) override {
+    return with_types(reference::rewire(view, std::get<RewireOptions>(options)));
+  }
+
+  RewiredBatch rewire(const BatchView& batch, const MethodOptions& options) override {
+    return with_types(
+        rewire_each(batch, [&](const GraphView& graph) { return rewire(graph, options); }));
+  }
+
+  std::shared_ptr<detail::Solver<Memory::host>> solver(const GraphView& view) override {
+    return std::make_shared<ReferenceSolver>(view);
+  }
+
+  Eigenpairs fiedler(const GraphView& view, const FiedlerOptions& options) override {
+    return reference::fiedler(read(view), options);
+  }
+
+  Resistances effective_resistance(const GraphView& view, const ResistanceOptions&) override {
+    const Network graph = read(view);
+    return {write(graph), reference::edge_resistances(graph), true, 0, 0, graph.warnings};
+  }
+
+  Curvatures curvature(const GraphView&, CurvatureKind) override {
+    throw DeviceError("the reference device has no curvatures");
+  }
+
+  TotalResistance total_resistance(const GraphView& view, const ResistanceOptions&) override {
+    const Network graph = read(view);
+    return {reference::total_resistance(graph), 0, true, graph.warnings};
+  }
+
+  std::shared_ptr<detail::Sketch<Memory::host>> sketch(const GraphView& view,
+                                                       const ResistanceOptions&) override {
+    return solver(view);
+  }
+
+  Sparsified sparsify(const GraphView& view, const SparsifyOptions& options) override {
+    return reference::sparsify(view, options);
+  }
+
+  Comparison compare(const GraphView& before, const GraphView& after,
+                     const CompareOptions& options) override {
+    return reference::compare(before, after, options);
+  }
+
+  Likelihood likelihood(const GraphView& observed, const GraphView& latent,
+                        const LikelihoodOptions& options) override {
+    return reference::likelihood(read(observed), read(latent), options);
+  }
+};
+
+}  // namespace
+}  // namespace goku::reference
+
+goku::detail::Processor goku::detail::make_reference_processor() {
+  return {Device::reference, std::make_unique<reference::ReferenceCalls>(), nullptr};
+}

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "backend/cpu/arena.hpp"
+#include "backend/cpu/simd.hpp"
+#include "backend/cpu/threads.hpp"
+#include "core/buffer.hpp"
+#include "core/memory_plan.hpp"
+#include "core/ranks.hpp"
+#include "core/reporter.hpp"
+#include "core/rows.hpp"
+#include "core/scratch.hpp"
+#include "goku/context.hpp"
+
+namespace goku::cpu {
+
+/// Threads and SIMD. backend/backend.hpp describes the operations.
+class Backend {
+ public:
+  static constexpr Device kDevice = Device::cpu;
+  static constexpr int kStepsPerCheck = 1;
+
+  explicit Backend(const ContextOptions& options, Simd simd = best_simd());
+
+  [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const;
+  /// Ends a call: gives back the memory that it no longer uses.
+  void trim() const { arena_->trim(); }
+  static void copy_to_host(void* to, const void* from, std::size_t bytes);
+  static void copy_from_host(void* to, const void* from, std::size_t bytes);
+  static void synchronize() {}
+
+  void exclusive_scan(const Buffer<Index>& values) const;
+  [[nodiscard]] Buffer<Id> select(const Buffer<std::uint8_t>& flags) const;
+  void sort(Buffer<Key>& keys, Buffer<Id>& values, int bits) const;
+
+  [[nodiscard]] static bool invert(Index n, const Buffer<double>& matrix);
+  void diagonalize(Index n, const Buffer<double>& matrices, const Buffer<double>& values,
+                   bool vectors = true) const;
+
+  /// How many threads this much work is worth, counted in steps of about a nanosecond.
+  [[nodiscard]] Index threads_for(Index work) const {
+    const Index threads = larger<Index>(1, smaller<Index>(threads_, work / kWorthAThread));
+    if (threads == 1) return 1;
+    // One large loop foretells many more.
+    if (owed_ > 0) owed_ -= work > 16 * kWorthAThread ? owed_ : work;
+    if (owed_ > 0) return 1;
+    return throttles_ ? throttled(threads) : threads;
+  }
+
+  /// Uses threads from the next loop that is worth them.
+  void start_threads() { owed_ = 0; }
+
+  /// task(0), …, task(tasks − 1) on `threads` threads. Tasks must not throw.
+  template <class F>
+  static void run(Index tasks, Index threads, const F& task) {
+    if (threads == 1) {
+      for (Index i = 0; i < tasks; ++i) task(i);
+    } else {
+      run_threads(tasks, threads, &task,
+                  [](const void* erased, Index i) { (*static_cast<const F*>(erased))(i); });
+    }
+  }
+
+  /// task(part, begin, end) for `parts` equal parts of [0, count), a thread each.
+  template <class F>
+  static void split(Index count, Index parts, const F& task) {
+    run(parts, parts,
+        [&](Index part) { task(part, count * part / parts, count * (part + 1) / parts); });
+  }
+
+  [[nodiscard]] Simd simd() const { return simd_; }
+
+  MemoryPlan memory;
+  Reporter progress;
+  std::shared_ptr<Ranks> ranks = std::make_shared<Ranks>();
+  Scratch segment_sums;
+  Scratch chunk_sums;
+
+ private:
+  static constexpr Index kWorthAThread = 16384;
+
+  int threads_;
+  /// Whether the caller left the number open.
+  bool throttles_;
+  /// The work still to be done alone. A new thread can take 10 ms to get a core of its own, which
+  /// is as long as a small graph takes.
+  mutable Index owed_ = 20'000'000;
+  Simd simd_;
+  std::shared_ptr<Arena> arena_ = std::make_shared<Arena>();
+};
+
+template <class T, int W>
+std::function<void()> library_product(Backend&, const LaplacianMatrix<T>&, const Panel<T, W>&,
+                                      const Panel<T, W>&) {
+  return nullptr;
+}
+
+}  // namespace goku::cpu

@@ -1,0 +1,119 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/common_options.hpp"
+#include "cli/job.hpp"
+#include "goku/fiedler.hpp"
+#include "io/formats/npy.hpp"
+
+namespace goku::cli {
+namespace {
+
+constexpr std::int64_t kMaxPairs = 1024;
+
+struct FiedlerArguments {
+  std::filesystem::path input;
+  std::filesystem::path output;
+  std::optional<std::int64_t> count;
+  FiedlerOptions fiedler;
+  CommonOptions common;
+};
+
+void write_vectors(const FiedlerArguments& arguments, const io::GraphFile& graph,
+                   const Matrix& vectors, Summary& summary) {
+  const std::string file_name = arguments.output.string();
+  io::OutputFile output(arguments.output);
+  if (arguments.count) {
+    io::write_npy<double>(output, vectors.values, graph.nodes, vectors.columns);
+  } else if (vectors.columns == 1) {
+    io::write_npy<double>(output, vectors.values, graph.nodes, std::nullopt);
+  } else {
+    io::write_npy<double>(output, std::vector<double>(graph.nodes), graph.nodes, std::nullopt);
+    summary.warn(
+        {"A graph without edges has no Fiedler vector, so " + file_name + " holds zeros."});
+  }
+  if (!graph.has_plain_ids()) {
+    summary.warn({"The graph's ids are not row numbers: the rows of " + file_name +
+                  (graph.names.empty() ? " are its ids in increasing order."
+                                       : " are its names in increasing order, byte by byte.")});
+  }
+  output.commit();
+}
+
+void describe(Summary& summary, const Eigenpairs& pairs) {
+  constexpr std::size_t kMostShown = 8;
+  summary.add_count("components", std::ssize(pairs.component_sizes));
+  summary.add_field("eigenvalue", pairs.eigenvalue);
+  summary.add_line("Fiedler value", fmt::format("{:.7g}", pairs.eigenvalue));
+  summary.add_field("eigenvalues", pairs.eigenvalues);
+  if (pairs.eigenvalues.size() > 1 || pairs.component_sizes.size() > 1) {
+    std::string shown = pairs.eigenvalues.empty() ? "none" : "";
+    for (std::size_t i = 0; i < std::min(pairs.eigenvalues.size(), kMostShown); ++i) {
+      shown += fmt::format("{}{:.7g}", i == 0 ? "" : ", ", pairs.eigenvalues[i]);
+    }
+    summary.add_line("non-zero eigenvalues",
+                     pairs.eigenvalues.size() > kMostShown ? shown + ", ..." : shown);
+  }
+  summary.add_field("residual", pairs.residual);
+  summary.add_line("residual", fmt::format("{:.2g}", pairs.residual));
+  summary.add_field("component_sizes", pairs.component_sizes);
+  summary.add_field("component_eigenvalues", pairs.component_eigenvalues);
+  summary.add_count("iterations", pairs.iterations);
+}
+
+void run(const FiedlerArguments& arguments) {
+  if (!arguments.output.empty()) io::check_npy_output(arguments.output);
+  FileRoles().reads_graph(arguments.input).writes(arguments.output);
+  Job job(arguments.common, arguments.output);
+  Summary& summary = job.summary();
+  const io::GraphFile graph = io::read_graph(arguments.input, arguments.common.read);
+  summary.warn(graph.warnings);
+
+  FiedlerOptions options = arguments.fiedler;
+  options.count = arguments.count.value_or(1);
+  options.seed = arguments.common.seed;
+  const Eigenpairs pairs =
+      job.compute([&](const Context& context) { return fiedler(context, graph.view(), options); });
+  if (!arguments.output.empty()) write_vectors(arguments, graph, pairs.vectors, summary);
+
+  summary.add_count("nodes", graph.nodes);
+  describe(summary, pairs);
+  job.finish();
+}
+
+}  // namespace
+
+Command fiedler_command() {
+  const auto arguments = std::make_shared<FiedlerArguments>();
+  const auto is_tolerance = [](double value) { return value >= 1e-10 && value <= 0.1; };
+  std::vector<Option> options = {
+      graph_input_option("IN", "The graph", arguments->input),
+      {.names = "-o,--output",
+       .value = "F.npy",
+       .help = "The vectors: float64, of shape (n,), or (n, K) with --count",
+       .set = set_output(arguments->output)},
+      {.names = "--count",
+       .value = "K",
+       .help = "Find the K smallest pairs after every component's zero (default 1)",
+       .set = set_integer<std::int64_t>(arguments->count, 1, kMaxPairs)},
+      {.names = "--normalized",
+       .value = "",
+       .help = "Use the normalized Laplacian",
+       .set = set_flag(arguments->fiedler.normalized, true)},
+      {.names = "--tolerance",
+       .value = "T",
+       .help = "The relative error of each eigenvalue (default 1e-6)",
+       .set = set_real(arguments->fiedler.tolerance, is_tolerance, "a number from 1e-10 to 0.1")}};
+  add_common_options(options, arguments->common);
+  return {.name = "fiedler",
+          .help = "Find the Fiedler vector, and the eigenpairs that follow it",
+          .example = "goku fiedler graph.mtx --count 4 -o vectors.npy",
+          .options = options,
+          .run = [arguments] { run(*arguments); }};
+}
+
+}  // namespace goku::cli

@@ -1,0 +1,157 @@
+#include <fmt/format.h>
+
+#include <memory>
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/common_options.hpp"
+#include "cli/job.hpp"
+#include "goku/resistance.hpp"
+#include "io/graph_writer.hpp"
+#include "io/tables/pair_file.hpp"
+
+namespace goku::cli {
+namespace {
+
+struct ResistanceArguments {
+  std::filesystem::path input;
+  std::filesystem::path output;
+  std::filesystem::path pairs;
+  std::optional<double> error;
+  bool exact = false;
+  bool total = false;
+  CommonOptions common;
+
+  [[nodiscard]] ResistanceOptions options() const {
+    return {.error = exact ? 0 : error.value_or(ResistanceOptions().error), .seed = common.seed};
+  }
+};
+
+void check(const ResistanceArguments& arguments) {
+  if (arguments.exact && arguments.error) throw UsageError("give --exact or --error, not both");
+  if (arguments.output.empty()) {
+    if (!arguments.pairs.empty()) throw UsageError("--pairs needs --output");
+    if (!arguments.total) throw UsageError("--output is required, unless --total is given");
+  } else if (arguments.pairs.empty()) {
+    io::check_graph_output(arguments.output);
+  } else {
+    io::check_pairs_output(arguments.output);
+  }
+  FileRoles()
+      .reads_graph(arguments.input)
+      .reads(arguments.pairs, "the pairs")
+      .writes_edges(arguments.output, false);
+}
+
+void write_edge_resistances(Job& job, const ResistanceArguments& arguments,
+                            const io::GraphFile& graph) {
+  const Resistances result = job.compute([&](const Context& context) {
+    return effective_resistance(context, graph.view(), arguments.options());
+  });
+  if (!Job::writes()) return;
+  Summary& summary = job.summary();
+  summary.warn(
+      io::write_edge_values(arguments.output, result.graph, result.values, graph, "resistance"));
+
+  summary.add_count("edges", result.graph.edges());
+  summary.add_field("exact", result.exact);
+  summary.add_field("estimated_error", result.estimated_error);
+  summary.add_field("estimated_worst_error", result.estimated_worst_error);
+  summary.add_field("projections", result.projections);
+  summary.add_line(
+      "error",
+      result.exact
+          ? "none"
+          : fmt::format("{:.2g}% RMS and about {:.2g}% on the worst edge, from {} projections",
+                        100 * result.estimated_error, 100 * result.estimated_worst_error,
+                        result.projections));
+}
+
+void write_pair_resistances(Job& job, const ResistanceArguments& arguments,
+                            const io::GraphFile& graph, const io::PairFile& pairs) {
+  const PairResistances result = job.compute([&](const Context& context) {
+    return pair_resistances(context, graph.view(), pairs.view(),
+                            {arguments.error.value_or(0), arguments.common.seed});
+  });
+  if (!Job::writes()) return;
+  io::OutputFile output(arguments.output);
+  io::write_pairs(output, pairs.view(), result.values, graph, "resistance");
+  output.commit();
+
+  Summary& summary = job.summary();
+  summary.add_count("pairs", std::ssize(result.values));
+  summary.add_field("exact", result.exact);
+  summary.add_field("estimated_error", result.estimated_error);
+  summary.add_line("error", result.exact
+                                ? "none"
+                                : fmt::format("at most {:.2g}% RMS", 100 * result.estimated_error));
+}
+
+void measure_total(Job& job, const ResistanceArguments& arguments, const io::GraphFile& graph) {
+  const TotalResistance total = job.compute([&](const Context& context) {
+    return total_resistance(context, graph.view(), arguments.options());
+  });
+  Summary& summary = job.summary();
+  summary.add_field("total_resistance", total.value);
+  summary.add_field("total_resistance_standard_error", total.standard_error);
+  summary.add_field("total_resistance_exact", total.exact);
+  summary.add_line("total resistance", format_total(total));
+}
+
+void run(const ResistanceArguments& arguments) {
+  check(arguments);
+  Job job(arguments.common, arguments.output);
+  const io::GraphFile graph = io::read_graph(arguments.input, arguments.common.read);
+  job.summary().warn(graph.warnings);
+  io::check_holds_ids(arguments.output, graph);
+  job.summary().add_count("nodes", graph.nodes);
+
+  // The output comes last, so that neither a failure nor Ctrl-C in long work leaves a file.
+  const io::PairFile pairs =
+      arguments.pairs.empty() ? io::PairFile() : io::read_pairs(arguments.pairs, graph);
+  job.summary().warn(pairs.warnings);
+  if (arguments.total) measure_total(job, arguments, graph);
+  if (!arguments.pairs.empty()) {
+    write_pair_resistances(job, arguments, graph, pairs);
+  } else if (!arguments.output.empty()) {
+    write_edge_resistances(job, arguments, graph);
+  }
+  job.finish();
+}
+
+}  // namespace
+
+Command resistance_command() {
+  const auto arguments = std::make_shared<ResistanceArguments>();
+  const auto is_error = [](double value) { return value >= 0 && value <= 0.5; };
+  std::vector<Option> options = {
+      graph_input_option("IN", "The graph", arguments->input),
+      {.names = "-o,--output",
+       .value = "R",
+       .help = R"(.mtx, .csv, .npy, or else "u v R" lines; - for stdout)",
+       .set = set_output(arguments->output)},
+      {.names = "--pairs",
+       .value = "P",
+       .help = R"(Measure these "u v" lines, in the graph's ids, and not its edges)",
+       .set = set_input(arguments->pairs)},
+      {.names = "--error",
+       .value = "E",
+       .help = "The RMS relative error (default 0.05; pairs are exact without it)",
+       .set = set_real(arguments->error, is_error, "a number from 0 to 0.5")},
+      {.names = "--exact",
+       .value = "",
+       .help = "The same as --error 0, in time quadratic in the graph's size",
+       .set = set_flag(arguments->exact, true)},
+      {.names = "--total",
+       .value = "",
+       .help = "Also print the total resistance; -o is then optional",
+       .set = set_flag(arguments->total, true)}};
+  add_common_options(options, arguments->common);
+  return {.name = "resistance",
+          .help = "Find the effective resistance of every edge, or of given pairs",
+          .example = "goku resistance graph.mtx --total -o resistances.csv",
+          .options = options,
+          .run = [arguments] { run(*arguments); }};
+}
+
+}  // namespace goku::cli

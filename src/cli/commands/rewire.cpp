@@ -1,0 +1,163 @@
+#include <fmt/format.h>
+
+#include <memory>
+#include <optional>
+
+#include "cli/command.hpp"
+#include "cli/commands/rewire_arguments.hpp"
+#include "cli/commands/rewire_summary.hpp"
+#include "cli/commands/rival_results.hpp"
+#include "cli/common_options.hpp"
+#include "cli/html/report.hpp"
+#include "cli/inputs.hpp"
+#include "cli/job.hpp"
+#include "io/graph_writer.hpp"
+#include "io/tables/label_file.hpp"
+
+namespace goku::cli {
+namespace {
+
+/// Refuses what can be refused before any file is read.
+void check_for_one_graph(const RewireArguments& arguments, const MethodOptions& options) {
+  if (std::holds_alternative<DelaunayOptions>(options) && arguments.features.empty()) {
+    throw UsageError("--method delaunay needs --coordinates or --features");
+  }
+  if (name(options) == name(Method::goku_features) && arguments.features.empty()) {
+    throw UsageError("--method goku-features needs --features");
+  }
+  if (!arguments.types.empty()) io::check_pairs_output(arguments.types);
+  io::check_graph_output(arguments.output);
+  check_report(arguments.report);
+  FileRoles()
+      .reads_graph(arguments.input)
+      .reads(arguments.features, "the features")
+      .reads(arguments.labels, "the labels")
+      .writes_edges(arguments.output, true)
+      .writes(arguments.types, "the types")
+      .writes(arguments.report, "the report");
+  if (!arguments.labels.empty() && arguments.report.empty()) {
+    throw UsageError(
+        "--labels serves only the homophily in a --report; rewiring does not use them");
+  }
+}
+
+/// Empty without --labels.
+std::vector<std::int32_t> read_labels(const RewireArguments& arguments, FeaturedGraph& input) {
+  if (arguments.labels.empty()) return {};
+  std::vector<std::int32_t> labels = io::read_labels(arguments.labels, input.file);
+  if (!arguments.features.empty() && input.features.rows != input.file.nodes) {
+    throw InputError(fmt::format("{}: has {} rows, but {} has {}", arguments.labels.string(),
+                                 labels.size(), arguments.features.string(), input.features.rows));
+  }
+  return labels;
+}
+
+std::string report_on(Job& job, const RewireArguments& arguments, const io::GraphFile& input,
+                      const Graph& output, const std::vector<std::int32_t>& labels) {
+  const CompareOptions how{labels.empty() ? nullptr : labels.data(), arguments.common.seed};
+  const Comparison comparison = job.compute_aside(
+      [&](const Context& context) { return compare(context, input.view(), output.view(), how); });
+  const std::string title = fmt::format("{}, rewired by {}", arguments.input.filename().string(),
+                                        arguments.method.method);
+  return make_report(job, title, input, output.view(), comparison, how);
+}
+
+/// No file appears until all are written.
+void write_outputs(const RewireArguments& arguments, const io::GraphFile& input,
+                   const Rewired& result, const std::string& page, Summary& summary) {
+  const Graph& graph = result.graph;
+  io::check_replacement(arguments.output, arguments.input, input, arguments.common.read,
+                        graph.view());
+  io::OutputFile output(arguments.output);
+  summary.warn(io::write_graph(output, graph.view(), input));
+  std::optional<io::OutputFile> types;
+  if (!arguments.types.empty()) {
+    io::write_pairs(types.emplace(arguments.types),
+                    {graph.edges(), graph.sources.data(), graph.targets.data()},
+                    std::vector<double>(result.types.begin(), result.types.end()), input, "type");
+  }
+  std::optional<io::OutputFile> report;
+  if (!arguments.report.empty()) report.emplace(arguments.report).write(page);
+  output.commit();
+  if (types) types->commit();
+  if (report) report->commit();
+}
+
+void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
+  check_for_one_graph(arguments, options);
+  Job job(arguments.common,
+          io::is_standard_output(arguments.types) ? arguments.types : arguments.output);
+  Summary& summary = job.summary();
+  FeaturedGraph input =
+      read_featured_graph(arguments.input, arguments.features, arguments.common.read, summary);
+  io::check_holds_ids(arguments.output, input.file);
+  io::check_replacement(arguments.output, arguments.input, input.file, arguments.common.read,
+                        input.view());
+  const std::vector<std::int32_t> labels = read_labels(arguments, input);
+  summary.warn(input.file.warnings);
+
+  const auto coordinates = pass_coordinates(arguments.method, input.features, options);
+  Rewired result =
+      job.compute([&](const Context& context) { return rewire(context, input.view(), options); });
+  if (!std::holds_alternative<RewireOptions>(options)) {
+    result = in_order_of_addition(result);
+    if (arguments.method.verify)
+      verify_rival(job, input.file.view(), arguments.common.seed, result);
+  }
+  const std::string page =
+      arguments.report.empty() ? "" : report_on(job, arguments, input.file, result.graph, labels);
+  if (!Job::writes()) return;
+  write_outputs(arguments, input.file, result, page, summary);
+
+  summary.add_word("method", name(options));
+  describe_rewiring(summary, result);
+  summary.add_time(job.seconds());
+  summary.add_step_times(result.report.step_seconds);
+  summary.print();
+}
+
+void run(RewireArguments arguments) {
+  const MethodOptions options = choose_method(arguments.method, arguments.common.seed);
+  const Device device = arguments.common.context.device;
+  if (!runs_on(options, device)) {
+    throw UsageError(fmt::format("--method {} does not run on --device {}; it runs on cpu",
+                                 name(options), name(device)));
+  }
+  if (!arguments.method.coordinates.empty()) {
+    if (!arguments.features.empty()) throw UsageError("give --coordinates or --features, not both");
+    // They are read as features are.
+    arguments.features = arguments.method.coordinates;
+  }
+  if (std::filesystem::is_directory(arguments.input)) return rewire_collection(arguments, options);
+  rewire_one_graph(arguments, options);
+}
+
+}  // namespace
+
+Command rewire_command() {
+  const auto arguments = std::make_shared<RewireArguments>();
+  std::vector<Option> options = {
+      graph_input_option("IN", "A TUDataset folder, which needs a folder as OUT, or a graph",
+                         arguments->input),
+      graph_output_option(arguments->output),
+      features_option(arguments->features),
+      {.names = "--types",
+       .value = "T",
+       .help = R"(Also write "u v type" lines: 0 for an input edge, and above 0 for a new one)",
+       .set = set_output(arguments->types)},
+      report_option(arguments->report),
+      labels_option(arguments->labels),
+      {.names = "--no-verify",
+       .value = "",
+       .help = "Do not measure total resistance; goku then keeps its first draw",
+       .set = set_flag(arguments->method.verify, false)}};
+  add_method_options(options, arguments->method);
+  add_common_options(options, arguments->common);
+  return {.name = "rewire",
+          .help = "Rewire a graph to lower its effective resistance",
+          .example = "goku rewire graph.mtx --features features.npy -o rewired.mtx",
+          .options = options,
+          .run = [arguments] { run(*arguments); }};
+}
+
+}  // namespace goku::cli

@@ -1,0 +1,101 @@
+#include <fmt/format.h>
+
+#include <cstring>
+
+#include "cli/commands/rewire_arguments.hpp"
+#include "cli/job.hpp"
+#include "goku/batch.hpp"
+#include "io/formats/collection_writer.hpp"
+
+namespace goku::cli {
+namespace {
+
+void check_options(const RewireArguments& arguments) {
+  const io::ReadOptions& read = arguments.common.read;
+  for (const auto& [given, option] : {std::pair(!arguments.report.empty(), "--report"),
+                                      {!arguments.labels.empty(), "--labels"},
+                                      {!arguments.types.empty(), "--types"},
+                                      {!read.columns.empty(), "--columns"},
+                                      {read.names, "--names"},
+                                      {read.metis, "--metis"},
+                                      {read.laplacian, "--laplacian"},
+                                      {read.duplicates.has_value(), "--duplicates"}}) {
+    if (given) throw UsageError(fmt::format("{} is for one graph, and not for a folder", option));
+  }
+}
+
+/// The sum of all ranks' values, in the graphs' order. Only rank 0 gets it.
+double sum_in_order(const std::vector<double>& values) {
+  double total = 0;
+  process().ranks->gather(
+      {reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double)},
+      [&](std::string_view bytes) {
+        for (double value = 0; !bytes.empty(); bytes.remove_prefix(sizeof value)) {
+          std::memcpy(&value, bytes.data(), sizeof value);
+          total += value;
+        }
+      });
+  return total;
+}
+
+void describe(Summary& summary, const io::Collection& input, const RewiredBatch& result) {
+  const BatchReport& report = result.report;
+  const std::int64_t edges = report.edges_before + report.added - report.removed;
+  const bool measured = report.graphs_improved.has_value();
+  const double before = sum_in_order(result.total_resistance_before);
+  const double after = sum_in_order(result.total_resistance_after);
+  // The graphs share their probes, so their errors may add up in full.
+  const double error_before = sum_in_order(result.total_resistance_standard_error_before);
+  const double error_after = sum_in_order(result.total_resistance_standard_error_after);
+  const auto if_measured = [&](const Summary::Value& value) { return measured ? value : nullptr; };
+  summary.add_count("graphs", input.whole.graphs);
+  summary.add_count("nodes", input.whole.nodes);
+  summary.add_field("edges_before", report.edges_before);
+  summary.add_field("edges_after", edges);
+  summary.add_field("added", report.added);
+  summary.add_field("removed", report.removed);
+  summary.add_field("graphs_unchanged", report.graphs_unchanged);
+  summary.add_field("graphs_improved", Summary::or_null(report.graphs_improved));
+  summary.add_field("total_resistance_before", if_measured(before));
+  summary.add_field("total_resistance_after", if_measured(after));
+  summary.add_field("total_resistance_standard_error_before", if_measured(error_before));
+  summary.add_field("total_resistance_standard_error_after", if_measured(error_after));
+  summary.add_line("edges", format_edge_change(report.edges_before, report.added, report.removed));
+  summary.add_degree_gain(report.largest_degree_gain);
+  summary.add_line("total resistance",
+                   measured
+                       ? fmt::format("{} -> {} (lower in {} of the graphs)",
+                                     format_total({before, error_before}),
+                                     format_total({after, error_after}), *report.graphs_improved)
+                       : "not measured");
+}
+
+}  // namespace
+
+void rewire_collection(const RewireArguments& arguments, MethodOptions options) {
+  check_options(arguments);
+  Job job(arguments.common);
+  Summary& summary = job.summary();
+  Ranks& ranks = *process().ranks;
+  io::Collection input = io::read_collection(arguments.input, arguments.common.read.unweighted,
+                                             ranks.rank, ranks.size);
+  io::check_collection_output(arguments.output, input);
+  io::check_collection_spares(arguments.output, input, arguments.features);
+  const io::FeatureFile features = arguments.features.empty()
+                                       ? io::default_features(input)
+                                       : io::read_node_features(arguments.features, input);
+  summary.warn(input.graph.warnings);
+  BatchView batch{input.graph.view(), input.count(), input.offsets.data()};
+  if (features.columns > 0) batch.graph.features = features.view();
+
+  const auto coordinates = pass_coordinates(arguments.method, features, options);
+  const RewiredBatch result =
+      job.compute([&](const Context& context) { return rewire(context, batch, options); });
+  summary.warn(io::write_collection(arguments.output, input, result, ranks));
+
+  summary.add_word("method", name(options));
+  describe(summary, input, result);
+  job.finish();
+}
+
+}  // namespace goku::cli

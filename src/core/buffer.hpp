@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <utility>
+
+#include "core/types.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// A share in a block of memory that a kernel can take by value: only host copies count.
+class Owner {
+ public:
+  using Pointer = std::shared_ptr<void>;
+
+  explicit Owner(Pointer block = nullptr) { new (storage_) Pointer(std::move(block)); }
+#ifdef __CUDA_ARCH__
+  GOKU_HOST_DEVICE Owner(const Owner&) {}
+  GOKU_HOST_DEVICE Owner& operator=(const Owner&) { return *this; }
+  GOKU_HOST_DEVICE ~Owner() {}
+#else
+  GOKU_HOST_DEVICE Owner(const Owner& other) { new (storage_) Pointer(other.get()); }
+  GOKU_HOST_DEVICE Owner& operator=(const Owner& other) {
+    if (this != &other) *std::launder(reinterpret_cast<Pointer*>(storage_)) = other.get();
+    return *this;
+  }
+  GOKU_HOST_DEVICE ~Owner() { get().~Pointer(); }
+#endif
+
+  [[nodiscard]] const Pointer& get() const {
+    return *std::launder(reinterpret_cast<const Pointer*>(storage_));
+  }
+
+ private:
+  alignas(Pointer) unsigned char storage_[sizeof(Pointer)];
+};
+
+/// An array in the backend's memory. Copies share it, so a kernel's lambda captures it with [=].
+/// Only kernels may index it.
+template <class T>
+class Buffer {
+ public:
+  Buffer() = default;
+  Buffer(Owner::Pointer block, Index size)
+      : data_(static_cast<T*>(block.get())), size_(size), owner_(std::move(block)) {}
+
+  GOKU_DEVICE T& operator[](Index i) const { return data_[i]; }
+  [[nodiscard]] GOKU_HOST_DEVICE T* data() const { return data_; }
+  [[nodiscard]] GOKU_HOST_DEVICE Index size() const { return size_; }
+  [[nodiscard]] GOKU_HOST_DEVICE bool empty() const { return size_ == 0; }
+
+  [[nodiscard]] std::shared_ptr<T> share() const { return {owner_.get(), data_}; }
+  /// Items [first, first + count), in the same memory.
+  [[nodiscard]] Buffer slice(Index first, Index count) const {
+    return {Owner::Pointer(owner_.get(), data_ + first), count};
+  }
+
+ private:
+  T* data_ = nullptr;
+  Index size_ = 0;
+  Owner owner_;
+};
+
+/// W vectors side by side, row-major: one gather of a row serves all W.
+template <class T, int W>
+struct Panel {
+  static_assert(W == 1 || W == 4 || W == 16);
+  Buffer<T> cells;
+
+  GOKU_DEVICE T& operator()(Index row, int column) const { return cells[row * W + column]; }
+  [[nodiscard]] GOKU_HOST_DEVICE Index rows() const { return cells.size() / W; }
+};
+
+/// Products AᵀMB of fp64 panels. Each M is a diagonal, or null for the identity.
+struct PanelProducts {
+  static constexpr int kMost = 12;
+  int count = 0;
+  const double* a[kMost] = {};
+  const double* m[kMost] = {};
+  const double* b[kMost] = {};
+
+  void add(const double* left, const double* diagonal, const double* right) {
+    a[count] = left;
+    m[count] = diagonal;
+    b[count++] = right;
+  }
+};
+
+/// One or two terms of a column's sums.
+struct Sums {
+  double first = 0;
+  double second = 0;
+};
+
+/// The same in a panel's own precision, in which the CPU may then add up a few hundred rows.
+template <class T>
+struct Terms {
+  T first = 0;
+  T second = 0;
+
+  GOKU_DEVICE operator Sums() const {
+    return {first, second};
+  }  // NOLINT(google-explicit-constructor)
+};
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,97 @@
+#pragma once
+
+// What makes an input valid, and the words for one that is not. Every device uses these.
+
+#include <string>
+#include <vector>
+
+#include "core/text.hpp"
+#include "core/types.hpp"
+#include "goku/error.hpp"
+#include "goku/graph.hpp"
+
+namespace goku {
+
+/// A view whose memory is the backend's own, whichever that is.
+using LocalView = GraphView;
+
+template <Memory M>
+LocalView as_local(const BasicGraphView<M>& view) {
+  return {view.nodes, view.edges, view.sources, view.targets, view.weights, view.features};
+}
+
+/// One entry of a view's edge arrays.
+struct ListedEdge {
+  Index u;
+  Index v;
+  double w;
+
+  [[nodiscard]] GOKU_HOST_DEVICE bool has_valid_ends(Index nodes) const {
+    return u >= 0 && u < nodes && v >= 0 && v < nodes;
+  }
+  /// A loop takes no part, so its weight may be anything. Nor does a weight as good as 0, such as
+  /// the far end of a Gaussian kernel.
+  [[nodiscard]] GOKU_HOST_DEVICE bool takes_part() const {
+    return u != v && !(w >= 0 && w < kMinWeight);
+  }
+  [[nodiscard]] GOKU_HOST_DEVICE bool is_valid(Index nodes) const {
+    return has_valid_ends(nodes) && (!takes_part() || (w >= kMinWeight && w <= kMaxWeight));
+  }
+};
+
+GOKU_DEVICE inline ListedEdge listed_edge(const LocalView& view, Index i) {
+  return {view.sources[i], view.targets[i], view.weights ? view.weights[i] : 1.0};
+}
+
+/// A batch's offsets rise from 0 to `nodes`.
+GOKU_DEVICE inline bool is_valid_offset(IndexPointer offsets, Index i, Index count, Index nodes) {
+  return (i == 0 ? offsets[i] == 0 : offsets[i] >= offsets[i - 1]) &&
+         (i == count ? offsets[i] == nodes : offsets[i] <= nodes);
+}
+
+template <class T>
+void check_range(const char* name, T value, T least, T most) {
+  if (!(value >= least && value <= most)) {
+    throw InputError(text(name, " must be from ", least, " to ", most, ", not ", value));
+  }
+}
+
+/// Checks what can be checked without reading the arrays.
+void check_shape(const LocalView& view);
+
+[[noreturn]] void refuse_edge(Index position, const ListedEdge& edge, Index nodes);
+[[noreturn]] void refuse_offset(Index position, Index offset, Index nodes);
+[[noreturn]] void refuse_crossing(Index position, const ListedEdge& edge);
+/// Throws the exception in flight again, with the graph of a batch that it is about.
+[[noreturn]] void rethrow_for_graph(Index graph);
+[[noreturn]] void refuse_feature_layout(Index row);
+[[noreturn]] void refuse_feature_values(Index row);
+
+[[noreturn]] void refuse_pair(Index position, Index u, Index v, Index nodes);
+[[noreturn]] void refuse_right_hand_side(Index row, Index column);
+[[noreturn]] void refuse_unbalanced(Index column, Index first_node, Index nodes, double sum);
+[[noreturn]] void refuse_overflow(Index column);
+
+/// The |Σb|/Σ|b| on a component that is put down to rounding, or is well within the tolerance.
+double balance_slack(const MatrixView& b, double tolerance);
+
+/// Two graphs' warnings, each saying which graph it is about.
+std::vector<std::string> warnings_of_both(const std::vector<std::string>& first,
+                                          const std::vector<std::string>& second);
+
+/// Counts of entries that a user might not expect to be merged or ignored.
+struct Oddities {
+  /// Edges listed with different weights.
+  Index conflicts = 0;
+  Index zeros = 0;
+  /// Entries above 0 and below kMinWeight.
+  Index faint = 0;
+};
+
+std::vector<std::string> input_warnings(const Oddities& oddities);
+
+/// Throws InputError if faint entries were dropped from a graph whose other weights are hardly
+/// more.
+void check_faint_weights(Index faint, double largest_weight);
+
+}  // namespace goku

@@ -1,0 +1,20 @@
+#pragma once
+
+// Limits on options, which the library enforces and the command checks before it reads a file.
+
+#include "core/types.hpp"
+
+namespace goku {
+
+inline constexpr int kMaxThreads = 1024;
+inline constexpr Index kMaxMethodSteps = 10'000'000;
+/// A sketch's table grows as the inverse square of its error.
+inline constexpr double kLeastSketchError = 0.005;
+/// A graph of a batch takes the dense path up to here.
+inline constexpr int kMaxDenseNodes = 256;
+/// GTR scores every pair up to here, unless it is told otherwise.
+inline constexpr Index kUsuallyExactGtr = 6000;
+/// A component's whole spectrum is computed densely up to here.
+inline constexpr Index kMaxExactSpectrum = 3000;
+
+}  // namespace goku

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/text.hpp"
+#include "core/types.hpp"
+#include "goku/error.hpp"
+
+namespace goku {
+
+/// Decides how wide panels may be. It goes by sizes alone, never by what happens to be free, so
+/// that results repeat.
+class MemoryPlan {
+ public:
+  /// A limit that the caller set is enforced. A device's own is left to its allocator, since the
+  /// figures here are upper estimates.
+  MemoryPlan(std::size_t asked, double available)
+      : limit_(asked > 0 ? static_cast<double>(asked) : available), enforced_(asked > 0) {}
+
+  /// Starts a call on a graph of this size.
+  void plan(Index nodes, Index edges, double other_bytes = 0) {
+    const double rest = limit_ - kPerEdge * static_cast<double>(edges) - other_bytes;
+    const auto n = static_cast<double>(nodes);
+    if (enforced_ && rest < kLeastPerNode * n) {
+      throw DeviceError(text("a graph of ", nodes, " nodes and ", edges, " edges needs about ",
+                             Index(limit_ - rest + kLeastPerNode * n),
+                             " bytes, and the memory limit is ", Index(limit_)));
+    }
+    spare_bytes_ = rest - kOtherPerNode * n;
+    panel_row_bytes_ = (rest / larger(n, 1.0) - kOtherPerNode) / kPanels;
+  }
+
+  /// For a table that is not in proportion to the graph.
+  void require(const char* work, double bytes) const {
+    if (!enforced_ || bytes <= limit_) return;
+    throw DeviceError(text(work, " needs about ", Index(bytes), " bytes, and the memory limit is ",
+                           Index(limit_)));
+  }
+
+  /// For one that must fit beside the graph, in the room of the solver's panels.
+  void require_spare(const char* work, double bytes) const {
+    if (bytes > spare_bytes_) require(work, limit_ - spare_bytes_ + bytes);
+  }
+
+  /// The most that a row of one of a solver's panels may take.
+  [[nodiscard]] double panel_row_bytes() const { return panel_row_bytes_; }
+  /// The most that a library's workspace should take. It has the room of the panels, which are
+  /// not in use at the same time.
+  [[nodiscard]] double workspace_bytes() const { return smaller(kMostWorkspace, spare_bytes_); }
+
+ private:
+  /// Enough for hundreds of small eigenproblems at once, and little beside any GPU's memory.
+  static constexpr double kMostWorkspace = 256 << 20;
+  static constexpr double kPerEdge = 200;
+  static constexpr double kLeastPerNode = 600;
+  static constexpr double kOtherPerNode = 224;
+  /// A solver's panels on all its levels, as a multiple of one on the first.
+  static constexpr double kPanels = 9;
+
+  double limit_;
+  bool enforced_;
+  double panel_row_bytes_ = kInfinity;
+  double spare_bytes_ = kInfinity;
+};
+
+}  // namespace goku

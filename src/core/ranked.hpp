@@ -1,0 +1,21 @@
+#pragma once
+
+// What both backends' teams build on.
+
+#include "core/types.hpp"
+
+namespace goku {
+
+struct alignas(16) Ranked {
+  Key key;
+  /// As wide as the key, since copying padding would read unwritten memory.
+  Index item;
+
+  GOKU_DEVICE bool operator<(const Ranked& other) const {
+    return key != other.key ? key < other.key : item < other.item;
+  }
+};
+
+GOKU_HOST_DEVICE constexpr int padded(int length) { return (length + 3) / 4 * 4; }
+
+}  // namespace goku

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/buffer.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// Rows of more entries than this are summed in segments, in parallel, so that a hub or a giant
+/// component does not hold up one thread.
+#ifdef GOKU_BACKEND_CPU
+inline constexpr Index kLongRow = 2048;
+#else
+inline constexpr Index kLongRow = 32;
+#endif
+
+/// How a long row is cut. Segment k leaves its sum in scratch slot first_slot + k; no two rows
+/// collide there, as a row has at most one segment for each kLongRow entries.
+struct Cut {
+  Index length;
+  Index count;
+  Index first_slot;
+
+  GOKU_DEVICE Cut(Index begin, Index end)
+      : length(larger(8 * kLongRow, divide_up(end - begin, 1024))),
+        count(divide_up(end - begin, length)),
+        first_slot(begin / kLongRow) {}
+};
+
+/// Entries [begin, end) of a long row.
+struct Segment {
+  Index row;
+  Index begin;
+  Index end;
+  Index slot;
+};
+
+/// Consecutive ranges of entries: a graph's adjacency lists, or its components' members.
+struct Rows {
+  Index count = 0;
+  Index entries = 0;
+  Buffer<Index> offsets;
+  Buffer<Segment> segments;
+
+  [[nodiscard]] GOKU_DEVICE Index begin(Index row) const { return offsets[row]; }
+  [[nodiscard]] GOKU_DEVICE Index end(Index row) const { return offsets[row + 1]; }
+  [[nodiscard]] GOKU_DEVICE Index length(Index row) const { return end(row) - begin(row); }
+  [[nodiscard]] Index slots() const { return segments.empty() ? 0 : entries / kLongRow + 1; }
+};
+
+/// A Laplacian's entries off the diagonal, negated, and the diagonal's inverse (0 where isolated).
+template <class T>
+struct LaplacianMatrix {
+  Rows rows;
+  Buffer<Id> neighbour;
+  Buffer<T> weight;
+  Buffer<T> inverse_degree;
+};
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,250 @@
+#include "io/formats/collection_writer.hpp"
+
+#include <fmt/compile.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <span>
+
+#include "goku/error.hpp"
+#include "io/files.hpp"
+#include "io/text/number_rows.hpp"
+
+namespace goku::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Arc {
+  std::int32_t target = 0;
+  /// Its entry in the input, or −1 if it is new.
+  std::int32_t row = -1;
+  double weight = 1;
+  std::int32_t type = 0;
+};
+
+/// Both directions of each edge, and the input's self-loops, sorted as PyTorch Geometric sorts
+/// them.
+struct Arcs {
+  std::vector<std::int64_t> offsets;
+  std::vector<Arc> all;
+
+  Arcs(const GraphFile& input, const RewiredBatch& result) : offsets(input.nodes + 2) {
+    const Graph& graph = result.graph;
+    const auto each = [&](const auto& visit) {
+      for (std::int64_t e = 0; e < graph.edges(); ++e) {
+        const auto row = static_cast<std::int32_t>(graph.origins[e]);
+        visit(graph.sources[e], Arc{graph.targets[e], row, graph.weights[e], result.types[e]});
+        visit(graph.targets[e], Arc{graph.sources[e], row, graph.weights[e], result.types[e]});
+      }
+      for (std::int32_t row = 0; row < std::ssize(input.sources); ++row) {
+        const std::int32_t u = input.sources[row];
+        if (u != input.targets[row]) continue;
+        visit(u, Arc{u, row, input.weights.empty() ? 1 : input.weights[row]});
+      }
+    };
+    each([&](std::int32_t u, const Arc&) { ++offsets[u + 2]; });
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+    all.resize(offsets.back());
+    each([&](std::int32_t u, const Arc& arc) { all[offsets[u + 1]++] = arc; });
+    for (std::int32_t u = 0; u < graph.nodes; ++u) {
+      std::ranges::sort(of(u), {}, [](const Arc& arc) { return std::pair(arc.target, arc.row); });
+    }
+    // The two directions may differ in their labels, so each takes the first row that lists it.
+    for (auto row = static_cast<std::int32_t>(input.sources.size()); row-- > 0;) {
+      const std::int32_t v = input.targets[row];
+      const std::span<Arc> arcs = of(input.sources[row]);
+      const auto arc = std::ranges::lower_bound(arcs, v, {}, &Arc::target);
+      if (v != input.sources[row] && arc != arcs.end() && arc->target == v && arc->row >= 0) {
+        arc->row = row;
+      }
+    }
+  }
+
+  std::span<Arc> of(std::int32_t u) {
+    return {all.data() + offsets[u], all.data() + offsets[u + 1]};
+  }
+};
+
+bool is_written_anew(const std::string& part) {
+  return part == "A" || part == "edge_weights" || part == "edge_types";
+}
+
+/// The files of a data set, written one after another and committed together.
+class Files {
+ public:
+  Files(fs::path folder, const Collection& input, Ranks& ranks)
+      : folder_(std::move(folder)), input_(input), ranks_(ranks) {}
+
+  /// Writes the lines that fill() adds on every rank.
+  template <class Fill>
+  void write(const std::string& part, const Fill& fill) {
+    if (ranks_.rank == 0) {
+      const fs::path path = folder_ / input_.file_name(part);
+      last_ = first_ ? &last_->open_companion(path) : &first_.emplace(path);
+    }
+    fill();
+    ranks_.gather({lines_.data(), lines_.size()},
+                  [&](std::string_view bytes) { last_->write(bytes); });
+    lines_.clear();
+  }
+
+  /// Only on rank 0, within write().
+  void copy_bytes(const fs::path& path) {
+    InputStream stream(path);
+    for (std::string bytes; stream.read(bytes); bytes.clear()) last_->write(bytes);
+  }
+
+  template <class Format, class... Values>
+  void add_line(const Format& format, const Values&... values) {
+    fmt::format_to(fmt::appender(lines_), format, values...);
+    lines_.push_back('\n');
+    // Rank 0's lines come first, and so need not wait.
+    if (ranks_.rank > 0 || lines_.size() < 65536) return;
+    last_->write({lines_.data(), lines_.size()});
+    lines_.clear();
+  }
+
+  void commit() {
+    if (first_) first_->commit();
+  }
+
+ private:
+  fs::path folder_;
+  const Collection& input_;
+  Ranks& ranks_;
+  std::optional<OutputFile> first_;
+  OutputFile* last_ = nullptr;
+  fmt::memory_buffer lines_;
+};
+
+/// PyTorch Geometric reads these tables, and takes no comment, blank line or byte-order mark.
+void copy_rows(Files& files, const fs::path& path) {
+  each_piece(path, [&](TextReader& text) {
+    while (const auto row = text.next_row()) files.add_line(FMT_COMPILE("{}"), *row);
+  });
+}
+
+/// Gives each arc its row of the input's file. A new arc gets in each column a label that no other
+/// has, or attributes of 0; that row is returned.
+std::string carry_rows(Files& files, const Collection& input, const std::string& part,
+                       const Arcs& arcs) {
+  std::vector<std::int64_t> numbers;
+  if (part == "edge_labels") numbers = unused_labels(input.path(part));
+  std::string own;
+  std::vector<std::size_t> starts;
+  std::int64_t number = 0;
+  // Rows are written with commas and points, as the new ones are.
+  each_row(input.path(part), 0, [&](Table& table, const Fields& row) {
+    numbers.resize(row.size());
+    if (!input.keeps(starts.size(), number++)) return;
+    starts.push_back(own.size());
+    for (std::size_t j = 0; j < row.size(); ++j) {
+      if (j > 0) own += ", ";
+      if (part == "edge_labels") {
+        own += std::to_string(read_label(table, row[j]));
+      } else {
+        table.real(row[j], "the value");
+        std::ranges::replace_copy(row[j], std::back_inserter(own), ',', '.');
+      }
+    }
+  });
+  starts.push_back(own.size());
+  std::string fresh = numbers.empty() ? "0" : fmt::format("{}", fmt::join(numbers, ", "));
+  for (const Arc& arc : arcs.all) {
+    files.add_line(FMT_COMPILE("{}"),
+                   arc.row < 0 ? std::string_view(fresh)
+                               : std::string_view(own).substr(
+                                     starts.at(arc.row), starts.at(arc.row + 1) - starts[arc.row]));
+  }
+  return fresh;
+}
+
+std::vector<std::string> write_files(const fs::path& folder, const Collection& input,
+                                     const RewiredBatch& result, Ranks& ranks) {
+  Arcs arcs(input.graph, result);
+  Files files(folder, input, ranks);
+  files.write("A", [&] {
+    const std::int64_t first = input.first_node + 1;
+    for (std::int32_t u = 0; u < input.graph.nodes; ++u) {
+      for (const Arc& arc : arcs.of(u))
+        files.add_line(FMT_COMPILE("{}, {}"), first + u, first + arc.target);
+    }
+  });
+  files.write("edge_weights", [&] {
+    for (const Arc& arc : arcs.all) files.add_line(FMT_COMPILE("{}"), arc.weight);
+  });
+  files.write("edge_types", [&] {
+    for (const Arc& arc : arcs.all) files.add_line(FMT_COMPILE("{}"), arc.type);
+  });
+  std::vector<std::string> warnings;
+  for (const std::string& part : input.parts) {
+    if (is_written_anew(part)) continue;
+    std::string fresh;
+    files.write(part, [&] {
+      if (part.starts_with("edge_")) {
+        fresh = carry_rows(files, input, part, arcs);
+      } else if (ranks.rank == 0 && (part.starts_with("node_") || part.starts_with("graph_"))) {
+        copy_rows(files, input.path(part));
+      } else if (ranks.rank == 0) {
+        files.copy_bytes(input.path(part));
+      }
+    });
+    if (part == "edge_labels" && result.report.added > 0) {
+      warnings.push_back(
+          fmt::format("in {}, added edges have the new label {}", input.file_name(part), fresh));
+    }
+  }
+  files.commit();
+  return warnings;
+}
+
+}  // namespace
+
+void check_collection_output(const fs::path& folder, const Collection& input) {
+  const auto refuse = [&](const std::string& cause) {
+    throw InputError(folder.string() + ": " + cause);
+  };
+  if (!fs::exists(folder) && !is_standard_output(folder)) {
+    return check_writable(folder.has_filename() ? folder : folder.parent_path());
+  }
+  if (!fs::is_directory(folder)) refuse("is not a folder, and a data set is written to one");
+  if (fs::equivalent(folder, input.folder)) refuse("is the input's folder; name another");
+  for (const std::string& part : parts_in(folder, input.name)) {
+    if (fs::exists(folder / (input.file_name(part) + ".gz"))) {
+      refuse("holds " + input.file_name(part) + ".gz, which the output would not replace");
+    }
+    if (!is_written_anew(part) && !input.has(part)) {
+      refuse("holds " + input.file_name(part) +
+             ", which the input lacks and the output would not match");
+    }
+  }
+  check_writable(folder / input.file_name("A"));
+}
+
+void check_collection_spares(const fs::path& folder, const Collection& input,
+                             const fs::path& other) {
+  if (!fs::is_directory(folder)) return;
+  for (const std::string& part : parts_in(folder, input.name)) {
+    const fs::path file = folder / input.file_name(part);
+    if (is_same_file(file, other) || (input.has(part) && is_same_file(file, input.path(part)))) {
+      throw InputError(file.string() + ": is both an input and a file of the output");
+    }
+  }
+}
+
+std::vector<std::string> write_collection(const fs::path& folder, const Collection& input,
+                                          const RewiredBatch& result, Ranks& ranks) {
+  const bool created = ranks.rank == 0 && fs::create_directory(folder);
+  try {
+    return write_files(folder, input, result, ranks);
+  } catch (...) {
+    std::error_code ignored;
+    if (created) fs::remove(folder, ignored);
+    throw;
+  }
+}
+
+}  // namespace goku::io

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "io/graph_file.hpp"
+#include "io/text/table.hpp"
+
+namespace goku::io {
+
+/// Which columns of an edge list, counted from 0, hold what.
+struct EdgeColumns {
+  std::size_t source = 0;
+  std::size_t target = 1;
+  std::optional<std::size_t> weight;
+  /// How many fields a row may have.
+  std::size_t least = 2;
+  std::size_t most = 2;
+};
+
+/// Also settles whether the first row is a header. A KONECT file's fourth column is a time.
+EdgeColumns choose_columns(Table& table, const ReadOptions& options, bool konect);
+
+/// The separator, the header and the columns, in words.
+std::string describe_layout(const Table& table, const EdgeColumns& columns);
+
+}  // namespace goku::io

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "io/files.hpp"
+#include "io/formats/npy.hpp"
+#include "io/graph_file.hpp"
+
+// A graph as NumPy arrays: its ids in one file, and its weights in another beside it.
+namespace goku::io {
+
+struct EdgeIndex {
+  std::vector<std::uint64_t> sources;
+  std::vector<std::uint64_t> targets;
+  std::vector<double> weights;
+
+  void add(std::uint64_t source, std::uint64_t target, double weight) {
+    sources.push_back(source);
+    targets.push_back(target);
+    weights.push_back(weight);
+  }
+};
+
+/// graph.weights.npy for graph.npy, and graph.weights.npy.gz for graph.npy.gz.
+std::filesystem::path weights_path(const std::filesystem::path& edge_index);
+
+/// The same, unless only one of the two files was gzipped.
+std::filesystem::path find_weights(const std::filesystem::path& edge_index);
+
+/// `array` is the file at `path`.
+GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& path,
+                          const ReadOptions& options);
+
+/// The weights are always written, so that none of an older graph stay beside it.
+void write_edge_index(OutputFile& file, EdgeIndex arcs);
+
+}  // namespace goku::io

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "io/graph_file.hpp"
+#include "io/text/text_reader.hpp"
+
+// The parsers behind read_graph.
+namespace goku::io {
+
+/// How a .csv file starts if goku has guarded names in it against spreadsheets. --names, which
+/// otherwise takes ids byte for byte, undoes that only below this.
+inline constexpr std::string_view kGuardedHeader = R"("source","target",)";
+
+GraphFile read_edge_list(TextReader& text, const ReadOptions& options, bool is_csv);
+GraphFile read_metis(TextReader& text, const ReadOptions& options);
+
+/// Whether the first line that is no `c` comment is a problem line, as in "p sp 4 6".
+bool is_dimacs(TextReader& text);
+GraphFile read_dimacs(TextReader& text, const ReadOptions& options);
+
+}  // namespace goku::io

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "io/text/text_reader.hpp"
+
+namespace goku::io {
+
+/// Fails if a header announces so many more rows than entries that it is probably wrong.
+void check_empty_rows(const TextReader& text, std::int64_t rows, std::int64_t entries);
+
+/// Whether the unread text starts with a Matrix Market banner.
+bool has_matrix_market_banner(const TextReader& text);
+
+/// The entries of a real Matrix Market file, as it stores them: one triangle if it is symmetric.
+class MatrixMarketReader {
+ public:
+  enum class Symmetry : std::uint8_t { general, symmetric, skew };
+
+  struct Header {
+    bool dense = false;
+    bool pattern = false;
+    Symmetry symmetry = Symmetry::general;
+    std::int64_t rows = 0;
+    std::int64_t columns = 0;
+    std::int64_t entries = 0;
+  };
+
+  struct Entry {
+    /// From 0.
+    std::int32_t row = 0;
+    std::int32_t column = 0;
+    /// Unparsed, since weights and features have different rules. "1" in a pattern file.
+    std::string_view value;
+  };
+
+  /// Reads the header. Afterwards its rows and entries are safe to allocate.
+  explicit MatrixMarketReader(TextReader& text);
+
+  [[nodiscard]] const Header& header() const { return header_; }
+  /// Empty after the last entry, when the file is known to end there.
+  std::optional<Entry> next();
+
+ private:
+  void read_banner();
+  void read_sizes();
+  [[nodiscard]] std::int32_t first_stored_row(std::int32_t column) const;
+
+  TextReader& text_;
+  Header header_;
+  std::int64_t entries_read_ = 0;
+  /// Where the next value of a dense file belongs.
+  Entry cursor_;
+};
+
+}  // namespace goku::io

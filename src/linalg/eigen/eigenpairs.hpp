@@ -1,0 +1,39 @@
+#pragma once
+
+#include <vector>
+
+#include "goku/fiedler.hpp"
+#include "graph/components.hpp"
+#include "linalg/laplacian.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// Every component's own smallest pairs after its zero.
+struct ComponentPairs {
+  /// The room for each component's pairs.
+  Index stride = 0;
+  /// Component c's are at c·stride, and infinite past its last.
+  Buffer<double> values;
+  /// Node u's entries of its component's unit vectors are at u·stride.
+  Buffer<double> vectors;
+  int iterations = 0;
+  /// The whole graph's.
+  Laplacian laplacian = {};
+};
+
+ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Components& components,
+                               const FiedlerOptions& options);
+
+/// The fields of goku::Eigenpairs, in the backend's memory.
+struct SmallestPairs {
+  std::vector<double> values;
+  Buffer<double> vectors;
+  double residual = 0;
+  Buffer<Id> component_sizes;
+  Buffer<double> component_eigenvalues;
+  int iterations = 0;
+};
+
+SmallestPairs smallest_pairs(Backend& backend, const Edges& edges, const FiedlerOptions& options);
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,211 @@
+// Lanczos on L⁺, whose largest eigenvalue is 1/λ₂, for all large components at once: they share
+// each solve, and each has its own scalars. So few steps are needed that there are no restarts.
+//
+// A small residual would show only that some eigenvalue has been found. The test here is that none
+// larger can be hiding: for an eigenvalue μ, |the start's component along it|·p_k(μ) ≤ 1.
+
+#include "linalg/eigen/fiedler_guide.hpp"
+
+#include <cmath>
+#include <vector>
+
+#include "linalg/eigen/small_components.hpp"
+#include "linalg/eigen/tridiagonal.hpp"
+#include "linalg/solver.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+/// No eigenvalue is this far beyond the one found, but for a start vector this unlikely.
+constexpr double kMargin = 1.08;
+constexpr double kRisk = 2e-3;
+constexpr double kSolveTolerance = 4e-2;
+constexpr Index kMaxDenseSize = 24;
+/// Enough for any graph: the steps needed grow as log n, and are 31 at n = 2³¹.
+constexpr int kMaxGuideSteps = 40;
+
+struct Run {
+  int steps;
+  double diagonal[kMaxGuideSteps];
+  double beside[kMaxGuideSteps];
+  double ritz_vector[kMaxGuideSteps];
+  /// Scales the right-hand side, so that every component has a like share of a solve's energy.
+  double gain;
+  bool done;
+};
+
+/// The large components. Their vectors are stored in the order of `members`.
+struct Large {
+  Rows rows;
+  Buffer<Id> members;
+  Buffer<Id> of;
+};
+
+Large large_components(Backend& backend, const Components& components, Index first) {
+  const Index count = components.count() - first;
+  const Index skipped = fetch(backend, components.rows.offsets, first);
+  const auto offsets = tabulate<Index>(backend, count + 1, [=] GOKU_DEVICE(Index c) {
+    return components.rows.offsets[first + c] - skipped;
+  });
+  const auto members = components.members.slice(skipped, components.members.size() - skipped);
+  return {make_rows(backend, offsets), members,
+          tabulate<Id>(backend, members.size(),
+                       [=] GOKU_DEVICE(Index i) { return components.of[members[i]] - first; })};
+}
+
+/// Σ term(i) over each component's places.
+template <class Term>
+Buffer<double> totals(Backend& backend, const Large& large, const Term& term) {
+  const auto out = allocate<double>(backend, large.rows.count);
+  sum_rows<double, 1>(
+      backend, large.rows, [=] GOKU_DEVICE(Index, Index i, int) { return term(i); },
+      [=] GOKU_DEVICE(Index c, int, double total) { out[c] = total; });
+  return out;
+}
+
+void centre(Backend& backend, const Large& large, const Buffer<double>& x) {
+  const auto total = totals(backend, large, [=] GOKU_DEVICE(Index i) { return x[i]; });
+  for_each(backend, x.size(), [=] GOKU_DEVICE(Index i) {
+    x[i] -= total[large.of[i]] / double(large.rows.length(large.of[i]));
+  });
+}
+
+/// Scales x to norm 1 on each component where it is not 0, and returns the old norms.
+Buffer<double> normalize(Backend& backend, const Large& large, const Buffer<double>& x) {
+  const auto norm = totals(backend, large, [=] GOKU_DEVICE(Index i) { return square(x[i]); });
+  for_each(backend, norm.size(), [=] GOKU_DEVICE(Index c) { norm[c] = std::sqrt(norm[c]); });
+  for_each(backend, x.size(), [=] GOKU_DEVICE(Index i) {
+    if (norm[large.of[i]] > 0) x[i] /= norm[large.of[i]];
+  });
+  return norm;
+}
+
+/// L⁺v on the components that still run, and 0 on the others.
+Buffer<double> apply_inverse(Backend& backend, const Large& large, PanelSolver<double, 1>& solver,
+                             const Buffer<Run>& runs, const Buffer<double>& v) {
+  const auto b = solver.b();
+  const auto x = solver.x();
+  fill(backend, b.panel.cells, 0.0);
+  for_each(backend, v.size(), [=] GOKU_DEVICE(Index i) {
+    const Run& run = runs[large.of[i]];
+    if (!run.done) b(large.members[i], 0) = run.gain * v[i];
+  });
+  solver.solve({Tolerance::energy, kSolveTolerance / std::sqrt(double(large.rows.count))});
+  const auto z = tabulate<double>(backend, v.size(), [=] GOKU_DEVICE(Index i) {
+    const Run& run = runs[large.of[i]];
+    return run.done ? 0 : x(large.members[i], 0) / run.gain;
+  });
+  centre(backend, large, z);
+  return z;
+}
+
+/// Appends α and β to each T, and returns how many components still run.
+Index extend(Backend& backend, const Large& large, const Buffer<Run>& runs,
+             const Buffer<double>& alpha, const Buffer<double>& beta) {
+  return Index(sum(backend, runs.size(), [=] GOKU_DEVICE(Index c) {
+    Run& run = runs[c];
+    if (run.done) return false;
+    run.diagonal[run.steps] = alpha[c];
+    run.beside[run.steps++] = beta[c];
+    const Tridiagonal t{run.steps, run.diagonal, run.beside};
+    const double theta = t.largest_eigenvalue();
+    const double hidden = t.polynomials(kMargin * theta, run.ritz_vector);
+    run.done = hidden <= kRisk / std::sqrt(double(large.rows.length(c)));
+    run.gain = 1 / std::sqrt(theta);
+    if (run.done) t.polynomials(theta, run.ritz_vector);
+    return !run.done;
+  }));
+}
+
+/// Unit Fiedler vectors of the large components. `scale` is each one's typical eigenvalue.
+Buffer<double> run_lanczos(Backend& backend, const Large& large, const Hierarchy& hierarchy,
+                           const Buffer<double>& scale, Random random) {
+  const Index n = large.members.size();
+  PanelSolver<double, 1> solver(backend, hierarchy);
+  const auto runs = allocate<Run>(backend, large.rows.count);
+  for_each(backend, runs.size(), [=] GOKU_DEVICE(Index c) {
+    runs[c].steps = 0;
+    runs[c].gain = std::sqrt(scale[c]);
+    runs[c].done = false;
+  });
+  auto v = tabulate<double>(
+      backend, n, [=] GOKU_DEVICE(Index i) { return random.centred(Key(large.members[i])); });
+  centre(backend, large, v);
+  auto beta = normalize(backend, large, v);
+  auto previous = filled(backend, n, 0.0);
+
+  std::vector<Buffer<double>> images;
+  for (Index running = runs.size(); running > 0;) {
+    if (images.size() == kMaxGuideSteps) {
+      throw ConvergenceError("Lanczos did not find a Fiedler vector");
+    }
+    const auto z = images.emplace_back(apply_inverse(backend, large, solver, runs, v));
+    const auto alpha = totals(backend, large, [=] GOKU_DEVICE(Index i) {
+      previous[i] = z[i] - beta[large.of[i]] * previous[i];
+      return v[i] * previous[i];
+    });
+    for_each(backend, n, [=] GOKU_DEVICE(Index i) { previous[i] -= alpha[large.of[i]] * v[i]; });
+    std::swap(v, previous);
+    beta = normalize(backend, large, v);
+    running = extend(backend, large, runs, alpha, beta);
+  }
+
+  // L⁺ times the Ritz vector, which rids it of the rough part that a Rayleigh quotient magnifies.
+  const auto f = filled(backend, n, 0.0);
+  for (int k = 0; k < int(images.size()); ++k) {
+    const auto& z = images[k];
+    for_each(backend, n, [=] GOKU_DEVICE(Index i) {
+      const Run& run = runs[large.of[i]];
+      if (k < run.steps) f[i] += run.ritz_vector[k] * square(run.gain) * z[i];
+    });
+  }
+  normalize(backend, large, f);
+  return f;
+}
+
+/// The start vector's projection onto λ₂'s eigenspace, as a unit vector.
+void project_start(Backend& backend, const SpectrumBatch& batch, const Buffer<Id>& members,
+                   Random random, const Buffer<double>& f) {
+  const Index size = batch.size;
+  for_each(backend, batch.count(), [=] GOKU_DEVICE(Index c) {
+    const Id* nodes = &members[batch.first_member + c * size];
+    const double* values = &batch.values[c * size];
+    const double repeated = values[0] + 1e-9 * std::abs(values[0]) + 1e-14 * values[size - 1];
+    double norm = 0;
+    for (Index k = 0; k + 1 < size && values[k] <= repeated; ++k) {
+      const double* vector = &batch.vectors[(c * size + k) * size];
+      double along = 0;
+      for (Index i = 0; i < size; ++i) along += vector[i] * random.centred(Key(nodes[i]));
+      for (Index i = 0; i < size; ++i) f[nodes[i]] += along * vector[i];
+      norm += square(along);
+    }
+    for (Index i = 0; i < size; ++i) f[nodes[i]] /= std::sqrt(norm);
+  });
+}
+
+}  // namespace
+
+Buffer<double> fiedler_guide(Backend& backend, const Edges& edges, const Components& components,
+                             const Hierarchy& hierarchy, Random random) {
+  const Index n = edges.nodes;
+  const auto f = filled(backend, n, 0.0);
+  const SmallSpectra small = small_spectra(backend, edges, components, {kMaxDenseSize});
+  for (const SpectrumBatch& batch : small.batches) {
+    project_start(backend, batch, components.members, random, f);
+  }
+  if (const Index first = small.first_large; first < components.count()) {
+    const Large large = large_components(backend, components, first);
+    const auto weight = component_weights(backend, components, edges);
+    const auto scale = tabulate<double>(backend, large.rows.count, [=] GOKU_DEVICE(Index c) {
+      return weight[first + c] / double(large.rows.length(c));
+    });
+    const auto unit = run_lanczos(backend, large, hierarchy, scale, random);
+    for_each(backend, unit.size(), [=] GOKU_DEVICE(Index i) { f[large.members[i]] = unit[i]; });
+  }
+  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
+    f[u] *= std::sqrt(double(components.size(components.of[u])) / double(n));
+  });
+  return f;
+}
+
+}  // namespace goku::GOKU_BACKEND

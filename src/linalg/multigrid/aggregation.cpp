@@ -1,0 +1,153 @@
+// Pairwise aggregation. Merging u and v hides x_u − x_v from the coarse graph, and leaves it to
+// Jacobi, which damps it at the rate w_uv·(1/d_u + 1/d_v). That rate is an edge's strength. When
+// groups are paired again, d is the sum of their members' degrees, since Jacobi still sees those.
+
+#include "linalg/multigrid/aggregation.hpp"
+
+#include <cstdint>
+
+#include "core/random.hpp"
+#include "graph/adjacency.hpp"
+#include "graph/union_find.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+constexpr int kHandshakeRounds = 4;
+constexpr int kMaxPasses = 4;
+/// A group that keeps more than the rest of its volume inside is closed: Jacobi could not damp its
+/// difference from a neighbour, so the coarse graph has to.
+constexpr double kLeastOpenness = 0.6;
+
+/// A rate to within a few percent, then 32 bits that scatter ties and tell edges apart.
+GOKU_DEVICE Key rank(double rate, Index e) {
+  return (ordered_bits(rate) >> 48 << 48) + scramble(std::uint32_t(e)) + 1;
+}
+
+/// A graph to be paired up. A closed node may be joined, but joins no other.
+struct Pairing {
+  Edges edges;
+  Buffer<double> inverse_volume;
+  Buffer<std::uint8_t> closed;
+
+  [[nodiscard]] GOKU_DEVICE double share(Index e, Id u) const {
+    return closed[u] != 0 ? 0 : edges.w[e] * inverse_volume[u];
+  }
+  [[nodiscard]] GOKU_DEVICE Key strength(Index e) const {
+    const double rate = share(e, edges.u[e]) + share(e, edges.v[e]);
+    return rate > 0 ? rank(rate, e) : 0;
+  }
+  /// The edge's worth to u alone. A light v adds little: it would tie u only weakly to the rest.
+  [[nodiscard]] GOKU_DEVICE Key pull(Index e, Id u, Id v) const {
+    return rank(share(e, u) + smaller(share(e, u), share(e, v)), e);
+  }
+};
+
+/// Joins nodes in pairs, by handshakes, and flags them.
+Buffer<std::uint8_t> shake_hands(Backend& backend, const Pairing& graph, const UnionFind& sets) {
+  const Edges edges = graph.edges;
+  const auto strength =
+      tabulate<Key>(backend, edges.count(), [=] GOKU_DEVICE(Index e) { return graph.strength(e); });
+  const auto paired = filled<std::uint8_t>(backend, edges.nodes, 0);
+  const auto strongest = filled<Key>(backend, edges.nodes, 0);
+  auto offer = strongest;
+  auto open = select(backend, edges.count(), [=] GOKU_DEVICE(Index e) { return strength[e] > 0; });
+  for (int round = 0; round < kHandshakeRounds && !open.empty(); ++round) {
+    if (round > 0) offer = filled<Key>(backend, edges.nodes, 0);
+    for_each(backend, open.size(), [=] GOKU_DEVICE(Index i) {
+      atomic_max(offer[edges.u[open[i]]], strength[open[i]]);
+      atomic_max(offer[edges.v[open[i]]], strength[open[i]]);
+    });
+    for_each(backend, open.size(), [=] GOKU_DEVICE(Index i) {
+      const Id e = open[i];
+      const Id u = edges.u[e];
+      const Id v = edges.v[e];
+      if (offer[u] != strength[e] || offer[v] != strength[e]) return;
+      sets.parent[v] = u;
+      paired[u] = paired[v] = 1;
+    });
+    // An edge under half as strong as an end's best would make a poor pair. Adding 2⁵² doubles.
+    open = gather(backend, open, select(backend, open.size(), [=] GOKU_DEVICE(Index i) {
+                    const Id e = open[i];
+                    const Id u = edges.u[e];
+                    const Id v = edges.v[e];
+                    return (paired[u] | paired[v]) == 0 &&
+                           strength[e] + (Key{1} << 52) >= larger(strongest[u], strongest[v]);
+                  }));
+  }
+  return paired;
+}
+
+/// Joins each open node that found no partner to the neighbour that pulls it most.
+void attach_the_rest(Backend& backend, const Pairing& graph, const Buffer<std::uint8_t>& paired,
+                     const UnionFind& sets) {
+  const Edges edges = graph.edges;
+  const auto best = filled<Key>(backend, edges.nodes, 0);
+  for (const bool joining : {false, true}) {
+    for_each(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+      for (int end = 0; end < 2; ++end) {
+        const Id u = end == 0 ? edges.u[e] : edges.v[e];
+        const Id v = end == 0 ? edges.v[e] : edges.u[e];
+        if ((paired[u] | graph.closed[u]) != 0) continue;
+        if (!joining) {
+          atomic_max(best[u], graph.pull(e, u, v));
+        } else if (best[u] == graph.pull(e, u, v)) {
+          sets.join(u, v);
+        }
+      }
+    });
+  }
+}
+
+Aggregation aggregate_once(Backend& backend, const Pairing& graph) {
+  const Index n = graph.edges.nodes;
+  const UnionFind sets{sequence(backend, n)};
+  attach_the_rest(backend, graph, shake_hands(backend, graph, sets), sets);
+  const auto roots = select(backend, n, [=] GOKU_DEVICE(Index u) { return sets.parent[u] == u; });
+  const auto number = places_in(backend, roots, n);
+  const auto group =
+      tabulate<Id>(backend, n, [=] GOKU_DEVICE(Index u) { return number[sets.root(Id(u))]; });
+  return {group, contract(backend, graph.edges, group, roots.size())};
+}
+
+/// The graph of the groups, each with the volume of all its members.
+Pairing pairing_of_groups(Backend& backend, const Pairing& members, const Aggregation& merged) {
+  const Edges coarse = merged.coarse;
+  const Groups groups = group_by(backend, merged.group, coarse.nodes);
+  const auto inverse_volume = members.inverse_volume;
+  const auto outward = weighted_degrees(backend, make_adjacency(backend, coarse), coarse.w);
+  const Pairing next{coarse, allocate<double>(backend, coarse.nodes),
+                     allocate<std::uint8_t>(backend, coarse.nodes)};
+  sum_rows<double, 1>(
+      backend, make_rows(backend, groups.offsets),
+      [=] GOKU_DEVICE(Index, Index i, int) {
+        const double inverse = inverse_volume[groups.members[i]];
+        return inverse > 0 ? 1 / inverse : 0;
+      },
+      [=] GOKU_DEVICE(Index group, int, double volume) {
+        next.inverse_volume[group] = volume > 0 ? 1 / volume : 0;
+        next.closed[group] = outward[group] < kLeastOpenness * volume ? 1 : 0;
+      });
+  return next;
+}
+
+}  // namespace
+
+Aggregation aggregate(Backend& backend, const Edges& edges, const Buffer<double>& inverse_degree) {
+  Pairing graph{edges, inverse_degree, filled<std::uint8_t>(backend, edges.nodes, 0)};
+  Aggregation step = aggregate_once(backend, graph);
+  Buffer<Id> group = step.group;
+  // Merging hardly thins an expander's edges, and a level with as many would cost as much again.
+  const auto enough = [&] {
+    return 3 * step.coarse.nodes <= edges.nodes && 2 * step.coarse.count() <= edges.count();
+  };
+  for (int pass = 1; pass < kMaxPasses && !enough(); ++pass) {
+    graph = pairing_of_groups(backend, graph, step);
+    step = aggregate_once(backend, graph);
+    group = gather(backend, step.group, group);
+    if (4 * step.coarse.nodes > 3 * graph.edges.nodes) break;
+  }
+  return {group, step.coarse};
+}
+
+}  // namespace goku::GOKU_BACKEND

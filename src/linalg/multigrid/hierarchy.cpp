@@ -1,0 +1,102 @@
+#include "linalg/multigrid/hierarchy.hpp"
+
+#include "linalg/multigrid/aggregation.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+/// Up to here, applying a dense inverse is cheaper than another level.
+constexpr Index kMaxCoarsestNodes = 64;
+/// Coarsening stops when the levels together hold this many times the first one's edges.
+constexpr Index kMaxEdgeGrowth = 5;
+
+/// fp32 holds such weights, their squares and their sums.
+bool fits_fp32(const WeightRange& range) { return range.least >= 1e-8 && range.most <= 1e8; }
+/// Past this spread, a graph with weak cuts has solutions whose differences fp32 would lose.
+constexpr double kMaxFp32Spread = 1e4;
+
+/// Jacobi needs up to ½·√(2/gap)·ln(2/tolerance) steps: 60 at a gap of 0.05 and a tolerance of
+/// 1e-8.
+double gap_for(Demand demand) { return demand == Demand::precise ? 0.05 : 0.01; }
+
+Index work(const Level& level) { return level.laplacian.rows.entries + 4 * level.nodes(); }
+
+Level make_level(Backend& backend, Edges& edges, bool with_fp32, const Laplacian* whole = nullptr) {
+  backend.progress.tick();
+  Level level;
+  level.reduction = eliminate(backend, edges, with_fp32);
+  if (whole != nullptr && level.reduction.rounds.empty()) {
+    level.laplacian = {whole->rows, whole->neighbour,
+                       make_reals(backend, whole->weight.fp64, with_fp32),
+                       make_reals(backend, whole->inverse_degree.fp64, with_fp32)};
+  } else {
+    level.laplacian = make_laplacian(backend, edges, with_fp32);
+  }
+  return level;
+}
+
+bool try_inverting(Backend& backend, Level& level, const Edges& edges, bool with_fp32) {
+  const Index n = edges.nodes;
+  if (n > kMaxCoarsestNodes || weight_range(backend, edges).spread() > kMaxDenseSpread)
+    return false;
+  level.inverse = make_reals(backend, grounded_inverse(backend, edges), with_fp32);
+  if (level.inverse.fp64.empty()) return false;
+  level.inverse_rows = make_rows(
+      backend, tabulate<Index>(backend, n + 1, [=] GOKU_DEVICE(Index row) { return row * n; }));
+  return true;
+}
+
+void link(Backend& backend, Level& fine, const Buffer<Id>& group, Level& coarse) {
+  fine.coarse_row = gather(backend, coarse.reduction.position, group);
+  const Groups groups = group_by(backend, fine.coarse_row, coarse.nodes());
+  fine.group_rows = make_rows(backend, groups.offsets);
+  fine.group_members = groups.members;
+}
+
+/// A second step on a level doubles the visits to all below it. It is taken wherever the work of
+/// each level, times its visits, still falls geometrically.
+void choose_steps(std::vector<Level>& levels) {
+  double allowed = static_cast<double>(work(levels.front()));
+  for (std::size_t depth = 1; depth < levels.size(); ++depth) {
+    Level& level = levels[depth];
+    allowed *= 0.8;
+    const bool exact = level.remaining() == 0 || !level.inverse.fp64.empty();
+    level.cg_steps = !exact && 2.0 * static_cast<double>(work(level)) <= allowed ? 2 : 1;
+    allowed /= level.cg_steps;
+  }
+}
+
+}  // namespace
+
+Hierarchy build_hierarchy(Backend& backend, Edges edges, Demand demand, const Laplacian* whole) {
+  Hierarchy out;
+  const WeightRange range = weight_range(backend, edges);
+  out.suits_fp32 = fits_fp32(range);
+  out.panel_row_bytes = backend.memory.panel_row_bytes();
+  auto& levels = out.levels;
+  levels.push_back(make_level(backend, edges, out.suits_fp32, whole));
+  if (edges.nodes <= kMaxExactNodes) out.small_core = edges;
+  if (edges.nodes > kMaxCoarsestNodes &&
+      has_gap(backend, edges, levels.front().laplacian, gap_for(demand))) {
+    out.jacobi_gap = gap_for(demand);
+    return out;
+  }
+
+  out.has_weak_cuts = range.spread() > kMaxFp32Spread;
+  out.suits_fp32 = out.suits_fp32 && !out.has_weak_cuts;
+  for (Index budget = kMaxEdgeGrowth * edges.count(); edges.count() > 0;) {
+    budget -= edges.count();
+    if (try_inverting(backend, levels.back(), edges, out.suits_fp32) || budget < edges.count())
+      break;
+    const Aggregation merged =
+        aggregate(backend, edges, levels.back().laplacian.inverse_degree.fp64);
+    edges = merged.coarse;
+    Level coarse = make_level(backend, edges, out.suits_fp32);
+    link(backend, levels.back(), merged.group, coarse);
+    levels.push_back(coarse);
+  }
+  choose_steps(levels);
+  return out;
+}
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,194 @@
+#include "linalg/refinement.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <optional>
+#include <vector>
+
+#include "core/convergence.hpp"
+#include "core/input_checks.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+/// The fall in the residual that one round asks for. fp32 cannot deliver more on a large mesh.
+template <class T>
+constexpr double kReach = std::is_same_v<T, float> ? 1e-4 : 1e-10;
+constexpr int kMaxRefinements = 10;
+
+/// Some columns of the caller's b, each divided by its largest entry, so that no square overflows.
+template <int W>
+struct Columns {
+  Panel<double, W> b;
+  Buffer<double> scale;
+};
+
+template <int W>
+Columns<W> read_columns(Backend& backend, const MatrixView& b, Index first) {
+  const auto most = filled<Key>(backend, W, 0);
+  const auto cells = allocate_panel<double, W>(backend, b.rows);
+  for_each(backend, b.rows * W, [=] GOKU_DEVICE(Index cell) {
+    const Index column = first + cell % W;
+    cells.cells[cell] = column < b.columns ? b.values[cell / W * b.columns + column] : 0;
+    atomic_max(most[cell % W], ordered_bits(std::abs(cells.cells[cell])));
+  });
+  const auto scale = tabulate<double>(backend, W, [=] GOKU_DEVICE(Index c) {
+    return most[c] > 0 ? from_ordered_bits(most[c]) : 1;
+  });
+  for_cells<W>(backend, b.rows, [=] GOKU_DEVICE(Index u, int c) { cells(u, c) /= scale[c]; });
+  return {cells, scale};
+}
+
+/// Refuses a column whose sum on a component is above `slack` of its size there; centres the rest.
+template <int W>
+void centre(Backend& backend, const Components& components, const Columns<W>& columns, Index first,
+            double slack) {
+  const auto b = columns.b;
+  const auto mean =
+      mean_by_component<W>(backend, components, [=] GOKU_DEVICE(Id u, int c) { return b(u, c); });
+  const auto size = mean_by_component<W>(
+      backend, components, [=] GOKU_DEVICE(Id u, int c) { return std::abs(b(u, c)); });
+  const Index bad = find_first(backend, mean.cells.size(), [=] GOKU_DEVICE(Index cell) {
+    return std::abs(mean.cells[cell]) > slack * size.cells[cell];
+  });
+  if (bad < mean.cells.size()) {
+    const Index begin = fetch(backend, components.rows.offsets, bad / W);
+    const Index nodes = fetch(backend, components.rows.offsets, bad / W + 1) - begin;
+    refuse_unbalanced(
+        first + bad % W, fetch(backend, components.members, begin), nodes,
+        fetch(backend, mean.cells, bad) * double(nodes) * fetch(backend, columns.scale, bad % W));
+  }
+  const auto of = components.of;
+  for_cells<W>(backend, b.rows(), [=] GOKU_DEVICE(Index u, int c) { b(u, c) -= mean(of[u], c); });
+}
+
+/// Sets r = b − Lx. Returns ‖r‖² and ‖Dx‖² for each column.
+template <int W>
+std::vector<Sums> find_residual(Backend& backend, const System& system, const Panel<double, W>& b,
+                                const Panel<double, W>& x, const Panel<double, W>& r) {
+  const auto out = allocate<Sums>(backend, W);
+  const auto inverse_degree = system.matrix.inverse_degree;
+  multiply(
+      backend, system.matrix, x,
+      [=] GOKU_DEVICE(Index u, int c, double lx) {
+        const double degree = inverse_degree[u] > 0 ? 1 / inverse_degree[u] : 0;
+        r(u, c) = b(u, c) - lx;
+        return Sums{square(r(u, c)), square(degree * x(u, c))};
+      },
+      [=] GOKU_DEVICE(int c, Sums total) { out[c] = total; });
+  return download(backend, out);
+}
+
+/// xᵀa and xᵀb for each column.
+template <int W>
+std::vector<Sums> dots(Backend& backend, const Panel<double, W>& x, const Panel<double, W>& a,
+                       const Panel<double, W>& b) {
+  const auto out = allocate<Sums>(backend, W);
+  sum_columns<W>(
+      backend, x.rows(),
+      [=] GOKU_DEVICE(Index u, int c) { return Sums{x(u, c) * a(u, c), x(u, c) * b(u, c)}; },
+      [=] GOKU_DEVICE(int c, Sums total) { out[c] = total; });
+  return download(backend, out);
+}
+
+/// x += L⁺r, until column c's residual is under target[c]. A target of 0 leaves the column alone.
+template <class T, int W>
+int correct(Backend& backend, const Components& components, PanelSolver<T, W>& solver,
+            const Panel<double, W>& r, const std::vector<double>& targets,
+            const Panel<double, W>& x) {
+  const auto target = upload(backend, targets.data(), W);
+  const auto gain = tabulate<double>(
+      backend, W, [=] GOKU_DEVICE(Index c) { return target[c] > 0 ? 1 / target[c] : 0; });
+  set_b(backend, components, r, [=] GOKU_DEVICE(int c) { return gain[c]; }, solver);
+  const int iterations = solver.solve({Tolerance::residual, 1});
+  const auto step = solver.x();
+  const auto mean = mean_by_component<W>(backend, components,
+                                         [=] GOKU_DEVICE(Id u, int c) { return step(u, c); });
+  const auto of = components.of;
+  for_cells<W>(backend, r.rows(), [=] GOKU_DEVICE(Index u, int c) {
+    x(u, c) += (step(u, c) - mean(of[u], c)) * target[c];
+  });
+  return iterations;
+}
+
+/// Solves in T, and corrects by the true residual in fp64. Returns x, and adds to `out`'s figures.
+template <class T, int W>
+Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W>& solver,
+                        const Panel<double, W>& b, double tolerance, Solved& out) {
+  const Panel<double, W> x{filled(backend, b.cells.size(), 0.0)};
+  const Panel<double, W> r{copy(backend, b.cells)};
+  const std::vector<Sums> start = dots(backend, b, b, b);
+  std::vector<Sums> now = start;
+  for (int round = 0, iterations = 0; round <= kMaxRefinements; ++round) {
+    std::vector<double> targets(W);
+    double worst = 0;
+    for (int c = 0; c < W; ++c) {
+      const double residual = std::sqrt(now[c].first);
+      const double wanted = tolerance * std::sqrt(start[c].first);
+      const bool at_floor = round > 1 && residual <= 2 * DBL_EPSILON * std::sqrt(now[c].second);
+      if (!(residual <= wanted || at_floor))
+        targets[c] = larger(0.7 * wanted, kReach<T> * residual);
+      if (residual > 0) worst = larger(worst, residual / std::sqrt(start[c].first));
+      if (!std::isfinite(residual)) fail_on_weights("a Laplacian solve overflowed");
+    }
+    if (std::ranges::max(targets) == 0) {
+      // A wrong x, if large enough, is at its floor too; but it has xᵀLx ≠ xᵀb.
+      for (const Sums dot : worst > tolerance ? dots(backend, x, r, b) : std::vector<Sums>()) {
+        if (!(std::abs(dot.first) <= larger(tolerance, 1e-6) * dot.second)) {
+          fail_on_weights("a Laplacian solve lost its digits");
+        }
+      }
+      out.iterations = larger(out.iterations, iterations);
+      out.residual = larger(out.residual, worst);
+      return x;
+    }
+    iterations += correct(backend, system.components, solver, r, targets, x);
+    now = find_residual(backend, system, b, x, r);
+  }
+  fail_on_weights("a Laplacian solve did not reach its tolerance");
+}
+
+/// Solves columns [first, last), W at a time.
+template <class T, int W>
+void solve_range(Backend& backend, const System& system, const MatrixView& b, Index first,
+                 Index last, double tolerance, Solved& out) {
+  if (first == last) return;
+  PanelSolver<T, W> solver(backend, system.hierarchy);
+  const auto cells = out.x;
+  for (; first < last; first += W) {
+    const Columns<W> columns = read_columns<W>(backend, b, first);
+    centre(backend, system.components, columns, first, balance_slack(b, tolerance));
+    const auto x = refine(backend, system, solver, columns.b, tolerance, out);
+    const Index overflow = find_first(backend, x.cells.size(), [=] GOKU_DEVICE(Index cell) {
+      const Index column = first + cell % W;
+      const double value = x.cells[cell] * columns.scale[cell % W];
+      if (column < last) cells[cell / W * b.columns + column] = value;
+      return !(std::abs(value) <= DBL_MAX);
+    });
+    if (overflow < x.cells.size()) refuse_overflow(first + overflow % W);
+  }
+}
+
+}  // namespace
+
+Solved solve_checked(Backend& backend, const System& system, const MatrixView& b,
+                     double tolerance) {
+  backend.progress.enter("solve");
+  const Index cells = b.rows * b.columns;
+  const Index bad = find_first(backend, cells, [=] GOKU_DEVICE(Index cell) {
+    return !(std::abs(b.values[cell]) <= DBL_MAX);
+  });
+  if (bad < cells) refuse_right_hand_side(bad / b.columns, bad % b.columns);
+
+  Solved out{allocate<double>(backend, cells)};
+  // A panel costs about as much as three single columns.
+  const Index in_panels = b.columns % 16 < 3 ? b.columns / 16 * 16 : b.columns;
+  in_fastest_precision(system.hierarchy, [&](auto zero) {
+    solve_range<decltype(zero), 16>(backend, system, b, 0, in_panels, tolerance, out);
+  });
+  solve_range<double, 1>(backend, system, b, in_panels, b.columns, tolerance, out);
+  return out;
+}
+
+}  // namespace goku::GOKU_BACKEND

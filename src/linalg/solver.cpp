@@ -1,0 +1,119 @@
+#include "linalg/solver.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+#include "linalg/multigrid/jacobi_cg.hpp"
+#include "linalg/multigrid/k_cycle.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+template <class T, int W>
+int iterate(Backend& backend, const Workspace<T, W>& work, Tolerance tolerance) {
+  // fp32 gives up early, since fp64 is there to take over.
+  constexpr int kMostSteps = std::is_same_v<T, float> ? 160 : 1000;
+  const CgState<T, W>& state = work.levels.front();
+  const double gap = work.hierarchy.jacobi_gap;
+  const int steps_per_check = gap > 0 ? Backend::kStepsPerCheck : (Backend::kStepsPerCheck + 1) / 2;
+  if (gap > 0) start_jacobi(backend, state);
+  for (int step = 1; step <= kMostSteps; ++step) {
+    if (gap > 0) {
+      step_jacobi(backend, state, tolerance, gap);
+    } else {
+      step_flexible(backend, work, 0, step == 1, tolerance);
+    }
+    if (step % steps_per_check != 0) continue;
+    backend.progress.tick();
+    const auto columns = download(backend, state.columns);
+    const auto count = [&](Status status) {
+      return std::ranges::count(columns, status, &Column::status);
+    };
+    if (count(Status::broken) > 0) {
+      throw ConvergenceError("a Laplacian solve overflowed: the weights span too wide a range");
+    }
+    if (count(Status::running) == 0) {
+      return std::ranges::max(columns, {}, &Column::iterations).iterations;
+    }
+  }
+  throw ConvergenceError(text("a Laplacian solve did not converge in ", kMostSteps,
+                              " iterations; the weights may span too wide a range"));
+}
+
+template <class From, int V, class To, int W>
+void copy_column(Backend& backend, const Panel<From, V>& from, int source, const Panel<To, W>& to,
+                 int target, Index rows) {
+  for_each(backend, rows, [=] GOKU_DEVICE(Index u) { to(u, target) = To(from(u, source)); });
+}
+
+/// Calls run() for each column in turn, on the solver of one.
+template <class T, int W, class Run>
+void by_columns(Backend& backend, const PanelSolver<double, 1>& single, const Panel<T, W>& b,
+                const Panel<T, W>& x, const Run& run) {
+  const auto one_b = single.b().panel;
+  const auto one_x = single.x().panel;
+  for (int c = 0; c < W; ++c) {
+    copy_column(backend, b, c, one_b, 0, b.rows());
+    run();
+    copy_column(backend, one_x, 0, x, c, b.rows());
+  }
+}
+
+}  // namespace
+
+template <class T, int W>
+PanelSolver<T, W>::PanelSolver(Backend& backend, const Hierarchy& hierarchy)
+    : backend_(backend), b_{{}, hierarchy.position()}, x_{{}, hierarchy.position()} {
+  if (W == 16 && W * sizeof(T) > hierarchy.panel_row_bytes) {
+    single_ = std::make_shared<PanelSolver<double, 1>>(backend, hierarchy);
+    b_.panel = allocate_panel<T, W>(backend, b_.position.size());
+    x_.panel = allocate_panel<T, W>(backend, x_.position.size());
+    return;
+  }
+  work_ = std::make_shared<Workspace<T, W>>(Workspace<T, W>{hierarchy, {}});
+  for (const Level& level : hierarchy.levels) {
+    work_->levels.emplace_back(backend, hierarchy, level);
+  }
+  b_.panel = work_->levels.front().b;
+  x_.panel = work_->levels.front().x;
+}
+
+template <class T, int W>
+int PanelSolver<T, W>::solve(Tolerance tolerance) {
+  if (single_) {
+    int most = 0;
+    by_columns(backend_, *single_, b_.panel, x_.panel,
+               [&] { most = larger(most, single_->solve(tolerance)); });
+    return most;
+  }
+  const Level& level = work_->hierarchy.levels.front();
+  const CgState<T, W>& state = work_->levels.front();
+  reduce(backend_, level.reduction, state.b);
+  backend_.progress.tick();
+  eliminated_energy(backend_, level.reduction, state.b, state.settled);
+  const int iterations = level.remaining() > 0 ? iterate(backend_, *work_, tolerance) : 0;
+  substitute_back(backend_, level.reduction, state.b, state.x);
+  return iterations;
+}
+
+template <class T, int W>
+void PanelSolver<T, W>::approximate() {
+  if (single_)
+    return by_columns(backend_, *single_, b_.panel, x_.panel, [&] { single_->approximate(); });
+  const Level& level = work_->hierarchy.levels.front();
+  const CgState<T, W>& state = work_->levels.front();
+  reduce(backend_, level.reduction, state.b);
+  if (work_->hierarchy.jacobi_gap > 0) {
+    apply_jacobi(backend_, state);
+  } else {
+    precondition(backend_, *work_, 0, state.x);
+  }
+  substitute_back(backend_, level.reduction, state.b, state.x);
+}
+
+template class PanelSolver<float, 16>;
+template class PanelSolver<double, 4>;
+template class PanelSolver<double, 1>;
+template class PanelSolver<double, 16>;
+
+}  // namespace goku::GOKU_BACKEND

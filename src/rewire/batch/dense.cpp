@@ -1,0 +1,120 @@
+#include "rewire/batch/dense.hpp"
+
+#include "analysis/resistance/has_fallen.hpp"
+#include "linalg/laplacian.hpp"
+#include "rewire/batch/dense_algebra.hpp"
+#include "rewire/batch/dense_steps.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace small_graph {
+
+/// What all the graphs of a call share.
+struct Task {
+  BudgetRule rule;
+  Key seed;
+  bool verify;
+  bool samples;
+  FeatureTable features;
+};
+
+/// Rewires `input` into `links`. The graph's features start at row `first`.
+GOKU_DEVICE inline Outcome rewire(const Team& team, const Workspace& s, const Task& task,
+                                  Id first) {
+  Outcome out;
+  out.components = describe(team, s);
+  const Budget budget = task.rule.budget(s.n, s.m, out.components);
+  out.warned = budget.kept > task.rule.asked(s.m);
+  const bool adds = budget.first_alpha > 0 &&
+                    team.sum(s.n, [&](int u) { return s.size[u] - 1 - s.neighbours[u]; }) > 0;
+  if (adds || task.verify) invert(team, s, s.input, s.m);
+  if (task.verify) out.before = total_resistance(team, s);
+  if (adds) find_guide(team, s, {task.seed, Purpose::start_vector});
+  for (int draw = 0; draw < budget.draws && (adds || budget.kept < s.m); ++draw) {
+    out.edges = densify(team, s, adds ? int(budget.alpha(draw)) : 0, task.seed, draw);
+    if (out.edges == budget.kept) continue;
+    if (task.samples) {
+      invert(team, s, s.links, out.edges);
+      team.each(out.edges, [&](int e) {
+        const Link link = s.links[e];
+        s.score[e] = (1 + task.features.similarity(first + link.u, first + link.v)) * link.w *
+                     resistance(s, link);
+      });
+      sample(team, s, out.edges, int(budget.kept), s.n - out.components,
+             {task.seed, Purpose::sparsify, draw});
+      out.edges = Id(budget.kept);
+      balance(team, s, out.edges);
+    }
+    if (!task.verify) return out;
+    invert(team, s, s.links, out.edges);
+    out.after = total_resistance(team, s);
+    out.improved = has_fallen({out.before, out.after});
+    if (out.improved || !budget.must_improve) return out;
+  }
+  team.each(s.m, [&](int e) { s.links[e] = s.input[e]; });
+  out.after = out.before;
+  out.edges = s.m;
+  out.unchanged = true;
+  return out;
+}
+
+}  // namespace small_graph
+
+SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOptions& options) {
+  const small_graph::Task task{BudgetRule(options), options.seed, options.verify,
+                               options.method != Method::goku_densify, batch.features};
+  const auto starts = batch.starts;
+  const Edges input = batch.input.edges;
+  const auto input_origin = batch.input.origin;
+  const auto outcomes = allocate<Outcome>(backend, batch.count());
+
+  // 0 for a graph that is left, and −1 for one without edges, which is done.
+  const auto bytes = tabulate<Id>(backend, batch.count(), [=] GOKU_DEVICE(Index i) {
+    const Id n = starts[i + 1].node - starts[i].node;
+    const Id m = starts[i + 1].edge - starts[i].edge;
+    outcomes[i] = {.components = n, .unchanged = true};
+    if (m == 0) return -1;
+    if (n > kMaxDenseNodes) return 0;
+    double least = kInfinity;
+    double most = 0;
+    for (Id e = starts[i].edge; e < starts[i + 1].edge; ++e) {
+      least = smaller(least, input.w[e]);
+      most = larger(most, input.w[e]);
+    }
+    if (most > kMaxDenseSpread * least) return 0;
+    return Id(small_graph::Workspace(nullptr, n, m, task.rule.first_alpha(n, m)).bytes);
+  });
+  const auto first = partial_sums(backend, batch.count(), [=] GOKU_DEVICE(Index i) {
+    const Index n = starts[i + 1].node - starts[i].node;
+    const Index m = starts[i + 1].edge - starts[i].edge;
+    return bytes[i] <= 0 ? 0 : m + (task.samples ? 0 : task.rule.first_alpha(n, m));
+  });
+  const Index room = fetch(backend, first, batch.count());
+  const Slots slots{first, allocate_edges(backend, input.nodes, room), allocate<Id>(backend, room)};
+
+  for_each_team(backend, bytes, [=] GOKU_DEVICE(const Team& team, Index i, unsigned char* memory) {
+    const Start start = starts[i];
+    const Id n = starts[i + 1].node - start.node;
+    const Id m = starts[i + 1].edge - start.edge;
+    const small_graph::Workspace s(memory, n, m, task.rule.first_alpha(n, m));
+    team.each(m, [&](int e) {
+      const Id at = start.edge + e;
+      s.input[e] = {input.w[at], e, std::int16_t(input.u[at] - start.node),
+                    std::int16_t(input.v[at] - start.node)};
+    });
+    Outcome outcome = small_graph::rewire(team, s, task, start.node);
+    outcome.degree_gain = small_graph::largest_degree_gain(team, s, outcome.edges);
+    team.each(outcome.edges, [&](int e) {
+      const small_graph::Link link = s.links[e];
+      const Index at = first[i] + e;
+      slots.edges.u[at] = start.node + link.u;
+      slots.edges.v[at] = start.node + link.v;
+      slots.edges.w[at] = link.w;
+      slots.origin[at] = link.source == kNone ? kNone : input_origin[start.edge + link.source];
+    });
+    team.once([&] { outcomes[i] = outcome; });
+  });
+  return {outcomes, slots,
+          select(backend, batch.count(), [=] GOKU_DEVICE(Index i) { return bytes[i] == 0; })};
+}
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "rewire/batch/batch.hpp"
+#include "rewire/goku/budget.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// The edges of the graphs that are done, with room to spare after each graph's.
+struct Slots {
+  /// Where each graph's slot starts.
+  Buffer<Index> first;
+  Edges edges;
+  /// Each edge's first position in the caller's arrays, or kNone.
+  Buffer<Id> origin;
+};
+
+struct SmallResults {
+  /// Of every graph, though it means nothing for those that are left.
+  Buffer<Outcome> outcomes;
+  Slots slots;
+  /// The graphs still to be rewired.
+  Buffer<Id> left;
+};
+
+inline bool has_dense_path(const RewireOptions& options) {
+  return options.method != Method::goku_paper && options.guide == Guide::fiedler &&
+         pull_of(options) == 0;
+}
+
+/// Rewires, exactly and a team each, the graphs of up to 256 nodes whose weights span at most 1e7.
+SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOptions& options);
+
+}  // namespace goku::GOKU_BACKEND

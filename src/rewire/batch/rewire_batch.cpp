@@ -1,0 +1,257 @@
+#include "rewire/batch/rewire_batch.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "analysis/resistance/has_fallen.hpp"
+#include "backend/team.hpp"
+#include "rewire/batch/dense.hpp"
+#include "rewire/catalog.hpp"
+#include "rewire/goku/budget.hpp"
+#include "rewire/method.hpp"
+#include "rewire/warnings.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+struct Place {
+  Index graph;
+  Start begin;
+  Start end;
+};
+
+/// Each rank has a part of the batch, and rewires those graphs alone.
+class Part {
+ public:
+  Part(Backend& backend, Index count) : ranks(backend.ranks), backend_(backend) {
+    std::vector<double> counts(ranks->size);
+    counts[ranks->rank] = double(count);
+    ranks->sum(counts);
+    backend.ranks = std::make_shared<Ranks>();
+    first = Index(std::accumulate(counts.begin(), counts.begin() + ranks->rank, 0.0));
+    whole = Index(std::accumulate(counts.begin(), counts.end(), 0.0));
+  }
+  Part(const Part&) = delete;
+  Part& operator=(const Part&) = delete;
+  ~Part() { backend_.ranks = ranks; }
+
+  /// Replaces each count by its sum over the ranks.
+  void add_up(std::initializer_list<Index*> counts) const {
+    std::vector<double> values;
+    for (const Index* count : counts) values.push_back(double(*count));
+    ranks->sum(values);
+    for (std::size_t i = 0; Index* count : counts) *count = Index(values[i++]);
+  }
+
+  /// The largest of the ranks' values.
+  [[nodiscard]] Index largest(Index own) const {
+    std::vector<double> values(ranks->size);
+    values[ranks->rank] = double(own);
+    ranks->sum(values);
+    return Index(std::ranges::max(values));
+  }
+
+  std::shared_ptr<Ranks> ranks;
+  /// The number of its first graph, and the count of all ranks' graphs.
+  Index first = 0;
+  Index whole = 0;
+
+ private:
+  Backend& backend_;
+};
+
+Buffer<Place> places_of(Backend& backend, const Buffer<Start>& starts, const Buffer<Id>& graphs) {
+  return tabulate<Place>(backend, graphs.size(), [=] GOKU_DEVICE(Index k) {
+    return Place{graphs[k], starts[graphs[k]], starts[graphs[k] + 1]};
+  });
+}
+
+double count_pairs(Backend& backend, const Buffer<Start>& starts) {
+  return sum(backend, starts.size() - 1, [=] GOKU_DEVICE(Index i) {
+    const Index n = starts[i + 1].node - starts[i].node;
+    return n * (n - 1) / 2;
+  });
+}
+
+SmallResults leave_all(Backend& backend, const Batch& batch) {
+  return {allocate<Outcome>(backend, batch.count()),
+          {filled<Index>(backend, batch.count() + 1, 0), {}, {}},
+          sequence(backend, batch.count())};
+}
+
+/// A large graph has all the threads to itself, and the others have one each.
+std::vector<Rewiring> rewire_each(Backend& backend, const Batch& batch, const Part& part,
+                                  const std::vector<Place>& places, const MethodOptions& options) {
+  constexpr Id kLarge = 200'000;
+  std::vector<Rewiring> results(places.size());
+  const auto run = [&](Backend& own, Index k, bool large) {
+    const auto [graph, begin, end] = places[k];
+    if (large != (end.edge - begin.edge > kLarge)) return;
+    try {
+      const Member member = extract(own, batch, begin, end);
+      results[k] =
+          run_method(own, member.input, member.features, options_from_node(options, begin.node));
+    } catch (const Error&) {
+      if (part.whole == 1) throw;
+      rethrow_for_graph(part.first + graph);
+    }
+  };
+  for_each_call(backend, std::ssize(places), [&](Backend& own, Index k) { run(own, k, false); });
+  for (Index k = 0; k < std::ssize(places); ++k) run(backend, k, true);
+  return results;
+}
+
+void record(Backend& backend, const std::vector<Rewiring>& results, const SmallResults& small) {
+  std::vector<Outcome> found;
+  found.reserve(results.size());
+  for (const Rewiring& result : results) {
+    const RewireReport& report = result.report;
+    const ResistanceChange change = report.total_resistance.value_or(ResistanceChange{});
+    found.push_back({change.before, change.after, Id(result.edges.count()), Id(report.components),
+                     report.unchanged, has_fallen(change),
+                     std::ssize(report.warnings) > int(report.unchanged),
+                     Id(report.largest_degree_gain), change.standard_error_before,
+                     change.standard_error_after});
+  }
+  const auto local = upload(backend, found.data(), std::ssize(found));
+  const auto outcomes = small.outcomes;
+  const auto left = small.left;
+  for_each(backend, left.size(), [=] GOKU_DEVICE(Index k) { outcomes[left[k]] = local[k]; });
+}
+
+/// Puts the edges of all the graphs together.
+BatchRewiring join(Backend& backend, Index nodes, const SmallResults& small,
+                   const std::vector<Place>& places, const std::vector<Rewiring>& results) {
+  const auto outcomes = small.outcomes;
+  const Slots slots = small.slots;
+  const auto offsets = partial_sums(backend, outcomes.size(),
+                                    [=] GOKU_DEVICE(Index i) { return outcomes[i].edges; });
+  const Index total = fetch(backend, offsets, outcomes.size());
+  if (total > kMaxCount) {
+    throw InputError(text("the result would have ", total, " edges, and the most is ", kMaxCount));
+  }
+  const Edges edges = allocate_edges(backend, nodes, total);
+  const auto origins = allocate<Index>(backend, total);
+  const auto steps = allocate<Id>(backend, total);
+  constexpr int kLanes = Backend::kDevice == Device::cpu ? 1 : 16;
+  for_cells<kLanes>(backend, outcomes.size(), [=] GOKU_DEVICE(Index i, int lane) {
+    if (slots.first[i] == slots.first[i + 1]) return;
+    for (Index e = lane; e < outcomes[i].edges; e += kLanes) {
+      const Index from = slots.first[i] + e;
+      edges.u[offsets[i] + e] = slots.edges.u[from];
+      edges.v[offsets[i] + e] = slots.edges.v[from];
+      edges.w[offsets[i] + e] = slots.edges.w[from];
+      origins[offsets[i] + e] = slots.origin[from];
+      steps[offsets[i] + e] = slots.origin[from] == kNone ? 1 : 0;
+    }
+  });
+  for (std::size_t k = 0; k < places.size(); ++k) {
+    const Place place = places[k];
+    const Edges own = results[k].edges;
+    const auto own_origins = results[k].origins;
+    const auto own_steps = results[k].steps;
+    for_each(backend, own.count(), [=] GOKU_DEVICE(Index e) {
+      const Index to = offsets[place.graph] + e;
+      edges.u[to] = place.begin.node + own.u[e];
+      edges.v[to] = place.begin.node + own.v[e];
+      edges.w[to] = own.w[e];
+      origins[to] = own_origins[e];
+      steps[to] = own_steps[e];
+    });
+  }
+  return {edges, origins, steps, offsets, {}, {}, {}, {}, {}};
+}
+
+Buffer<double> column_of(Backend& backend, const Buffer<Outcome>& outcomes,
+                         double Outcome::* field) {
+  return tabulate<double>(backend, outcomes.size(),
+                          [=] GOKU_DEVICE(Index i) { return outcomes[i].*field; });
+}
+
+/// Fills in all but the warnings.
+void summarize(Backend& backend, const Batch& batch, const Buffer<Outcome>& outcomes, bool measured,
+               BatchRewiring& out) {
+  const Index count = outcomes.size();
+  const auto origins = out.origins;
+  const Sums graphs = sums(backend, count, [=] GOKU_DEVICE(Index i) {
+    return Sums{double(outcomes[i].unchanged), double(outcomes[i].improved)};
+  });
+  const Index m = batch.input.edges.count();
+  const auto added =
+      Index(sum(backend, origins.size(), [=] GOKU_DEVICE(Index e) { return origins[e] == kNone; }));
+  out.report = {m, added, m + added - origins.size(), Index(graphs.first), {}, {}};
+  out.report.largest_degree_gain = Index(largest(
+      backend, count, [=] GOKU_DEVICE(Index i) { return double(outcomes[i].degree_gain); }));
+  if (!measured) return;
+  out.report.graphs_improved = Index(graphs.second);
+  const auto column = [&](double Outcome::* field) { return column_of(backend, outcomes, field); };
+  out.before = column(&Outcome::before);
+  out.after = column(&Outcome::after);
+  out.error_before = column(&Outcome::error_before);
+  out.error_after = column(&Outcome::error_after);
+}
+
+/// The warning of the first of some graphs.
+std::string first_warning(Backend& backend, const Batch& batch, const Part& part,
+                          const Buffer<Outcome>& outcomes, const Buffer<Id>& warned,
+                          const MethodOptions& options, const std::vector<Place>& places,
+                          const std::vector<Rewiring>& results) {
+  if (warned.empty()) return "";
+  const auto [graph, begin, end] =
+      fetch(backend, places_of(backend, batch.starts, warned.slice(0, 1)));
+  std::vector<std::string> warnings;
+  if (const auto at = std::ranges::find(places, graph, &Place::graph); at != places.end()) {
+    warnings = results[at - places.begin()].report.warnings;
+  } else {
+    make_budget(std::get<RewireOptions>(options), end.node - begin.node, end.edge - begin.edge,
+                fetch(backend, outcomes, graph).components, warnings);
+  }
+  return warning_in_batch(part.whole, part.first + graph, warnings.front());
+}
+
+Buffer<Id> warned_graphs(Backend& backend, const Buffer<Outcome>& outcomes) {
+  return select(backend, outcomes.size(), [=] GOKU_DEVICE(Index i) { return outcomes[i].warned; });
+}
+
+/// Makes this part's report that of the whole batch.
+void share_report(const Part& part, const InputGraph& input, Index warned,
+                  const std::string& warning, BatchReport& report) {
+  Index improved = report.graphs_improved.value_or(0);
+  Oddities oddities = input.oddities;
+  part.add_up({&report.edges_before, &report.added, &report.removed, &report.graphs_unchanged,
+               &improved, &warned, &oddities.conflicts, &oddities.zeros, &oddities.faint});
+  report.largest_degree_gain = part.largest(report.largest_degree_gain);
+  if (report.graphs_improved) report.graphs_improved = improved;
+  report.warnings = input_warnings(oddities);
+  warn_of_batch(report, part.whole, warned, part.ranks->first_text(warning));
+}
+
+}  // namespace
+
+BatchRewiring rewire_batch(Backend& backend, const Batch& batch, const MethodOptions& options) {
+  backend.progress.enter("graphs");
+  const Part part(backend, batch.count());
+  if (const auto* complete = std::get_if<CompleteOptions>(&options)) {
+    double pairs = count_pairs(backend, batch.starts);
+    part.ranks->sum({&pairs, 1});
+    check_output_size("the complete graphs would have", pairs, complete->max_edges);
+  }
+  const auto* goku = std::get_if<RewireOptions>(&options);
+  const SmallResults small = goku != nullptr && has_dense_path(*goku)
+                                 ? rewire_small(backend, batch, *goku)
+                                 : leave_all(backend, batch);
+  const auto places = download(backend, places_of(backend, batch.starts, small.left));
+  const std::vector<Rewiring> results = rewire_each(backend, batch, part, places, options);
+  record(backend, results, small);
+  BatchRewiring out = join(backend, batch.input.edges.nodes, small, places, results);
+  summarize(backend, batch, small.outcomes, goku != nullptr && goku->verify, out);
+  const auto warned = warned_graphs(backend, small.outcomes);
+  share_report(
+      part, batch.input, warned.size(),
+      first_warning(backend, batch, part, small.outcomes, warned, options, places, results),
+      out.report);
+  return out;
+}
+
+}  // namespace goku::GOKU_BACKEND

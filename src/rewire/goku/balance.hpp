@@ -1,0 +1,11 @@
+#pragma once
+
+#include "rewire/goku/densify.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// Scales the weights, in place, towards the original's weighted degrees, and then each component
+/// to its original weight. That cuts the spectral error about threefold.
+void balance(Backend& backend, const Original& original, const Edges& edges);
+
+}  // namespace goku::GOKU_BACKEND

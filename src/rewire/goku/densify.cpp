@@ -1,0 +1,218 @@
+#include "rewire/goku/densify.hpp"
+
+#include <cmath>
+
+#include "core/random.hpp"
+#include "graph/adjacency.hpp"
+#include "rewire/goku/budget.hpp"
+#include "rewire/goku/spread.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+/// The partial sums, over Components::members, of the propensities. They are integers,
+/// since a parallel floating-point scan does not repeat. Complete components and full nodes get
+/// nothing.
+Buffer<Index> propensity_sums(Backend& backend, const Original& original, const Buffer<double>& f,
+                              const Room& room, int round) {
+  const Components components = original.components;
+  const auto neighbours = original.neighbours;
+  const Index n = f.size();
+  const double mean =
+      sum(backend, n, [=] GOKU_DEVICE(Index u) { return std::abs(f[u]); }) / double(n);
+  const auto missing = sum_by_component<1>(backend, components, [=] GOKU_DEVICE(Id u, int) {
+    return components.size(components.of[u]) - 1 - neighbours[u];
+  });
+  const auto propensity = tabulate<double>(backend, n, [=] GOKU_DEVICE(Index i) {
+    const Id u = components.members[i];
+    if (missing(components.of[u], 0) == 0 || room.of(u) == 0) return 0.0;
+    return propensity_of(f[u], mean, neighbours[u], round);
+  });
+  const double total = sum(backend, n, [=] GOKU_DEVICE(Index i) { return propensity[i]; });
+  const double unit = total > 0 ? 0x1p52 / total : 0;
+  return partial_sums(backend, n,
+                      [=] GOKU_DEVICE(Index i) { return std::ceil(propensity[i] * unit); });
+}
+
+/// Picks members in proportion to their propensities. A table of where each 2^shift of the sums
+/// starts leaves the binary search a step or two.
+struct Picker {
+  Buffer<Index> sums;
+  int shift;
+  Buffer<Id> start;
+
+  /// The member in [begin, end) that a uniform number picks.
+  GOKU_DEVICE Index operator()(Index begin, Index end, double uniform) const {
+    const Index span = sums[end] - sums[begin];
+    const Index target = sums[begin] + smaller(Index(uniform * double(span)), span - 1);
+    return partition_point(start[target >> shift], start[(target >> shift) + 1],
+                           [&](Index i) { return sums[i + 1] <= target; });
+  }
+};
+
+Picker make_picker(Backend& backend, const Buffer<Index>& sums, Index total) {
+  const Index n = sums.size() - 1;
+  const int shift = 52 - bits_below(n / 2);
+  return {sums, shift, tabulate<Id>(backend, (total >> shift) + 2, [=] GOKU_DEVICE(Index k) {
+            return partition_point(0, n, [&](Index i) { return sums[i + 1] <= k << shift; });
+          })};
+}
+
+/// `count` random pairs, less the loops, repeats, and existing or `added` edges among them; packed
+/// and sorted.
+Buffer<Key> draw_candidates(Backend& backend, const Original& original, const Buffer<double>& f,
+                            const Room& room, const Edges& added, Index count, Random random,
+                            int round) {
+  const Components components = original.components;
+  const Edges edges = original.edges;
+  const Index n = edges.nodes;
+  const auto sums = propensity_sums(backend, original, f, room, round);
+  const Index total = fetch(backend, sums, n);
+  if (total == 0) return {};
+  const Picker pick = make_picker(backend, sums, total);
+  const PairCode code(n);
+  auto pairs = tabulate<Key>(backend, count, [=] GOKU_DEVICE(Index i) {
+    const Bits bits = random.bits(Key(i), round);
+    const Id u = components.members[pick(0, n, unit_interval(bits.low))];
+    const Id c = components.of[u];
+    const Index place =
+        pick(components.rows.begin(c), components.rows.end(c), unit_interval(bits.high));
+    return code.pack(u, components.members[place]);
+  });
+  sort_positions(backend, pairs, code.bits());
+  const auto first_edge = run_offsets(backend, edges.u, n);
+  return gather(backend, pairs, select(backend, count, [=] GOKU_DEVICE(Index i) {
+                  const Id u = code.low(pairs[i]);
+                  const Id v = code.high(pairs[i]);
+                  if (u == v || (i > 0 && pairs[i] == pairs[i - 1])) return false;
+                  const Index e = partition_point(first_edge[u], first_edge[u + 1],
+                                                  [&](Index k) { return edges.v[k] < v; });
+                  return !edges.is(e, u, v) && !added.has(u, v);
+                }));
+}
+
+/// The paper's candidates: every non-edge among `size` nodes, half of them those of largest |f| and
+/// the rest those of smallest degree. Packed and sorted.
+Buffer<Key> list_candidates(Backend& backend, const Original& original, const Buffer<double>& f,
+                            Index size) {
+  const Edges edges = original.edges;
+  const auto neighbours = original.neighbours;
+  const auto keys = tabulate<Key>(
+      backend, f.size(), [=] GOKU_DEVICE(Index u) { return ~ordered_bits(std::abs(f[u])); });
+  const auto extreme = places_in(backend, smallest(backend, keys, (size + 1) / 2), f.size());
+  for_each(backend, f.size(), [=] GOKU_DEVICE(Index u) {
+    keys[u] = extreme[u] != kNone ? 0 : Key(neighbours[u]) + 1;
+  });
+  const auto nodes = smallest(backend, keys, size);
+  const auto cells = select(backend, size * size, [=] GOKU_DEVICE(Index cell) {
+    return cell / size < cell % size && !edges.has(nodes[cell / size], nodes[cell % size]);
+  });
+  const PairCode code(f.size());
+  return tabulate<Key>(backend, cells.size(), [=] GOKU_DEVICE(Index i) {
+    return code.pack(nodes[cells[i] / size], nodes[cells[i] % size]);
+  });
+}
+
+/// The smaller of the ends' mean weights. Two isolated nodes have g = 0, so one end has edges.
+GOKU_DEVICE double new_weight(const Buffer<double>& degree, const Buffer<Id>& neighbours, Id u,
+                              Id v) {
+  return smaller(neighbours[u] > 0 ? degree[u] / neighbours[u] : kInfinity,
+                 neighbours[v] > 0 ? degree[v] / neighbours[v] : kInfinity);
+}
+
+/// The keys Exp(1)/g, whose order is that of sampling without replacement in proportion to g. With
+/// a sketch, g is the fall in tr L⁺, and otherwise |f_u − f_v|/(deg u + deg v + 1).
+/// `by_size` multiplies g by the component's size: the pairs that an edge brings closer grow with
+/// it.
+Buffer<Key> sampling_keys(Backend& backend, const Original& original, const Buffer<double>& f,
+                          const Buffer<Key>& pairs, Random random, bool by_size,
+                          const GainSketch& sketch = {}) {
+  const Components components = original.components;
+  const PairCode code(f.size());
+  const auto neighbours = original.neighbours;
+  const auto degree = original.degree;
+  return tabulate<Key>(backend, pairs.size(), [=] GOKU_DEVICE(Index i) {
+    const Id u = code.low(pairs[i]);
+    const Id v = code.high(pairs[i]);
+    const double w = new_weight(degree, neighbours, u, v);
+    const double g = sketch.table.empty()
+                         ? separation(f[u], f[v]) / (1.0 + neighbours[u] + neighbours[v])
+                         : sketch.gain(u, v, w);
+    const double size = by_size ? double(components.size(components.of[u])) : 1;
+    return g > 0 ? ordered_bits(random.exponential(edge_item(u, v)) / (size * g))
+                 : Key{kNeverChosen};
+  });
+}
+
+}  // namespace
+
+Edges new_edges(Backend& backend, const Original& original, const Buffer<Key>& pairs) {
+  const PairCode code(original.edges.nodes);
+  const auto neighbours = original.neighbours;
+  const auto degree = original.degree;
+  const Edges out = allocate_edges(backend, original.edges.nodes, pairs.size());
+  for_each(backend, out.count(), [=] GOKU_DEVICE(Index k) {
+    const Id u = out.u[k] = code.low(pairs[k]);
+    const Id v = out.v[k] = code.high(pairs[k]);
+    out.w[k] = new_weight(degree, neighbours, u, v);
+  });
+  return out;
+}
+
+Original describe(Backend& backend, const Edges& edges) {
+  const Components components = find_components(backend, edges);
+  const Adjacency adjacency = make_adjacency(backend, edges);
+  const Rows rows = adjacency.rows;
+  return {edges, components,
+          tabulate<Id>(backend, edges.nodes, [=] GOKU_DEVICE(Index u) { return rows.length(u); }),
+          weighted_degrees(backend, adjacency, edges.w),
+          component_weights(backend, components, edges)};
+}
+
+Derived densify(Backend& backend, const Original& original, const Buffer<double>& f, Index alpha,
+                Key seed, int draw, const GainSketch& sketch) {
+  const Index n = original.edges.nodes;
+  Room room{original.neighbours, filled<Id>(backend, n, 0)};
+  Edges added = allocate_edges(backend, n, 0);
+  for (int round = 0; added.count() < alpha; ++round) {
+    const Sums left = sums(backend, n, [=] GOKU_DEVICE(Index u) {
+      return Sums{double(room.of(u)), double(room.of(u) == 0)};
+    });
+    const Index wanted = smaller(alpha - added.count(), Index(left.first) / 2);
+    const auto pairs =
+        draw_candidates(backend, original, f, room, added, kCandidatesPerEdge * wanted,
+                        {seed, Purpose::candidates, draw}, round);
+    const auto keys =
+        sampling_keys(backend, original, f, pairs, {seed, Purpose::densify, draw}, true, sketch);
+    const auto chosen = gather(backend, pairs, choose_spread(backend, room, pairs, keys, wanted));
+    if (!chosen.empty()) {
+      const Edges more = new_edges(backend, original, chosen);
+      added = added.count() == 0 ? more : add_edges(backend, added, more).edges;
+    } else if (left.second == 0 || !room.cap.try_raise(alpha, original.edges.count())) {
+      break;
+    }
+  }
+  const Derived latent = add_edges(backend, original.edges, added);
+  scale_components(backend, original.components, latent.edges, original.component_weight);
+  return latent;
+}
+
+Derived densify_as_published(Backend& backend, const Original& original, const Buffer<double>& f,
+                             Index alpha, Key seed) {
+  const auto pairs =
+      list_candidates(backend, original, f, published_candidate_nodes(alpha, f.size()));
+  const auto keys = sampling_keys(backend, original, f, pairs, {seed, Purpose::densify}, false);
+  const auto first = smallest(backend, keys, alpha);
+  const auto chosen =
+      gather(backend, first, select(backend, first.size(), [=] GOKU_DEVICE(Index k) {
+               return keys[first[k]] != kNeverChosen;
+             }));
+  const Edges added = new_edges(backend, original, gather(backend, pairs, chosen));
+  const Derived latent = add_edges(backend, original.edges, added);
+  const auto weights = latent.edges.w;
+  const double scale = total_weight(backend, original.edges) / total_weight(backend, latent.edges);
+  for_each(backend, weights.size(), [=] GOKU_DEVICE(Index e) { weights[e] *= scale; });
+  return latent;
+}
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,230 @@
+#include "rewire/goku/goku.hpp"
+
+#include <optional>
+
+#include "analysis/metrics/spectrum.hpp"
+#include "analysis/resistance/edge_resistances.hpp"
+#include "analysis/resistance/has_fallen.hpp"
+#include "analysis/resistance/total_resistance.hpp"
+#include "linalg/eigen/fiedler_guide.hpp"
+#include "rewire/goku/balance.hpp"
+#include "rewire/goku/budget.hpp"
+#include "rewire/goku/densify.hpp"
+#include "rewire/goku/pull.hpp"
+#include "sparsify/sample.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+/// What the steps of one call share.
+struct Run {
+  Backend& backend;
+  const RewireOptions& options;
+  const DrawObserver& observer;
+  StepClock clock;
+
+  const char* step = "graph";
+  /// Only where features pull.
+  std::optional<Affinities> affinities = std::nullopt;
+
+  void end_step() {
+    backend.synchronize();
+    clock.lap(step);
+  }
+  void begin(const char* next) {
+    end_step();
+    backend.progress.enter(step = next);
+  }
+};
+
+Rewiring finish(Run& run, const InputGraph& input, const Derived& output,
+                const RewireReport& report) {
+  Rewiring result = make_rewiring(run.backend, input, output, report);
+  run.end_step();
+  result.report.step_seconds = run.clock.times();
+  return result;
+}
+
+void search_features(Run& run, const Original& original, const FeatureTable& features,
+                     RewireReport& report) {
+  const Edges& edges = original.edges;
+  const Index more = most_proposals(run.options, edges.nodes, edges.count());
+  if (more == 0) return;
+  run.begin("neighbours");
+  // The first refuses early. The proposed edges take no room until the search has ended.
+  MemoryPlan& memory = run.backend.memory;
+  memory.plan(edges.nodes, edges.count() + more);
+  memory.plan(edges.nodes, edges.count());
+  run.affinities = find_affinities(run.backend, original, features.features, pull_of(run.options),
+                                   run.options.seed);
+  if (run.affinities)
+    memory.plan(edges.nodes, edges.count() + more, run.affinities->points.bytes());
+  report_search(run.affinities ? std::optional(run.affinities->recall) : std::nullopt, report);
+}
+
+/// The Fiedler vector, or zeros and a sketch.
+struct Guidance {
+  Buffer<double> f;
+  GainSketch sketch = {};
+};
+
+Guidance find_guide(Run& run, const Original& original, const Hierarchy& hierarchy,
+                    const Budget& budget) {
+  const Edges& edges = original.edges;
+  const Key seed = run.options.seed;
+  if (budget.first_alpha > 0 && run.options.guide == Guide::fiedler) {
+    return {fiedler_guide(run.backend, edges, original.components, hierarchy,
+                          {seed, Purpose::start_vector})};
+  }
+  const auto zeros = filled(run.backend, edges.nodes, 0.0);
+  if (budget.first_alpha == 0 || edges.count() == 0) return {zeros};
+  return {zeros, make_gain_sketch(run.backend, {edges, original.components, {}, hierarchy},
+                                  {seed, Purpose::gains})};
+}
+
+Derived make_latent(Run& run, const Original& original, const Guidance& guide, Index alpha,
+                    int draw) {
+  run.begin("densify");
+  const Key seed = run.options.seed;
+  if (run.options.method == Method::goku_paper) {
+    return densify_as_published(run.backend, original, guide.f, alpha, seed);
+  }
+  const Derived latent = densify(run.backend, original, guide.f, alpha, seed, draw, guide.sketch);
+  return run.affinities ? add_proposed(run.backend, original, latent, *run.affinities) : latent;
+}
+
+/// Samples the latent graph down to `count` edges. The result's source is the original.
+Derived sparsify(Run& run, const Original& original, const FeatureTable& features,
+                 const Buffer<double>& f, const Derived& latent, Index count, int draw) {
+  Backend& backend = run.backend;
+  const Key seed = run.options.seed;
+  run.begin("resistances");
+  const auto resistance = sampling_resistances(backend, latent.edges, kRewireResistanceError,
+                                               {seed, Purpose::sketch, draw});
+  if (run.observer) run.observer(f, latent.edges, resistance);
+  run.begin("similarity");
+  const auto scores =
+      importances(backend, latent.edges, resistance, similarities(backend, features, latent.edges));
+  const double pull = pull_of(run.options);
+  if (run.affinities) sharpen(backend, latent.edges, *run.affinities, pull, scores);
+  run.begin("sample");
+  const bool published = run.options.method == Method::goku_paper;
+  const auto sampler = published ? draw_until_distinct : sample_edges;
+  const Derived output =
+      sampler(backend, latent.edges, scores, count, {seed, Purpose::sparsify, draw});
+  if (!published) {
+    run.begin("balance");
+    balance(backend, original, output.edges);
+    if (run.affinities) share_degrees(backend, original, output.edges, pull);
+  }
+  return {output.edges, gather(backend, latent.source, output.source)};
+}
+
+/// Only the paper's method can change the components; then a warning says so.
+Components components_after(Run& run, const Original& original, const Edges& output,
+                            RewireReport& report) {
+  if (run.options.method != Method::goku_paper) return original.components;
+  const Components after = find_components(run.backend, output);
+  if (after.count() != report.components ||
+      joins_components(run.backend, output, original.components)) {
+    report.warnings.push_back(changed_components_warning(report.components, after.count()));
+  }
+  return after;
+}
+
+Index largest_degree_gain(Backend& backend, const Edges& before, const Derived& after) {
+  const auto gain = filled<Id>(backend, before.nodes, 0);
+  const auto kept = filled<std::uint8_t>(backend, before.count(), 0);
+  for_each(backend, after.source.size(), [=] GOKU_DEVICE(Index e) {
+    if (after.source[e] != kNone) {
+      kept[after.source[e]] = 1;
+    } else {
+      atomic_add(gain[after.edges.u[e]], Id{1});
+      atomic_add(gain[after.edges.v[e]], Id{1});
+    }
+  });
+  for_each(backend, before.count(), [=] GOKU_DEVICE(Index e) {
+    if (kept[e] != 0) return;
+    atomic_add(gain[before.u[e]], Id{-1});
+    atomic_add(gain[before.v[e]], Id{-1});
+  });
+  return Index(largest(backend, gain.size(),
+                       [=] GOKU_DEVICE(Index u) { return double(larger(gain[u], 0)); }));
+}
+
+}  // namespace
+
+Rewiring make_rewiring(Backend& backend, const InputGraph& input, const Derived& output,
+                       RewireReport report, const Buffer<Id>& steps) {
+  const auto origins = find_origins(backend, input, output);
+  const auto added_at = allocate<Id>(backend, origins.size());
+  report.added = Index(sum(backend, origins.size(), [=] GOKU_DEVICE(Index e) {
+    added_at[e] = origins[e] != kNone ? 0 : steps.empty() ? 1 : steps[e];
+    return origins[e] == kNone;
+  }));
+  report.removed = input.edges.count() + report.added - origins.size();
+  report.largest_degree_gain = largest_degree_gain(backend, input.edges, output);
+  return {output.edges, origins, report, added_at};
+}
+
+Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& features,
+                const RewireOptions& options, const StepClock& clock,
+                const DrawObserver& observer) {
+  Run run{backend, options, observer, clock};
+  const Key seed = options.seed;
+  const Index n = input.edges.nodes;
+  const Original original = describe(backend, input.edges);
+  const Index m = input.edges.count();
+  RewireReport report;
+  report.edges_before = m;
+  report.components = original.components.count();
+  report.warnings = input.warnings();
+  const Budget budget = make_budget(options, n, m, report.components, report.warnings);
+
+  search_features(run, original, features, report);
+  run.begin(options.guide == Guide::fiedler ? "fiedler" : "gains");
+  std::optional<Hierarchy> hierarchy = build_hierarchy(backend, input.edges, Demand::rough);
+  const Guidance guide = find_guide(run, original, *hierarchy, budget);
+
+  const Random probes{seed, Purpose::probes};
+  std::optional<ResistanceProbes> before;
+  if (options.verify) {
+    run.begin("verify");
+    before.emplace(backend, input.edges, original.components, probes, hierarchy);
+  }
+  hierarchy.reset();
+
+  bool tried = false;
+  while (m > 0 && report.draws < budget.draws) {
+    const int draw = report.draws++;
+    const Derived latent = make_latent(run, original, guide, budget.alpha(draw), draw);
+    if (latent.edges.count() == budget.kept) continue;
+    tried = true;
+    const Derived output =
+        options.method == Method::goku_densify
+            ? latent
+            : sparsify(run, original, features, guide.f, latent, budget.kept, draw);
+    const Components components = components_after(run, original, output.edges, report);
+    if (before) {
+      run.begin("verify");
+      ResistanceProbes after(backend, output.edges, components, probes);
+      report.total_resistance = measure_change(*before, after);
+      if (budget.must_improve && !has_fallen(*report.total_resistance)) continue;
+    }
+    return finish(run, input, output, report);
+  }
+  if (before) report.total_resistance = measure_change(*before, *before);
+  mark_unchanged(report, tried);
+  return finish(run, input, {input.edges, sequence(backend, m)}, report);
+}
+
+void verify_spectrum(Backend& backend, const Edges& input, const RewireOptions& options,
+                     Rewiring& result) {
+  if (options.method != Method::goku_features || !options.verify) return;
+  StepClock clock(result.report.step_seconds);
+  result.report.spectral_error = quick_spectral_error(backend, input, result.edges, options.seed);
+  clock.lap("spectrum");
+  result.report.step_seconds = clock.times();
+}
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "goku/methods.hpp"
+#include "rewire/edit.hpp"
+#include "rewire/goku/goku.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+// A method is one of these, in a file of its own. The options are checked, and the weights are 1.
+Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const FosrOptions& options);
+Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const GtrOptions& options);
+Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const LaserOptions& options);
+Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const ExpanderOptions&);
+Edit apply(Backend& backend, const Edges& edges, const FeatureTable&,
+           const CompleteOptions& options);
+#ifdef GOKU_BACKEND_CPU
+Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const SdrfOptions& options);
+Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const BorfOptions& options);
+Edit apply(Backend& backend, const Edges& edges, const FeatureTable& table,
+           const DelaunayOptions& options);
+#endif
+
+/// Scores within this share of the best are tied, and the smallest pair of nodes wins.
+inline constexpr double kTie = 1e-9;
+
+/// Runs any method that the backend has. `clock` has been running since the graph was read.
+Rewiring run_method(Backend& backend, const InputGraph& input, const FeatureTable& features,
+                    const MethodOptions& options, const StepClock& clock = {});
+
+Buffer<Id> edge_types(Backend& backend, const MethodOptions& options, const Buffer<Id>& steps);
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,5 +1,0 @@
-#include "cpu/arrays.cpp"
-#include "cpu/backend.cpp"
-#include "cpu/grouping.cpp"
-#include "cpu/sort.cpp"
-#include "cpu/threads.cpp"

@@ -1,8 +1,0 @@
-#include "backend/operations.cpp"
-#include "graph/adjacency.cpp"
-#include "graph/blocks.cpp"
-#include "graph/components.cpp"
-#include "graph/edges.cpp"
-#include "graph/forest.cpp"
-#include "graph/input.cpp"
-#include "graph/similarity.cpp"

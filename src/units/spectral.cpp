@@ -1,8 +1,0 @@
-#include "report/compare.cpp"
-#include "report/quadratic_form.cpp"
-#include "report/spectrum.cpp"
-#include "report/total_resistance.cpp"
-#include "spectral/eigenpairs.cpp"
-#include "spectral/lanczos.cpp"
-#include "spectral/lobpcg.cpp"
-#include "spectral/small_components.cpp"
