@@ -11,3 +11,7 @@ target_link_libraries(_core PRIVATE goku)
 # PyTorch and CuPy bring CUDA runtimes of their own, which must not be confused with this one.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 install(TARGETS _core LIBRARY DESTINATION goku)
+
+add_custom_command(TARGET _core POST_BUILD COMMAND Python::Interpreter -I
+  ${CMAKE_CURRENT_SOURCE_DIR}/goku/_method_options.py $<TARGET_FILE_DIR:_core>)
+install(FILES $<TARGET_FILE_DIR:_core>/_method_options.pyi DESTINATION goku)

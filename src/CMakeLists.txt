@@ -3,7 +3,7 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 # Its shared library: the static one that Debian builds cannot go into a shared object.
 find_package(Qhull REQUIRED NO_MODULE)
 
-goku_module(core CPU input_checks.cpp)
+goku_module(core CPU input_checks.cpp options.cpp)
 goku_module(backend
   PORTABLE operations.cpp
   CPU cpu/arrays.cpp cpu/backend.cpp cpu/grouping.cpp cpu/sort.cpp cpu/threads.cpp
@@ -26,6 +26,7 @@ goku_module(analysis
 goku_module(sparsify
   PORTABLE likelihood.cpp sample.cpp sparsify.cpp uss.cpp
   CPU budget.cpp)
+# method.cpp comes last, after the methods that it calls.
 goku_module(rewire
   PORTABLE complete.cpp edit.cpp expander.cpp fosr.cpp laser.cpp gtr/exact.cpp gtr/gtr.cpp gtr/sketched.cpp
     goku/balance.cpp goku/densify.cpp goku/goku.cpp goku/pull.cpp goku/spread.cpp

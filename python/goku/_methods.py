@@ -2,13 +2,19 @@
 
 from typing import Any
 
+from goku import _core
 from goku._arguments import read_reals
 from goku._errors import DeviceError, InputError
 from goku._graph import Graph
 from goku._libraries import Array, Library
 from goku._umap import UMAP, umap_coordinates
 
-NODE_ARRAYS = {"start": (), "coordinates": (2,)}
+NODE_ARRAYS = {
+    option["name"]: (option["columns"],) if option["columns"] > 1 else ()
+    for options in _core.catalog().values()
+    for option in options
+    if option["columns"]
+}
 """The options that are arrays, and the shape of each node's entry."""
 
 

@@ -1,7 +1,7 @@
 """Rewiring, of one graph or of a batch."""
 
 from collections.abc import Callable
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from goku import _core
 from goku._arcs import graph_fields, to_arcs
@@ -9,8 +9,12 @@ from goku._arguments import read_integers
 from goku._errors import InputError
 from goku._graph import Graph, reading
 from goku._libraries import Array, Library
+from goku._method_options import MethodOptions, show_options
 from goku._methods import plain_options, require_cpu, with_node_arrays
 from goku._results import Rewired, RewiredBatch
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 
 @overload
@@ -27,7 +31,7 @@ def rewire(
     seed: int = 0,
     device: str | None = None,
     threads: int = 0,
-    **options: Any,
+    **options: "Unpack[MethodOptions]",
 ) -> Rewired: ...
 
 
@@ -45,7 +49,7 @@ def rewire(
     seed: int = 0,
     device: str | None = None,
     threads: int = 0,
-    **options: Any,
+    **options: "Unpack[MethodOptions]",
 ) -> RewiredBatch: ...
 
 
@@ -62,7 +66,7 @@ def rewire(
     seed: int = 0,
     device: str | None = None,
     threads: int = 0,
-    **options: Any,
+    **options: "Unpack[MethodOptions]",
 ) -> Rewired | RewiredBatch:
     """Rewires a graph. GOKU adds the edges that its bottlenecks lack, then samples back down.
 
@@ -70,33 +74,22 @@ def rewire(
         features: A row for each node, dense or sparse. Edges between similar nodes are favoured.
         node_offsets: Makes this a batch, in which graph i has the nodes from entry i up to entry
             i + 1, as with a `Batch`'s `ptr`. A graph's result does not depend on the others.
-        method: "goku", "goku-paper", "goku-densify", "goku-sparsify", or one of those below.
-        alpha: How many edges GOKU adds. The default is 5% of the input's, or 4% with the
-            resistance guide, and at least 2; 20 for goku-paper.
-        beta: GOKU's output edges as a share of the input's, above 0.5 and at most 1.
-        options: The method's other options, which have their C++ names:
-            goku and its variants: `verify`, `guide` ("fiedler" or "resistance")
-            goku-features: those, and `pull`, from 0, which is goku, to 1, where features lead
-            sdrf: `steps`, `tau`, `remove_above`
-            fosr: `steps`, `power_steps`, `converged`, `start` (a number for each node)
-            borf: `steps`, `additions`, `removals`
-            gtr: `steps`, `exact`
-            delaunay: `coordinates` (of shape (nodes, 2), or "umap"; by default, PCA of `features`)
-            laser: `radius`, `density`, `random_ties`, `max_edges`
-            expander: none
-            complete: `max_edges`
+        coordinates: May also be "umap", which embeds the features as Delaunay rewiring's paper does.
     """
-    options |= {"alpha": alpha, "beta": beta, "seed": seed}
+    given = {**options, "alpha": alpha, "beta": beta, "seed": seed}
     with reading(graph, weights, nodes) as checked:
-        _core.method_options(method, plain_options(options))
+        _core.method_options(method, plain_options(given))
         check_method_device(method, checked.library, device)
         checked.add_features(features)
         context = checked.context(device, threads)
         if node_offsets is not None:
-            return rewire_batch(context, checked, node_offsets, method, options)
-        options = with_node_arrays(checked, None, options)
-        fields = checked.take(_core.rewire(context, checked.core(), method, options))
+            return rewire_batch(context, checked, node_offsets, method, given)
+        given = with_node_arrays(checked, None, given)
+        fields = checked.take(_core.rewire(context, checked.core(), method, given))
         return Rewired(**fields | graph_fields(checked, to_arcs(checked, fields["graph"])))
+
+
+show_options(rewire, _core.catalog())
 
 
 def check_method_device(method: str, library: Library, device: object) -> None:

@@ -116,9 +116,9 @@ def curvature(
     "forman-code" is what the code of SDRF's authors computes. "ollivier" runs only on the CPU.
     """
     with reading(graph, weights, nodes) as checked:
-        if not _core.curvature_runs_on_cuda(kind):
+        if not _core.curvature_runs_on_cuda({"kind": kind}):
             require_cpu(f"{kind} curvature", checked.library, device)
-        fields = _core.curvature(checked.context(device, threads), checked.core(), kind)
+        fields = _core.curvature(checked.context(device, threads), checked.core(), {"kind": kind})
         fields = checked.take(fields, "values")
         return Curvatures(_on_edges(checked, fields["graph"], fields["values"]))
 

@@ -5,7 +5,7 @@ import dataclasses
 import functools
 import re
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 try:
     import torch
@@ -36,10 +36,14 @@ from goku._edge_weights import find_weights, may_be_weights, weights_like
 from goku._errors import InputError, warn
 from goku._graph import Graph
 from goku._libraries import Array, Library, library_of
+from goku._method_options import MethodOptions, show_options
 from goku._methods import NODE_ARRAYS, plain_options
 from goku._results import RewiredBatch
 from goku._rewire import check_method_device, rewire, rewire_batch
 from goku._umap import UMAP, import_umap
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 __all__ = ["Rewire"]
 
@@ -104,7 +108,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         added_type: int | None = None,
         device: str | None = None,
         threads: int = 0,
-        **options: Any,
+        **options: "Unpack[MethodOptions]",
     ) -> None:
         if beta is _GOKU_BETA and method != "goku":
             beta = None
@@ -117,9 +121,9 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             raise TypeError(f"output_weights must be True or False, not {output_weights!r}")
         check_device(device)
         self.method = method
-        options |= {"alpha": alpha, "beta": beta, "seed": seed}
-        self.options = _core.method_options(method, plain_options(options))
-        self.options |= _attribute_names(options)
+        given = {**options, "alpha": alpha, "beta": beta, "seed": seed}
+        self.options = _core.method_options(method, plain_options(given))
+        self.options |= _attribute_names(given)
         check_method_device(method, Library(), device)
         if ("coordinates", self.options.get("coordinates")) == _BY_UMAP:
             import_umap()
@@ -311,6 +315,9 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             if kind not in self._warned:
                 warn([f"{message}; this transform will not say so again"])
                 self._warned.add(kind)
+
+
+show_options(Rewire.__init__, _core.catalog())
 
 
 def _attribute_names(options: dict[str, Any]) -> dict[str, str]:

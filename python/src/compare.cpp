@@ -61,9 +61,7 @@ nb::dict compare_graphs(const Context& context, const GraphArrays& before, const
 
 nb::dict find_likelihood(const Context& context, const GraphArrays& observed,
                          const GraphArrays& latent, const nb::dict& keywords) {
-  LikelihoodOptions options;
-  read_option(keywords, "samples", options.samples);
-  read_option(keywords, "seed", options.seed);
+  const auto options = read_options<LikelihoodOptions>(keywords);
   const Likelihood result =
       with_views(observed, latent, [&](const auto& first, const auto& second) {
         return likelihood(context, first, second, options);

@@ -4,20 +4,19 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "api/tool_options.hpp"
 #include "arrays.hpp"
-#include "goku/rewire.hpp"
+#include "core/text.hpp"
 
 namespace goku::python {
 
 inline const char* expected(bool) { return "True or False"; }
 inline const char* expected(double) { return "a number"; }
-inline const char* expected(int) { return "an integer of 32 bits"; }
 inline const char* expected(std::int64_t) { return "an integer of 64 bits"; }
 inline const char* expected(std::uint64_t) { return "an integer from 0 to 2**64 - 1"; }
 inline const char* expected(std::string_view) { return "a string"; }
@@ -38,33 +37,33 @@ void read_option(const nb::dict& options, const char* key, T& field) {
   throw nb::type_error(message.c_str());
 }
 
-/// The one of `choices` that name() calls `text`. `what` is for the error.
-template <class Choices>
-auto named(const Choices& choices, std::string_view text, const char* what) {
-  std::string names;
-  for (const auto& choice : choices) {
-    if (name(choice) == text) return choice;
-    names.append(names.empty() ? "" : ", ").append(name(choice));
+/// Reads every described option. An array is not copied, so `keywords` must outlive its use.
+inline void read_options(const nb::dict& keywords, const OptionList& options) {
+  for (const OptionInfo& option : options) {
+    const char* key = option.name;
+    if (!keywords.contains(key) || keywords[key].is_none()) continue;
+    std::visit(
+        [&]<class Field>(const Field& field) {
+          if constexpr (std::is_same_v<Field, NodeArray>) {
+            *field.values = reals(nb::cast<Input>(keywords[key], /*convert=*/false));
+          } else if constexpr (std::is_same_v<Field, Choice>) {
+            std::string_view word;
+            read_option(keywords, key, word);
+            if (field.set(word)) return;
+            throw InputError(text("there is no ", key, " '", word, "'; choose ", field.words()));
+          } else {
+            read_option(keywords, key, *field);
+          }
+        },
+        option.field);
   }
-  throw InputError("there is no " + std::string(what) + " '" + std::string(text) +
-                   "'; choose from " + names);
 }
 
-template <class Choices, class T>
-void read_choice(const nb::dict& options, const char* key, const Choices& choices, T& field) {
-  std::string_view text = name(field);
-  read_option(options, key, text);
-  field = named(choices, text, key);
-}
-
-inline void read_option(const nb::dict& options, const char* key, Guide& field) {
-  read_choice(options, key, std::array{Guide::fiedler, Guide::resistance}, field);
-}
-
-/// The array is not copied, so `options` must outlive the use of `field`.
-inline void read_option(const nb::dict& options, const char* key, RealPointer& field) {
-  if (!options.contains(key) || options[key].is_none()) return;
-  field = reals(nb::cast<Input>(options[key], /*convert=*/false));
+template <class Options>
+Options read_options(const nb::dict& keywords) {
+  Options options;
+  read_options(keywords, options_of(options));
+  return options;
 }
 
 }  // namespace goku::python

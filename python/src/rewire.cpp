@@ -6,12 +6,12 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <string>
 #include <variant>
 
 #include "arrays.hpp"
 #include "goku/batch.hpp"
-#include "methods.hpp"
 #include "module.hpp"
 #include "options.hpp"
 #include "rewire/catalog.hpp"
@@ -21,37 +21,76 @@ namespace {
 
 using namespace nb::literals;
 
-template <class Visit>
-void each_option_of(MethodOptions& options, const Visit& visit) {
-  std::visit([&](auto& chosen) { each_option(chosen, visit); }, options);
+nb::object as_keyword(const OptionInfo& option) {
+  return std::visit(
+      []<class Field>(const Field& field) {
+        if constexpr (std::is_same_v<Field, Choice>) return nb::cast(field.chosen);
+        if constexpr (std::is_pointer_v<Field>) return nb::cast(*field);
+        return nb::object(nb::none());
+      },
+      option.field);
 }
 
-nb::object as_keyword(const auto& field) { return nb::cast(field); }
-nb::object as_keyword(Guide guide) { return nb::cast(name(guide)); }
-nb::object as_keyword(RealPointer) { return nb::none(); }
-
-nb::dict as_keywords(MethodOptions options) {
+/// The options that apply to the method, with their values.
+nb::dict as_keywords(MethodOptions method) {
   nb::dict keywords;
-  each_option_of(options,
-                 [&](const char* key, const auto& field) { keywords[key] = as_keyword(field); });
+  for (const OptionInfo& option : method_options(method)) {
+    if (option.applies) keywords[option.name] = as_keyword(option);
+  }
   return keywords;
 }
 
-MethodOptions read_method(std::string_view method, const nb::dict& keywords) {
-  MethodOptions options = named(all_methods(), method, "method");
-  const nb::dict known = as_keywords(options);
+std::string annotation_of(const OptionInfo& option) {
+  return std::visit(
+      []<class Field>(const Field& field) -> std::string {
+        if constexpr (std::is_same_v<Field, Choice>) {
+          return text("Literal", nb::repr(nb::cast(field.names)).c_str());
+        }
+        if (std::is_same_v<Field, NodeArray>) return "Any";
+        return kHolds<Field, bool> ? "bool" : kHolds<Field, double> ? "float" : "int";
+      },
+      option.field);
+}
+
+/// Each method's options, for signatures and help.
+nb::dict catalog() {
+  nb::dict methods;
+  for (MethodOptions& method : all_methods()) {
+    nb::list options;
+    for (const OptionInfo& option : method_options(method)) {
+      const auto* array = std::get_if<NodeArray>(&option.field);
+      nb::dict entry;
+      entry["name"] = option.name;
+      entry["type"] = annotation_of(option);
+      entry["help"] = option.help_with_default();
+      entry["columns"] = array != nullptr ? array->columns : 0;
+      if (option.applies) options.append(entry);
+    }
+    methods[nb::cast(name(method))] = options;
+  }
+  return methods;
+}
+
+MethodOptions read_method(std::string_view name, const nb::dict& keywords) {
+  std::optional<MethodOptions> method = method_named(name);
+  if (!method) {
+    throw InputError(text("there is no method '", name, "'; choose from ",
+                          nb::str(nb::str(", ").attr("join")(catalog())).c_str()));
+  }
+  const OptionList options = method_options(*method);
   for (const auto [key, value] : keywords) {
     // The signatures pass these to every method, whether or not it has them.
     const std::string_view word = nb::cast<std::string_view>(key);
     const bool implied = word == "seed" || ((word == "alpha" || word == "beta") && value.is_none());
-    if (implied || known.contains(key)) continue;
+    if (implied || std::ranges::count(options, word, &OptionInfo::name) > 0) continue;
+    const nb::dict known = as_keywords(*method);
     const nb::object own = !known.empty() ? nb::str(", ").attr("join")(known) : nb::str("none");
     const nb::str message =
-        nb::str("method '{}' has no option {!r}; it has {}").format(method, key, own);
+        nb::str("method '{}' has no option {!r}; it has {}").format(name, key, own);
     throw nb::type_error(message.c_str());
   }
-  each_option_of(options, [&](const char* key, auto& field) { read_option(keywords, key, field); });
-  return options;
+  read_options(keywords, options);
+  return *method;
 }
 
 template <class View>
@@ -130,6 +169,7 @@ void bind_rewire(nb::module_& module) {
   module.def("rewire", &rewire_graph, "context"_a, "graph"_a, "method"_a, "options"_a);
   module.def("rewire_batch", &rewire_batch, "context"_a, "graph"_a, "offsets"_a, "method"_a,
              "options"_a);
+  module.def("catalog", &catalog);
   module.def(
       "method_options",
       [](std::string_view method, const nb::dict& options) {
@@ -139,14 +179,12 @@ void bind_rewire(nb::module_& module) {
   module.def(
       "uses_features",
       [](std::string_view method, const nb::dict& options) {
-        return uses_features(read_method(method, options));
+        return traits_of(read_method(method, options)).features != FeatureUse::ignored;
       },
       "method"_a, "options"_a);
   module.def(
       "runs_on_cuda",
-      [](std::string_view method) {
-        return runs_on(named(all_methods(), method, "method"), Device::cuda);
-      },
+      [](std::string_view method) { return runs_on(read_method(method, {}), Device::cuda); },
       "method"_a);
 }
 

@@ -3,8 +3,6 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include <array>
-#include <string_view>
 #include <variant>
 
 #include "arrays.hpp"
@@ -35,8 +33,7 @@ class Solver {
   }
 
   [[nodiscard]] nb::dict solve(const Input& b, const nb::dict& keywords) const {
-    SolveOptions options;
-    read_option(keywords, "tolerance", options.tolerance);
+    const auto options = read_options<SolveOptions>(keywords);
     return in_memory_of(b, [&]<Memory M>(Exporter<M> exporter) {
       const BasicMatrixView<M> view{extent(b, 0), extent(b, 1), reals(b)};
       BasicSolution<M> result = without_gil([&] { return get<M>().solve(view, options); });
@@ -69,11 +66,7 @@ class Solver {
 
 nb::dict find_eigenpairs(const Context& context, const GraphArrays& graph,
                          const nb::dict& keywords) {
-  FiedlerOptions options;
-  read_option(keywords, "count", options.count);
-  read_option(keywords, "normalized", options.normalized);
-  read_option(keywords, "tolerance", options.tolerance);
-  read_option(keywords, "seed", options.seed);
+  const auto options = read_options<FiedlerOptions>(keywords);
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicGraphView<M> view = graph.view<M>();
     BasicEigenpairs<M> result = without_gil([&] { return fiedler(context, view, options); });
@@ -90,16 +83,9 @@ nb::dict find_eigenpairs(const Context& context, const GraphArrays& graph,
   });
 }
 
-ResistanceOptions resistance_options(const nb::dict& keywords) {
-  ResistanceOptions options;
-  read_option(keywords, "error", options.error);
-  read_option(keywords, "seed", options.seed);
-  return options;
-}
-
 nb::dict find_resistances(const Context& context, const GraphArrays& graph,
                           const nb::dict& keywords) {
-  const ResistanceOptions options = resistance_options(keywords);
+  const auto options = read_options<ResistanceOptions>(keywords);
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicGraphView<M> view = graph.view<M>();
     auto result = without_gil([&] { return effective_resistance(context, view, options); });
@@ -117,7 +103,7 @@ nb::dict find_resistances(const Context& context, const GraphArrays& graph,
 
 nb::dict find_pair_resistances(const Context& context, const GraphArrays& graph, const Input& asked,
                                const nb::dict& keywords) {
-  const ResistanceOptions options = resistance_options(keywords);
+  const auto options = read_options<ResistanceOptions>(keywords);
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicGraphView<M> view = graph.view<M>();
     const BasicPairsView<M> queries = pairs<M>(asked);
@@ -135,7 +121,7 @@ nb::dict find_pair_resistances(const Context& context, const GraphArrays& graph,
 
 nb::dict find_total_resistance(const Context& context, const GraphArrays& graph,
                                const nb::dict& keywords) {
-  const ResistanceOptions options = resistance_options(keywords);
+  const auto options = read_options<ResistanceOptions>(keywords);
   const TotalResistance total = in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M>) {
     const BasicGraphView<M> view = graph.view<M>();
     return without_gil([&] { return total_resistance(context, view, options); });
@@ -148,14 +134,9 @@ nb::dict find_total_resistance(const Context& context, const GraphArrays& graph,
   return out;
 }
 
-CurvatureKind curvature_named(std::string_view kind) {
-  return named(
-      std::array{CurvatureKind::forman, CurvatureKind::forman_code, CurvatureKind::ollivier}, kind,
-      "curvature");
-}
-
-nb::dict find_curvatures(const Context& context, const GraphArrays& graph, std::string_view kind) {
-  const CurvatureOptions options{.kind = curvature_named(kind)};
+nb::dict find_curvatures(const Context& context, const GraphArrays& graph,
+                         const nb::dict& keywords) {
+  const auto options = read_options<CurvatureOptions>(keywords);
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicGraphView<M> view = graph.view<M>();
     auto result = without_gil([&] { return curvature(context, view, options); });
@@ -169,11 +150,7 @@ nb::dict find_curvatures(const Context& context, const GraphArrays& graph, std::
 
 nb::dict sparsify_graph(const Context& context, const GraphArrays& graph,
                         const nb::dict& keywords) {
-  SparsifyOptions options;
-  read_choice(keywords, "sampling", std::array{Sampling::iss, Sampling::uss}, options.sampling);
-  read_option(keywords, "epsilon", options.epsilon);
-  read_option(keywords, "edges", options.edges);
-  read_option(keywords, "seed", options.seed);
+  const auto options = read_options<SparsifyOptions>(keywords);
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicGraphView<M> view = graph.view<M>();
     BasicSparsified<M> result = without_gil([&] { return sparsify(context, view, options); });
@@ -200,10 +177,13 @@ void bind_tools(nb::module_& module) {
   module.def("effective_resistance", &find_resistances, "context"_a, "graph"_a, "options"_a);
   module.def("pair_resistances", &find_pair_resistances, "context"_a, "graph"_a, "pairs"_a,
              "options"_a);
-  module.def("curvature", &find_curvatures, "context"_a, "graph"_a, "kind"_a);
+  module.def("curvature", &find_curvatures, "context"_a, "graph"_a, "options"_a);
   module.def(
       "curvature_runs_on_cuda",
-      [](std::string_view kind) { return runs_on(curvature_named(kind), Device::cuda); }, "kind"_a);
+      [](const nb::dict& options) {
+        return runs_on(read_options<CurvatureOptions>(options).kind, Device::cuda);
+      },
+      "options"_a);
   module.def("sparsify", &sparsify_graph, "context"_a, "graph"_a, "options"_a);
   module.def("total_resistance", &find_total_resistance, "context"_a, "graph"_a, "options"_a);
 }

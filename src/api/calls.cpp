@@ -2,12 +2,11 @@
 
 #include "api/cost.hpp"
 #include "api/engine.hpp"
+#include "api/tool_options.hpp"
 #include "core/input_checks.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 #include "rewire/catalog.hpp"
-#include "rewire/goku/budget.hpp"
-#include "sparsify/budget.hpp"
 
 namespace goku {
 namespace {
@@ -67,16 +66,13 @@ const BasicPairsView<M>& checked(const BasicPairsView<M>& pairs) {
 /// The graph without features that the method would not look at.
 template <Memory M>
 BasicGraphView<M> as_seen_by(const MethodOptions& options, BasicGraphView<M> graph) {
-  if (!uses_features(options)) graph.features = {};
+  if (traits_of(options).features == FeatureUse::ignored) graph.features = {};
   return graph;
 }
 
-template <Memory M>
-void check_method(const MethodOptions& options, const BasicGraphView<M>& graph) {
-  check_options(options);
-  if (const auto* goku = std::get_if<RewireOptions>(&options)) {
-    check_features(*goku, graph.features, graph.nodes);
-  }
+template <class Options>
+void check_options(Options options) {
+  check_ranges(options_of(options));
 }
 
 }  // namespace
@@ -89,7 +85,7 @@ BasicSparseMatrix<M> laplacian(const Context& context, const BasicGraphView<M>& 
 template <Memory M>
 BasicRewired<M> detail::rewire(const Context& context, const BasicGraphView<M>& graph,
                                const MethodOptions& options) {
-  check_method(options, graph);
+  check_method(options, graph.features.columns > 0 || graph.nodes == 0);
   return calls_for(options, name(options), context, graph, cost::of_method(size_of(graph), options))
       .rewire(as_seen_by(options, graph), options);
 }
@@ -97,7 +93,7 @@ BasicRewired<M> detail::rewire(const Context& context, const BasicGraphView<M>& 
 template <Memory M>
 BasicRewiredBatch<M> detail::rewire(const Context& context, const BasicBatchView<M>& batch,
                                     const MethodOptions& options) {
-  check_method(options, batch.graph);
+  check_method(options, batch.graph.features.columns > 0 || batch.graph.nodes == 0);
   check_range<Index>("the number of graphs", batch.graphs, 0, kMaxCount);
   if (!batch.node_offsets) throw InputError("the batch's `node_offsets` is null");
   const double graphs = std::max(1.0, double(batch.graphs));
@@ -127,7 +123,7 @@ BasicLaplacianSolver<M>::BasicLaplacianSolver(const Context& context,
 template <Memory M>
 BasicSolution<M> BasicLaplacianSolver<M>::solve(const BasicMatrixView<M>& b,
                                                 const SolveOptions& options) const {
-  check_range("the tolerance", options.tolerance, 1e-14, 0.1);
+  check_options(options);
   check_range<Index>("the number of right-hand sides", b.columns, 0, kMaxCount);
   if (b.rows != solver_->nodes) {
     throw InputError(text("the right-hand side has ", b.rows, " rows, but the graph has ",
@@ -157,8 +153,7 @@ const std::vector<std::string>& BasicLaplacianSolver<M>::warnings() const {
 template <Memory M>
 BasicEigenpairs<M> fiedler(const Context& context, const BasicGraphView<M>& graph,
                            const FiedlerOptions& options) {
-  check_range<Index>("the count", options.count, 1, 1024);
-  check_range("the tolerance", options.tolerance, 1e-10, 0.1);
+  check_options(options);
   BasicEigenpairs<M> out =
       calls(context, graph, cost::of_fiedler(size_of(graph), options)).fiedler(graph, options);
   if (out.component_sizes.size() == 1 && !out.eigenvalues.empty())
@@ -173,7 +168,7 @@ BasicEigenpairs<M> fiedler(const Context& context, const BasicGraphView<M>& grap
 template <Memory M>
 BasicResistances<M> effective_resistance(const Context& context, const BasicGraphView<M>& graph,
                                          const ResistanceOptions& options) {
-  check_range("the error", options.error, 0.0, 0.5);
+  check_options(options);
   return calls(context, graph, cost::of_resistances(size_of(graph), options.error))
       .effective_resistance(graph, options);
 }
@@ -182,7 +177,7 @@ template <Memory M>
 BasicPairResistances<M> pair_resistances(const Context& context, const BasicGraphView<M>& graph,
                                          const BasicPairsView<M>& pairs,
                                          const ResistanceOptions& options) {
-  check_range("the error", options.error, 0.0, 0.5);
+  check_options(options);
   const auto solves = double(checked(pairs).count);
   const double exactly = cost::of_edges(size_of(graph), cost::kOneSolve * solves);
   // One exact solve takes about as long as four of a sketch's 2/error² columns.
@@ -205,7 +200,7 @@ BasicCurvatures<M> curvature(const Context& context, const BasicGraphView<M>& gr
 template <Memory M>
 TotalResistance total_resistance(const Context& context, const BasicGraphView<M>& graph,
                                  const ResistanceOptions& options) {
-  check_range("the error", options.error, 0.0, 0.5);
+  check_options(options);
   return calls(context, graph, cost::of_resistances(size_of(graph), options.error))
       .total_resistance(graph, options);
 }
@@ -232,7 +227,13 @@ const std::vector<std::string>& BasicResistanceSketch<M>::warnings() const {
 template <Memory M>
 BasicSparsified<M> sparsify(const Context& context, const BasicGraphView<M>& graph,
                             const SparsifyOptions& options) {
-  check_options(options, graph.features.columns > 0);
+  check_options(options);
+  if (options.epsilon.has_value() == options.edges.has_value()) {
+    throw InputError("sparsify needs exactly one of epsilon and edges");
+  }
+  if (options.sampling == Sampling::uss && graph.features.columns > 0) {
+    throw InputError("USS sampling takes no features; ISS does");
+  }
   return calls(context, graph, cost::of_edges(size_of(graph), cost::kRewire))
       .sparsify(graph, options);
 }
@@ -247,7 +248,7 @@ Comparison compare(const Context& context, const BasicGraphView<M>& before,
 template <Memory M>
 Likelihood likelihood(const Context& context, const BasicGraphView<M>& observed,
                       const BasicGraphView<M>& latent, const LikelihoodOptions& options) {
-  if (options.samples) check_range("the number of samples", *options.samples, 1.0, 1e100);
+  check_options(options);
   return calls(context, observed, latent, cost::of_fiedler(size_of(latent), {}))
       .likelihood(observed, latent, options);
 }

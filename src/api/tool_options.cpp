@@ -1,4 +1,4 @@
-#include "goku/curvature.hpp"
+#include "api/tool_options.hpp"
 
 namespace goku {
 
@@ -9,6 +9,51 @@ std::string_view name(CurvatureKind kind) {
 
 bool runs_on(CurvatureKind kind, Device device) {
   return device != Device::reference && (device != Device::cuda || kind != CurvatureKind::ollivier);
+}
+
+std::string_view name(Sampling sampling) { return sampling == Sampling::uss ? "uss" : "iss"; }
+
+// fp64 reaches no smaller residual on an ordinary graph.
+OptionList options_of(SolveOptions& o) {
+  return {{"tolerance", &o.tolerance, "the largest relative residual of a column", {1e-14, 0.1}}};
+}
+
+OptionList options_of(FiedlerOptions& o) {
+  return {{"count", &o.count, "how many pairs to find, after every component's zero", {1, 1024}},
+          {"normalized", &o.normalized, "use the normalized Laplacian"},
+          {"tolerance", &o.tolerance, "the relative error of each eigenvalue", {1e-10, 0.1}},
+          seed_info(o.seed)};
+}
+
+OptionList options_of(ResistanceOptions& o) {
+  return {
+      {"error", &o.error, "the RMS relative error; pairs are exact unless it is given", {0, 0.5}},
+      seed_info(o.seed)};
+}
+
+OptionList options_of(CurvatureOptions& o) {
+  using enum CurvatureKind;
+  return {{"kind", Choice(o.kind, {forman, forman_code, ollivier}),
+           "forman, ollivier, or forman-code, as SDRF's authors compute it"}};
+}
+
+OptionList options_of(SparsifyOptions& o) {
+  return {{"epsilon",
+           &o.epsilon,
+           "keep the Laplacian's quadratic form within 1 +/- epsilon",
+           {.least = 0, .most = 1, .excludes_least = true, .excludes_most = true}},
+          {"edges", &o.edges, "keep this many edges, but at least a spanning forest", {0}},
+          {"sampling", Choice(o.sampling, {Sampling::iss, Sampling::uss}),
+           "iss, by resistance and features, or uss, by the Fiedler vector"},
+          seed_info(o.seed)};
+}
+
+OptionList options_of(LikelihoodOptions& o) {
+  return {{"samples",
+           &o.samples,
+           "edges sampled with replacement (default enough to expect the shared edges)",
+           {1, 1e100}},
+          seed_info(o.seed)};
 }
 
 }  // namespace goku

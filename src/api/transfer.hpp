@@ -75,11 +75,10 @@ class Transfer {
             in(features.indices, values, "features.indices")};
   }
 
-  MethodOptions in(MethodOptions options, Index nodes) {
-    if (const NodeArray array = node_array(options); array.values != nullptr) {
-      *array.values = in(*array.values, nodes * array.columns, array.name);
-    }
-    return options;
+  MethodOptions in(const MethodOptions& options, Index nodes) {
+    return with_node_arrays(options, [&](const char* name, RealPointer array, Index columns) {
+      return in(array, nodes * columns, name);
+    });
   }
 
   /// Blocks until the values are there.

@@ -8,7 +8,7 @@ target_include_directories(goku_generate PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
 goku_join(goku_cli_units cli
-  common_options.cpp file_roles.cpp inputs.cpp method_options.cpp program.cpp progress_line.cpp
+  command.cpp common_options.cpp file_roles.cpp inputs.cpp method_options.cpp program.cpp progress_line.cpp
   summary.cpp)
 goku_join(goku_cli_units cli_commands
   commands/check.cpp commands/compare.cpp commands/curvature.cpp commands/fiedler.cpp

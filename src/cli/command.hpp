@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/options.hpp"
 #include "goku/error.hpp"
 #include "io/text/text.hpp"
 
@@ -67,6 +68,9 @@ inline Setter set_flag(bool& target, bool value) {
 Setter set_input(std::filesystem::path& target);
 Setter set_output(std::filesystem::path& target);
 
+/// Sets an option. Throws UsageError, which says what the option expects.
+void set_option(const Option& option, const std::string& text);
+
 /// Decimal only: CLI11's own conversion reads 010 as 8 and wraps −1 around.
 template <class T, class Target>
 Setter set_integer(Target& target, T least, T most = std::numeric_limits<T>::max()) {
@@ -81,32 +85,13 @@ Setter set_integer(Target& target, T least, T most = std::numeric_limits<T>::max
   };
 }
 
-/// `expected` says in words what `accepts` does.
-template <class Target>
-Setter set_real(Target& target, bool (*accepts)(double), const char* expected) {
-  return [&target, accepts, expected](const std::string& text) {
-    const auto value = io::parse_number<double>(text);
-    if (!value || !accepts(*value)) throw InputError(expected);
-    const double number = *value;
-    target = number;
-  };
-}
+Setter set_real(double& target, Range range);
+Setter set_choice(const Choice& choice);
 
-/// Takes the one of `choices` that name() calls by the option's text.
-template <class Target, class T = Target>
-Setter set_choice(Target& target, const std::vector<T>& choices) {
-  return [&target, choices](const std::string& text) {
-    std::string expected;
-    for (const T& choice : choices) {
-      if (text == name(choice)) {
-        target = choice;
-        return;
-      }
-      if (!expected.empty()) expected += choice == choices.back() ? " or " : ", ";
-      expected += name(choice);
-    }
-    throw InputError(expected);
-  };
-}
+/// The flags of an option that the library describes. A seed or an array has none.
+std::vector<Option> flags_of(const OptionInfo& option);
+void add_flags(std::vector<Option>& options, const OptionList& described);
+/// Makes the option of this name also set `given`.
+void note_if_given(std::vector<Option>& options, const std::string& name, bool& given);
 
 }  // namespace goku::cli

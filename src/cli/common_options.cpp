@@ -33,7 +33,7 @@ Option seed_option(CommonOptions& common) {
 Option threads_option(CommonOptions& common) {
   return {.names = "--threads",
           .value = "T",
-          .help = "CPU threads (default 0: OpenMP decides)",
+          .help = "CPU threads (default 0: the cores that are free)",
           .set = [&common](const std::string& text) {
             set_integer(common.context.threads, 0, kMaxThreads)(text);
             common.read.threads = common.context.threads;
@@ -73,7 +73,9 @@ void add_read_options(std::vector<Option>& options, io::ReadOptions& read) {
       {.names = "--duplicates",
        .value = "RULE",
        .help = "A repeated edge's weight: max (default), min, sum, mean, first or error",
-       .set = set_choice(read.duplicates, std::vector{max, min, sum, mean, first, error})});
+       .set = [&read](const std::string& text) {
+         set_choice(Choice(read.duplicates.emplace(), {max, min, sum, mean, first, error}))(text);
+       }});
 }
 
 void add_common_options(std::vector<Option>& options, CommonOptions& common) {
@@ -83,8 +85,8 @@ void add_common_options(std::vector<Option>& options, CommonOptions& common) {
       {.names = "--device",
        .value = "D",
        .help = "auto (default: a GPU for large graphs, if there is one), cpu, cuda or reference",
-       .set = set_choice(common.context.device,
-                         {Device::automatic, Device::cpu, Device::cuda, Device::reference})});
+       .set = set_choice(Choice(common.context.device, {Device::automatic, Device::cpu,
+                                                        Device::cuda, Device::reference}))});
   options.push_back(threads_option(common));
   options.push_back(json_option(common));
 }

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "cli/command.hpp"
@@ -16,26 +15,21 @@ namespace goku::cli {
 
 struct MethodArguments {
   std::string method = "goku";
-  /// What each method alone takes. The fields below go to all that have them.
-  std::tuple<RewireOptions, SdrfOptions, FosrOptions, BorfOptions, GtrOptions, DelaunayOptions,
-             LaserOptions, ExpanderOptions, CompleteOptions>
-      own;
-  bool verify = true;
-  std::filesystem::path coordinates;
-  std::optional<std::int64_t> steps;
-  std::optional<std::int64_t> max_edges;
-  /// Each option that was given, and the methods that take it.
-  std::map<std::string, std::vector<std::string>> given;
+  /// The text of each flag that was given. It is read once the method is known.
+  std::map<std::string, std::string> given;
+  /// The file that stands for an array among the options, and its flag.
+  std::filesystem::path array;
+  std::string array_flag;
 };
 
 void add_method_options(std::vector<Option>& options, MethodArguments& arguments);
 
-/// Throws UsageError for an option that the method does not take.
-MethodOptions choose_method(const MethodArguments& arguments, std::uint64_t seed);
+/// Throws UsageError for an option that the method does not take, or a value out of range.
+MethodOptions choose_method(MethodArguments& arguments, std::uint64_t seed);
 
-/// Gives Delaunay the table that --coordinates named, if it did. The result holds the numbers.
-[[nodiscard]] std::vector<double> pass_coordinates(const MethodArguments& arguments,
-                                                   const io::FeatureFile& table,
-                                                   MethodOptions& options);
+/// Gives the method the table that `arguments.array` named, if any. The result holds the numbers.
+[[nodiscard]] std::vector<double> pass_node_array(const MethodArguments& arguments,
+                                                  const io::FeatureFile& table,
+                                                  MethodOptions& options);
 
 }  // namespace goku::cli

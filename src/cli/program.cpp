@@ -6,9 +6,9 @@
 #include <new>
 #include <string>
 
+#include "core/input_checks.hpp"
 #include "goku/error.hpp"
 #include "io/interruption.hpp"
-#include "rewire/catalog.hpp"
 
 namespace goku::cli {
 namespace {
@@ -21,14 +21,7 @@ void add_option(CLI::App& app, const Option& option) {
     app.add_flag_callback(option.names, [option] { option.set(""); }, option.help);
     return;
   }
-  const auto set = [option](const std::string& text) {
-    try {
-      option.set(text);
-    } catch (const InputError& expected) {
-      throw CLI::ValidationError(option.names + " must be " + expected.what() + ", not \"" + text +
-                                 "\"");
-    }
-  };
+  const auto set = [option](const std::string& text) { set_option(option, text); };
   app.add_option_function<std::string>(option.names, set, option.help)
       ->type_name(option.value)
       ->required(option.required);
@@ -67,23 +60,6 @@ int refuse_usage(const std::exception& error) {
 }
 
 }  // namespace
-
-Setter set_output(std::filesystem::path& target) {
-  return [&target](const std::string& text) {
-    if (text.empty()) throw InputError("a file name");
-    target = text;
-  };
-}
-
-Setter set_input(std::filesystem::path& target) {
-  return [&target](const std::string& text) {
-    // mpirun gives standard input to rank 0 alone.
-    if ((text == "-" || text == "/dev/stdin") && process().ranks->size > 1) {
-      throw InputError("a file when there are several ranks");
-    }
-    set_output(target)(text);
-  };
-}
 
 Process& process() {
   static Process current;

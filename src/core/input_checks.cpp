@@ -86,6 +86,16 @@ void refuse_feature_values(Index row) {
       "row ", row, " of the features holds a value that is not finite, or too large to square"));
 }
 
+void check_output_size(const char* what, double edges, Index most) {
+  if (edges <= static_cast<double>(most)) return;
+  throw InputError(text(what, " ", std::llround(edges), " edges, and max_edges is ", most));
+}
+
+void refuse_weights(std::string_view work) {
+  throw InputError(text(work, " is defined only for unweighted graphs, and this one has ",
+                        "weights other than 1; ", kLeaveWeightsOut));
+}
+
 void refuse_pair(Index position, Index u, Index v, Index nodes) {
   throw InputError(text("pair ", position, " (", u, ", ", v, ") names a node outside the graph's ",
                         nodes, ", which count from 0"));

@@ -67,6 +67,13 @@ void check_shape(const LocalView& view);
 [[noreturn]] void refuse_feature_layout(Index row);
 [[noreturn]] void refuse_feature_values(Index row);
 
+/// Throws InputError if `edges` is above `most`. `what` goes before the number.
+void check_output_size(const char* what, double edges, Index most);
+
+/// Ends the refusal of a weighted graph. Each interface adds how it leaves weights out.
+inline constexpr std::string_view kLeaveWeightsOut = "to use its edges alone, leave them out";
+[[noreturn]] void refuse_weights(std::string_view work);
+
 [[noreturn]] void refuse_pair(Index position, Index u, Index v, Index nodes);
 [[noreturn]] void refuse_right_hand_side(Index row, Index column);
 [[noreturn]] void refuse_unbalanced(Index column, Index first_node, Index nodes, double sum);

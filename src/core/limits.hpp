@@ -1,13 +1,12 @@
 #pragma once
 
-// Limits on options, which the library enforces and the command checks before it reads a file.
+// Limits that several floors need to know.
 
 #include "core/types.hpp"
 
 namespace goku {
 
 inline constexpr int kMaxThreads = 1024;
-inline constexpr Index kMaxMethodSteps = 10'000'000;
 /// A sketch's table grows as the inverse square of its error.
 inline constexpr double kLeastSketchError = 0.005;
 /// A graph of a batch takes the dense path up to here.

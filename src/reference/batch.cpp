@@ -4,7 +4,6 @@
 #include "core/input_checks.hpp"
 #include "goku/error.hpp"
 #include "reference/graph.hpp"
-#include "rewire/goku/budget.hpp"
 #include "rewire/warnings.hpp"
 
 namespace goku::reference {

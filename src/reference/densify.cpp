@@ -9,6 +9,7 @@
 #include "reference/dense.hpp"
 #include "reference/picker.hpp"
 #include "rewire/goku/budget.hpp"
+#include "rewire/goku/formulas.hpp"
 
 namespace goku::reference {
 namespace {

@@ -7,6 +7,8 @@
 #include <set>
 
 #include "analysis/neighbours/neighbour_code.hpp"
+#include "rewire/goku/budget.hpp"
+#include "rewire/goku/formulas.hpp"
 
 namespace goku::reference {
 

@@ -9,7 +9,9 @@
 #include "reference/dense.hpp"
 #include "reference/pull.hpp"
 #include "rewire/goku/budget.hpp"
+#include "rewire/goku/formulas.hpp"
 #include "rewire/step_clock.hpp"
+#include "rewire/warnings.hpp"
 
 namespace goku::reference {
 

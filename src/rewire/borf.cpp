@@ -33,6 +33,7 @@ std::vector<Id> stale_edges(const EditableGraph& graph, const std::vector<NodePa
 
 }  // namespace
 
+template <>
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const BorfOptions& options) {
   EditableGraph graph(edges, make_adjacency(backend, edges));
   Ollivier ollivier(backend, graph);

@@ -1,8 +1,8 @@
-#include "rewire/catalog.hpp"
 #include "rewire/method.hpp"
 
 namespace goku::GOKU_BACKEND {
 
+template <>
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&,
            const CompleteOptions& options) {
   const Index n = edges.nodes;

@@ -57,6 +57,7 @@ std::vector<NodePair> cayley_pairs(Backend& backend, Index n) {
 
 }  // namespace
 
+template <>
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const ExpanderOptions&) {
   const Index n = edges.nodes;
   return {add_in_order(backend, allocate_edges(backend, n, 0), cayley_pairs(backend, n)).edges};

@@ -137,7 +137,11 @@ Buffer<double> start_vector(Backend& backend, Index n, const FosrOptions& option
 
 }  // namespace
 
+template <>
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const FosrOptions& options) {
+  if (options.converged && options.start) {
+    throw InputError("fosr takes no start vector when it uses the converged one");
+  }
   const Index n = edges.nodes;
   const Index steps = smaller(options.steps, n * (n - 1) / 2 - edges.count());
   const Growing graph = make_growing(backend, edges, steps);

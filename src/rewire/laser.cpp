@@ -7,7 +7,6 @@
 #include "backend/team.hpp"
 #include "core/random.hpp"
 #include "graph/adjacency.hpp"
-#include "rewire/catalog.hpp"
 #include "rewire/method.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -157,6 +156,7 @@ void offer_nodes(Backend& backend, const Ordered& graph, const Balls& balls, con
 
 }  // namespace
 
+template <>
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const LaserOptions& options) {
   const Index n = edges.nodes;
   const Index radius = options.radius;

@@ -41,11 +41,11 @@ Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& 
                  const Options& options, const StepClock& start) {
   if constexpr (std::is_same_v<Options, RewireOptions>) {
     return rewire(backend, input, features, options, start);
-  } else if constexpr (kCpuOnly<Options> && Backend::kDevice != Device::cpu) {
+  } else if constexpr (!traits(Options{}).on_cuda && Backend::kDevice != Device::cpu) {
     throw DeviceError(text(name(options), " runs only on the cpu"));
   } else {
     const bool weighted = has_weights(backend, input.edges);
-    if (weighted && kReadsEdges<Options>) refuse_weights(name(options));
+    if (weighted && traits(options).reads_edges) refuse_weights(name(options));
     StepClock clock = start;
     clock.lap("graph");
     backend.progress.enter(name(options));
@@ -66,7 +66,7 @@ Rewiring run_method(Backend& backend, const InputGraph& input, const FeatureTabl
 }
 
 Buffer<Id> edge_types(Backend& backend, const MethodOptions& options, const Buffer<Id>& steps) {
-  if (std::holds_alternative<LaserOptions>(options)) return steps;
+  if (traits_of(options).types_are_steps) return steps;
   return tabulate<Id>(backend, steps.size(), [=] GOKU_DEVICE(Index e) { return steps[e] > 0; });
 }
 

@@ -6,19 +6,9 @@
 
 namespace goku::GOKU_BACKEND {
 
-// A method is one of these, in a file of its own. The options are checked, and the weights are 1.
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const FosrOptions& options);
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const GtrOptions& options);
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const LaserOptions& options);
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const ExpanderOptions&);
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&,
-           const CompleteOptions& options);
-#ifdef GOKU_BACKEND_CPU
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const SdrfOptions& options);
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const BorfOptions& options);
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable& table,
-           const DelaunayOptions& options);
-#endif
+/// A method specialises this in a file of its own. The options are in range, and the weights are 1.
+template <class Options>
+Edit apply(Backend& backend, const Edges& edges, const FeatureTable& table, const Options& options);
 
 /// Scores within this share of the best are tied, and the smallest pair of nodes wins.
 inline constexpr double kTie = 1e-9;

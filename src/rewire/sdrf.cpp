@@ -160,6 +160,7 @@ class Candidates {
 
 }  // namespace
 
+template <>
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const SdrfOptions& options) {
   FormanTracker tracker(backend, edges, make_adjacency(backend, edges));
   const EditableGraph& graph = tracker.graph();

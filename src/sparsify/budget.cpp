@@ -4,26 +4,8 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "goku/error.hpp"
 
 namespace goku {
-
-std::string_view name(Sampling sampling) { return sampling == Sampling::uss ? "uss" : "iss"; }
-
-void check_options(const SparsifyOptions& options, bool has_features) {
-  if (options.epsilon.has_value() == options.edges.has_value()) {
-    throw InputError("sparsify needs exactly one of epsilon and edges");
-  }
-  if (options.epsilon && !(*options.epsilon > 0 && *options.epsilon < 1)) {
-    throw InputError(text("epsilon must be between 0 and 1, not ", *options.epsilon));
-  }
-  if (options.edges && *options.edges < 0) {
-    throw InputError(text("edges must not be negative, and is ", *options.edges));
-  }
-  if (options.sampling == Sampling::uss && has_features) {
-    throw InputError("USS sampling takes no features; ISS does");
-  }
-}
 
 Index edges_to_keep(Index asked, Index edges, Index forest, std::vector<std::string>& warnings) {
   if (asked < forest) {

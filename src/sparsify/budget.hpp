@@ -1,6 +1,6 @@
 #pragma once
 
-// The sparsifier's numbers and words, which every device shares.
+// How many edges a sparsifier keeps. The backends and the reference share this.
 
 #include <string>
 #include <vector>
@@ -14,9 +14,6 @@ namespace goku {
 inline constexpr double kSparsifyResistanceError = 0.1;
 /// USS floors each |f_u − f_v| at this share of their mean.
 inline constexpr double kLeastSeparation = 0.01;
-
-/// Throws InputError.
-void check_options(const SparsifyOptions& options, bool has_features);
 
 /// The count asked for, held between a spanning forest's and all, with a warning where that binds.
 Index edges_to_keep(Index asked, Index edges, Index forest, std::vector<std::string>& warnings);

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "goku/goku.hpp"
+#include "rewire/goku/budget.hpp"
 #include "tests/ptx/machine.hpp"
 #include "tests/support/batches.hpp"
 #include "tests/support/compare.hpp"

@@ -35,6 +35,8 @@ check_wheel() {
   "$python" -c "import goku; assert goku.built_with_cuda == ('$cuda' == 'ON')"
   # PyTorch's threads would otherwise spin on cores that other work needs.
   OMP_WAIT_POLICY=passive "$python" -m pytest --quiet "$checkout/tests/python" "$@"
+  "$checkout/build/lint-venv/bin/mypy" --config-file "$checkout/pyproject.toml" --python-executable "$python" \
+    --cache-dir /dev/null "$checkout/tests/python/typed_use.py"
   echo "The wheel works with GOKU_CUDA=$cuda"
 }
 

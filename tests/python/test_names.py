@@ -70,7 +70,22 @@ def test_json_fields_are_the_results_fields(tmp_path, words, call, counts):
 def test_flags_are_keywords(name, call, shorthands):
     flags = re.findall(r"^ +(?:-\w, *)?--(?:no-)?([a-z-]+)", run(name, "--help"), re.MULTILINE)
     keywords = set(inspect.signature(call).parameters)
-    if name == "rewire":
-        for method in ("goku-features", "sdrf", "fosr", "borf", "gtr", "delaunay", "laser"):
-            keywords |= set(goku.pyg.Rewire(method).options)
     assert {flag.replace("-", "_") for flag in flags} - OF_FILES - keywords == shorthands
+
+
+@pytest.mark.parametrize("call", [goku.rewire, goku.pyg.Rewire])
+def test_signatures_show_every_option(call):
+    shown = inspect.signature(call).parameters
+    assert {"guide", "tau", "start", "additions", "exact", "coordinates", "radius"} <= shown.keys()
+    assert all(parameter.kind != parameter.VAR_KEYWORD for parameter in shown.values())
+    assert "steps (borf): batches (default 3)" in goku.rewire.__doc__
+
+
+@pytest.mark.parametrize(
+    ("name", "call"), [("fiedler", goku.fiedler), ("sparsify", goku.sparsify), ("curvature", goku.curvature), ("resistance", goku.total_resistance), ("solve", goku.LaplacianSolver.solve)]
+)
+def test_defaults_are_the_librarys(name, call):
+    stated = re.findall(r"--(\w+) \w+ .*\(default (\S+)\)", run(name, "--help"))
+    parameters = inspect.signature(call).parameters
+    pairs = [(parameters[key].default, value) for key, value in stated if key != "seed"]
+    assert pairs and all(default == type(default)(value) for default, value in pairs)

@@ -1,8 +1,7 @@
 #pragma once
 
-// The numbers of goku-features, which every device shares.
+// Cosines and neighbours as sort keys, so that every device breaks ties alike.
 
-#include <cmath>
 #include <cstdint>
 
 #include "core/random.hpp"
@@ -11,30 +10,11 @@ namespace goku {
 
 /// A row whose squared distance from the mean is a smaller share of the mean's square is the mean.
 inline constexpr double kLeastDeparture = 1e-24;
-/// γ: at a pull of 1, the edge of most alike ends scores e^γ times what the least alike does.
-inline constexpr double kFullSharpness = 12;
-
-/// A search that finds a smaller share of the true neighbours gives a warning.
-inline constexpr double kLeastRecall = 0.9;
-
-/// Enough neighbours for their pairs to be about twice the edges.
-inline int neighbours_wanted(Index nodes, Index edges) {
-  return int(smaller<Index>(larger<Index>(5, divide_up(3 * edges, nodes)), 32));
-}
 
 /// A number within ±2, as a positive integer. Numbers that differ only by rounding mostly tie.
 // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is positive, and lround would be a call.
 GOKU_HOST_DEVICE inline Key to_grade(double cosine) { return Key((cosine + 3) * 0x1p20 + 0.5); }
 GOKU_HOST_DEVICE inline double from_grade(Key grade) { return double(grade) * 0x1p-20 - 3; }
-
-inline Index proposals_wanted(double pull, Index pairs) {
-  return std::llround(pull * double(pairs));
-}
-
-/// Pairs are proposed in the order of these keys: by falling grade, and then at random.
-GOKU_HOST_DEVICE inline Key proposal_key(Key grade, Random ties, Id u, Id v) {
-  return (~grade << 40 | ties.bits(edge_item(u, v)).low >> 24) << 1 >> 1;
-}
 
 /// Node u's view of its possible neighbours: a greater key is a nearer one. Ties go by a bijection
 /// of the neighbour that differs for each u, so that equal rows make no hub. The last bit is free.

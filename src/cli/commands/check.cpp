@@ -137,8 +137,8 @@ Command check_command() {
           .options = {{.names = "--device",
                        .value = "D",
                        .help = "auto (default: a GPU if one can be used), cpu or cuda",
-                       .set = set_choice(common->context.device,
-                                         {Device::automatic, Device::cpu, Device::cuda})},
+                       .set = set_choice(Choice(common->context.device,
+                                                {Device::automatic, Device::cpu, Device::cuda}))},
                       threads_option(*common),
                       json_option(*common)},
           .run = [common] { check_machine(*common); }};

@@ -4,6 +4,7 @@
 #include <memory>
 #include <numeric>
 
+#include "api/tool_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/job.hpp"
@@ -73,12 +74,8 @@ Command curvature_command() {
        .value = "C",
        .help = R"(.mtx, .csv, .npy, or else "u v curvature" lines; - for stdout)",
        .set = set_output(arguments->output),
-       .required = true},
-      {.names = "--kind",
-       .value = "K",
-       .help = "forman (default), ollivier, or forman-code, as SDRF's authors compute it",
-       .set = set_choice(arguments->curvature.kind, {CurvatureKind::forman, CurvatureKind::ollivier,
-                                                     CurvatureKind::forman_code})}};
+       .required = true}};
+  add_flags(options, options_of(arguments->curvature));
   add_common_options(options, arguments->common);
   return {.name = "curvature",
           .help = "Find the Balanced Forman or Ollivier-Ricci curvature of every edge",

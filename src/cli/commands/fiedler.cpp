@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "api/tool_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/job.hpp"
@@ -13,12 +14,10 @@
 namespace goku::cli {
 namespace {
 
-constexpr std::int64_t kMaxPairs = 1024;
-
 struct FiedlerArguments {
   std::filesystem::path input;
   std::filesystem::path output;
-  std::optional<std::int64_t> count;
+  bool has_count = false;
   FiedlerOptions fiedler;
   CommonOptions common;
 };
@@ -27,7 +26,7 @@ void write_vectors(const FiedlerArguments& arguments, const io::GraphFile& graph
                    const Matrix& vectors, Summary& summary) {
   const std::string file_name = arguments.output.string();
   io::OutputFile output(arguments.output);
-  if (arguments.count) {
+  if (arguments.has_count) {
     io::write_npy<double>(output, vectors.values, graph.nodes, vectors.columns);
   } else if (vectors.columns == 1) {
     io::write_npy<double>(output, vectors.values, graph.nodes, std::nullopt);
@@ -74,7 +73,6 @@ void run(const FiedlerArguments& arguments) {
   summary.warn(graph.warnings);
 
   FiedlerOptions options = arguments.fiedler;
-  options.count = arguments.count.value_or(1);
   options.seed = arguments.common.seed;
   const Eigenpairs pairs =
       job.compute([&](const Context& context) { return fiedler(context, graph.view(), options); });
@@ -89,25 +87,14 @@ void run(const FiedlerArguments& arguments) {
 
 Command fiedler_command() {
   const auto arguments = std::make_shared<FiedlerArguments>();
-  const auto is_tolerance = [](double value) { return value >= 1e-10 && value <= 0.1; };
   std::vector<Option> options = {
       graph_input_option("IN", "The graph", arguments->input),
       {.names = "-o,--output",
        .value = "F.npy",
        .help = "The vectors: float64, of shape (n,), or (n, K) with --count",
-       .set = set_output(arguments->output)},
-      {.names = "--count",
-       .value = "K",
-       .help = "Find the K smallest pairs after every component's zero (default 1)",
-       .set = set_integer<std::int64_t>(arguments->count, 1, kMaxPairs)},
-      {.names = "--normalized",
-       .value = "",
-       .help = "Use the normalized Laplacian",
-       .set = set_flag(arguments->fiedler.normalized, true)},
-      {.names = "--tolerance",
-       .value = "T",
-       .help = "The relative error of each eigenvalue (default 1e-6)",
-       .set = set_real(arguments->fiedler.tolerance, is_tolerance, "a number from 1e-10 to 0.1")}};
+       .set = set_output(arguments->output)}};
+  add_flags(options, options_of(arguments->fiedler));
+  note_if_given(options, "--count", arguments->has_count);
   add_common_options(options, arguments->common);
   return {.name = "fiedler",
           .help = "Find the Fiedler vector, and the eigenpairs that follow it",

@@ -125,7 +125,6 @@ GeneratedGraph make_blocks(const GenerateArguments& given) {
 
 Command blocks_command() {
   const auto arguments = std::make_shared<GenerateArguments>();
-  const auto is_share = [](double share) { return share >= 0 && share <= 1; };
   const std::vector<Option> options = {
       {.names = "--features",
        .value = "F.npy",
@@ -137,7 +136,7 @@ Command blocks_command() {
       {.names = "--mixing",
        .value = "X",
        .help = "Share of edges between communities (default 0.02)",
-       .set = set_real(arguments->mixing, is_share, "a number from 0 to 1")},
+       .set = set_real(arguments->mixing, {0, 1})},
       count_option("--feature-columns", "Features of each node", arguments->feature_columns),
       seed_option(arguments->common)};
   return model_command("blocks", "Communities with few edges between them",
@@ -150,14 +149,12 @@ GeneratedGraph make_geometric(const GenerateArguments& given) {
 
 Command geometric_command() {
   const auto arguments = std::make_shared<GenerateArguments>();
-  const auto is_degree = [](double degree) { return degree >= 0 && degree <= kMaxCount; };
-  const std::vector<Option> options = {
-      count_option("--nodes", "Nodes", arguments->nodes),
-      {.names = "--degree",
-       .value = "D",
-       .help = "Mean degree away from the border (default 10)",
-       .set = set_real(arguments->degree, is_degree, "a number from 0 to the nodes less one")},
-      seed_option(arguments->common)};
+  const std::vector<Option> options = {count_option("--nodes", "Nodes", arguments->nodes),
+                                       {.names = "--degree",
+                                        .value = "D",
+                                        .help = "Mean degree away from the border (default 10)",
+                                        .set = set_real(arguments->degree, {0, kMaxCount})},
+                                       seed_option(arguments->common)};
   return model_command("geometric", "Random points in a square, joined where they are close",
                        "--nodes 500 --degree 8", options, arguments, make_geometric);
 }

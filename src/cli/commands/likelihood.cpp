@@ -3,6 +3,7 @@
 #include <cmath>
 #include <memory>
 
+#include "api/tool_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/inputs.hpp"
@@ -43,14 +44,10 @@ void run(const LikelihoodArguments& arguments) {
 
 Command likelihood_command() {
   const auto arguments = std::make_shared<LikelihoodArguments>();
-  const auto is_count = [](double value) { return value >= 1 && std::isfinite(value); };
   std::vector<Option> options = {
       graph_input_option("OBSERVED", "The observed graph", arguments->observed),
-      graph_input_option("LATENT", "The latent graph", arguments->latent),
-      {.names = "--samples",
-       .value = "Q",
-       .help = "Edges sampled with replacement (default: enough to expect the shared edges)",
-       .set = set_real(arguments->likelihood.samples, is_count, "a finite number of at least 1")}};
+      graph_input_option("LATENT", "The latent graph", arguments->latent)};
+  add_flags(options, options_of(arguments->likelihood));
   add_common_options(options, arguments->common);
   return {.name = "likelihood",
           .help = "Find how likely sampling a latent graph is to leave the observed one",

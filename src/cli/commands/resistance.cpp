@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "api/tool_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/job.hpp"
@@ -17,18 +18,19 @@ struct ResistanceArguments {
   std::filesystem::path input;
   std::filesystem::path output;
   std::filesystem::path pairs;
-  std::optional<double> error;
+  ResistanceOptions resistance;
+  bool has_error = false;
   bool exact = false;
   bool total = false;
   CommonOptions common;
 
   [[nodiscard]] ResistanceOptions options() const {
-    return {.error = exact ? 0 : error.value_or(ResistanceOptions().error), .seed = common.seed};
+    return {.error = exact ? 0 : resistance.error, .seed = common.seed};
   }
 };
 
 void check(const ResistanceArguments& arguments) {
-  if (arguments.exact && arguments.error) throw UsageError("give --exact or --error, not both");
+  if (arguments.exact && arguments.has_error) throw UsageError("give --exact or --error, not both");
   if (arguments.output.empty()) {
     if (!arguments.pairs.empty()) throw UsageError("--pairs needs --output");
     if (!arguments.total) throw UsageError("--output is required, unless --total is given");
@@ -70,8 +72,9 @@ void write_edge_resistances(Job& job, const ResistanceArguments& arguments,
 void write_pair_resistances(Job& job, const ResistanceArguments& arguments,
                             const io::GraphFile& graph, const io::PairFile& pairs) {
   const PairResistances result = job.compute([&](const Context& context) {
-    return pair_resistances(context, graph.view(), pairs.view(),
-                            {arguments.error.value_or(0), arguments.common.seed});
+    return pair_resistances(
+        context, graph.view(), pairs.view(),
+        {arguments.has_error ? arguments.resistance.error : 0, arguments.common.seed});
   });
   if (!Job::writes()) return;
   io::OutputFile output(arguments.output);
@@ -123,7 +126,6 @@ void run(const ResistanceArguments& arguments) {
 
 Command resistance_command() {
   const auto arguments = std::make_shared<ResistanceArguments>();
-  const auto is_error = [](double value) { return value >= 0 && value <= 0.5; };
   std::vector<Option> options = {
       graph_input_option("IN", "The graph", arguments->input),
       {.names = "-o,--output",
@@ -134,10 +136,6 @@ Command resistance_command() {
        .value = "P",
        .help = R"(Measure these "u v" lines, in the graph's ids, and not its edges)",
        .set = set_input(arguments->pairs)},
-      {.names = "--error",
-       .value = "E",
-       .help = "The RMS relative error (default 0.05; pairs are exact without it)",
-       .set = set_real(arguments->error, is_error, "a number from 0 to 0.5")},
       {.names = "--exact",
        .value = "",
        .help = "The same as --error 0, in time quadratic in the graph's size",
@@ -146,6 +144,8 @@ Command resistance_command() {
        .value = "",
        .help = "Also print the total resistance; -o is then optional",
        .set = set_flag(arguments->total, true)}};
+  add_flags(options, options_of(arguments->resistance));
+  note_if_given(options, "--error", arguments->has_error);
   add_common_options(options, arguments->common);
   return {.name = "resistance",
           .help = "Find the effective resistance of every edge, or of given pairs",

@@ -13,17 +13,17 @@
 #include "cli/job.hpp"
 #include "io/graph_writer.hpp"
 #include "io/tables/label_file.hpp"
+#include "rewire/catalog.hpp"
 
 namespace goku::cli {
 namespace {
 
 /// Refuses what can be refused before any file is read.
 void check_for_one_graph(const RewireArguments& arguments, const MethodOptions& options) {
-  if (std::holds_alternative<DelaunayOptions>(options) && arguments.features.empty()) {
-    throw UsageError("--method delaunay needs --coordinates or --features");
-  }
-  if (name(options) == name(Method::goku_features) && arguments.features.empty()) {
-    throw UsageError("--method goku-features needs --features");
+  if (traits_of(options).features == FeatureUse::needed && arguments.features.empty()) {
+    const std::string& array = arguments.method.array_flag;
+    throw UsageError(fmt::format("--method {} needs {}--features", name(options),
+                                 array.empty() ? "" : array + " or "));
   }
   if (!arguments.types.empty()) io::check_pairs_output(arguments.types);
   io::check_graph_output(arguments.output);
@@ -96,12 +96,12 @@ void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
   const std::vector<std::int32_t> labels = read_labels(arguments, input);
   summary.warn(input.file.warnings);
 
-  const auto coordinates = pass_coordinates(arguments.method, input.features, options);
+  const auto array = pass_node_array(arguments.method, input.features, options);
   Rewired result =
       job.compute([&](const Context& context) { return rewire(context, input.view(), options); });
   if (!std::holds_alternative<RewireOptions>(options)) {
     result = in_order_of_addition(result);
-    if (arguments.method.verify)
+    if (!arguments.method.given.contains("--no-verify"))
       verify_rival(job, input.file.view(), arguments.common.seed, result);
   }
   const std::string page =
@@ -123,10 +123,12 @@ void run(RewireArguments arguments) {
     throw UsageError(fmt::format("--method {} does not run on --device {}; it runs on cpu",
                                  name(options), name(device)));
   }
-  if (!arguments.method.coordinates.empty()) {
-    if (!arguments.features.empty()) throw UsageError("give --coordinates or --features, not both");
-    // They are read as features are.
-    arguments.features = arguments.method.coordinates;
+  if (!arguments.method.array.empty()) {
+    if (!arguments.features.empty()) {
+      throw UsageError(fmt::format("give {} or --features, not both", arguments.method.array_flag));
+    }
+    // It is read as features are.
+    arguments.features = arguments.method.array;
   }
   if (std::filesystem::is_directory(arguments.input)) return rewire_collection(arguments, options);
   rewire_one_graph(arguments, options);
@@ -146,11 +148,7 @@ Command rewire_command() {
        .help = R"(Also write "u v type" lines: 0 for an input edge, and above 0 for a new one)",
        .set = set_output(arguments->types)},
       report_option(arguments->report),
-      labels_option(arguments->labels),
-      {.names = "--no-verify",
-       .value = "",
-       .help = "Do not measure total resistance; goku then keeps its first draw",
-       .set = set_flag(arguments->method.verify, false)}};
+      labels_option(arguments->labels)};
   add_method_options(options, arguments->method);
   add_common_options(options, arguments->common);
   return {.name = "rewire",

@@ -88,7 +88,7 @@ void rewire_collection(const RewireArguments& arguments, MethodOptions options) 
   BatchView batch{input.graph.view(), input.count(), input.offsets.data()};
   if (features.columns > 0) batch.graph.features = features.view();
 
-  const auto coordinates = pass_coordinates(arguments.method, features, options);
+  const auto array = pass_node_array(arguments.method, features, options);
   const RewiredBatch result =
       job.compute([&](const Context& context) { return rewire(context, batch, options); });
   summary.warn(io::write_collection(arguments.output, input, result, ranks));

@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "io/census.hpp"
-#include "rewire/goku/budget.hpp"
+#include "rewire/warnings.hpp"
 
 namespace goku::cli {
 namespace {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <variant>
 
+#include "api/tool_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/job.hpp"
@@ -93,23 +94,18 @@ void run(const SolveArguments& arguments) {
 
 Command solve_command() {
   const auto arguments = std::make_shared<SolveArguments>();
-  const auto is_tolerance = [](double value) { return value >= 1e-14 && value <= 0.1; };
-  std::vector<Option> options = {
-      graph_input_option("IN", "The graph", arguments->input),
-      {.names = "--rhs",
-       .value = "B.npy",
-       .help = "A vector, or a matrix with a row for each node",
-       .set = set_input(arguments->rhs),
-       .required = true},
-      {.names = "-o,--output",
-       .value = "X.npy",
-       .help = "The solution: float64, in the shape of B",
-       .set = set_output(arguments->output),
-       .required = true},
-      {.names = "--tolerance",
-       .value = "T",
-       .help = "The largest relative residual of a column (default 1e-8)",
-       .set = set_real(arguments->solve.tolerance, is_tolerance, "a number from 1e-14 to 0.1")}};
+  std::vector<Option> options = {graph_input_option("IN", "The graph", arguments->input),
+                                 {.names = "--rhs",
+                                  .value = "B.npy",
+                                  .help = "A vector, or a matrix with a row for each node",
+                                  .set = set_input(arguments->rhs),
+                                  .required = true},
+                                 {.names = "-o,--output",
+                                  .value = "X.npy",
+                                  .help = "The solution: float64, in the shape of B",
+                                  .set = set_output(arguments->output),
+                                  .required = true}};
+  add_flags(options, options_of(arguments->solve));
   add_common_options(options, arguments->common);
   return {.name = "solve",
           .help = "Solve Lx = b for a graph's Laplacian",

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "api/tool_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/inputs.hpp"
@@ -70,23 +71,10 @@ void run(const SparsifyArguments& arguments) {
 
 Command sparsify_command() {
   const auto arguments = std::make_shared<SparsifyArguments>();
-  const auto is_epsilon = [](double value) { return value > 0 && value < 1; };
-  std::vector<Option> options = {
-      graph_input_option("IN", "The graph", arguments->input),
-      graph_output_option(arguments->output),
-      {.names = "--epsilon",
-       .value = "E",
-       .help = "Keep the Laplacian's quadratic form within 1 +/- E",
-       .set = set_real(arguments->sparsify.epsilon, is_epsilon, "a number above 0 and below 1")},
-      {.names = "--edges",
-       .value = "K",
-       .help = "Keep K edges, but at least a spanning forest",
-       .set = set_integer<std::int64_t>(arguments->sparsify.edges, 0, kMaxCount)},
-      features_option(arguments->features),
-      {.names = "--sampling",
-       .value = "S",
-       .help = "iss (default: by resistance and features) or uss (by the Fiedler vector)",
-       .set = set_choice(arguments->sparsify.sampling, {Sampling::iss, Sampling::uss})}};
+  std::vector<Option> options = {graph_input_option("IN", "The graph", arguments->input),
+                                 graph_output_option(arguments->output),
+                                 features_option(arguments->features)};
+  add_flags(options, options_of(arguments->sparsify));
   add_common_options(options, arguments->common);
   return {.name = "sparsify",
           .help = "Keep a reweighted subgraph with nearly the same Laplacian",

@@ -4,6 +4,7 @@
 #include "linalg/laplacian.hpp"
 #include "rewire/batch/dense_algebra.hpp"
 #include "rewire/batch/dense_steps.hpp"
+#include "rewire/goku/budget.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace small_graph {

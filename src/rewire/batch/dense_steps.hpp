@@ -6,6 +6,8 @@
 
 #include "core/random.hpp"
 #include "rewire/batch/workspace.hpp"
+#include "rewire/goku/budget.hpp"
+#include "rewire/goku/formulas.hpp"
 #include "sparsify/sample.hpp"
 
 namespace goku::GOKU_BACKEND::small_graph {

@@ -6,6 +6,7 @@
 
 #include "analysis/resistance/has_fallen.hpp"
 #include "backend/team.hpp"
+#include "core/advanced.hpp"
 #include "rewire/batch/dense.hpp"
 #include "rewire/catalog.hpp"
 #include "rewire/goku/budget.hpp"
@@ -80,6 +81,13 @@ SmallResults leave_all(Backend& backend, const Batch& batch) {
           sequence(backend, batch.count())};
 }
 
+/// The options for the graph whose nodes start at `first`.
+MethodOptions from_node(const MethodOptions& options, Index first) {
+  return with_node_arrays(options, [&](const char*, RealPointer array, Index columns) {
+    return advanced(array, first * columns);
+  });
+}
+
 /// A large graph has all the threads to itself, and the others have one each.
 std::vector<Rewiring> rewire_each(Backend& backend, const Batch& batch, const Part& part,
                                   const std::vector<Place>& places, const MethodOptions& options) {
@@ -90,8 +98,7 @@ std::vector<Rewiring> rewire_each(Backend& backend, const Batch& batch, const Pa
     if (large != (end.edge - begin.edge > kLarge)) return;
     try {
       const Member member = extract(own, batch, begin, end);
-      results[k] =
-          run_method(own, member.input, member.features, options_from_node(options, begin.node));
+      results[k] = run_method(own, member.input, member.features, from_node(options, begin.node));
     } catch (const Error&) {
       if (part.whole == 1) throw;
       rethrow_for_graph(part.first + graph);

@@ -36,13 +36,11 @@ void warn(const Triangulation& found, std::vector<std::string>& warnings) {
 
 }  // namespace
 
+template <>
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable& table,
            const DelaunayOptions& options) {
   const Edges none = allocate_edges(backend, edges.nodes, 0);
   if (edges.nodes == 0) return {none};
-  if (!options.coordinates && table.features.columns == 0) {
-    throw InputError("delaunay needs coordinates or features");
-  }
   const std::vector<Point> points =
       options.coordinates ? read_points(options.coordinates, edges.nodes)
                           : principal_components(backend, table.features, edges.nodes);

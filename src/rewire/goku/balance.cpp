@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "graph/adjacency.hpp"
-#include "rewire/goku/budget.hpp"
+#include "rewire/goku/formulas.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {

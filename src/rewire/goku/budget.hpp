@@ -1,6 +1,6 @@
 #pragma once
 
-// The method's numbers and words, which every device shares.
+// How many edges GOKU adds and keeps, and how often it draws. Every device shares this.
 
 #include <cfloat>
 #include <string>
@@ -11,29 +11,21 @@
 
 namespace goku {
 
+/// The paper's ratio of candidates to new edges.
 inline constexpr Index kCandidatesPerEdge = 16;
 static_assert(4 * kCandidatesPerEdge * kMaxAlpha <= kMaxCount);
-/// More rounds over-shrink some weights.
-inline constexpr int kBalanceRounds = 3;
-/// The gain in weighted degree that a node keeps through balancing, as a share of the RMS degree.
-/// With none, a leaf pays for its new edges with the one to its hub, and on a graph of hubs and
-/// leaves total resistance rises.
-inline constexpr double kDegreeAllowance = 0.01;
+/// α has halved three times by then, and a graph that still fails is a star or the like.
 inline constexpr int kMaxDraws = 8;
-/// The RMS relative error of the resistances that rewiring samples by.
-inline constexpr double kRewireResistanceError = 0.09;
-
-/// Throws InputError.
-void check_options(const RewireOptions& options);
-void check_features(const RewireOptions& options, const Features& features, Index nodes);
 
 /// 0 for all but goku-features.
 double pull_of(const RewireOptions& options);
 /// The most edges that features may add to the latent graph.
 Index most_proposals(const RewireOptions& options, Index nodes, Index edges);
 
-/// Records the recall of the search for neighbours, which is empty where the features are constant.
-void report_search(std::optional<double> recall, RewireReport& report);
+/// Enough neighbours for their pairs to be about twice the edges.
+inline int neighbours_wanted(Index nodes, Index edges) {
+  return int(smaller<Index>(larger<Index>(5, divide_up(3 * edges, nodes)), 32));
+}
 
 /// 5% of the edges, or one in `edges_per_new`.
 GOKU_HOST_DEVICE inline Index default_alpha(Index edges, Index edges_per_new = 20) {
@@ -105,23 +97,5 @@ Budget make_budget(const RewireOptions& options, Index nodes, Index edges, Index
 
 /// How many nodes have 16α pairs among them.
 Index published_candidate_nodes(Index alpha, Index nodes);
-
-std::string changed_components_warning(Index before, Index after);
-
-/// Records that the output is the input, and why. `tried` is whether any draw differed from it.
-void mark_unchanged(RewireReport& report, bool tried);
-
-/// A node's weight as the end of a candidate: (1 + |f_u|/mean |f|)/(deg u)². A later round makes up
-/// for a few nodes having had nearly all of that, so there the weights are equal.
-GOKU_HOST_DEVICE inline double propensity_of(double f_u, double mean, Id degree, int round) {
-  if (round > 0) return 1;
-  return (1 + (mean > 0 ? larger(f_u, -f_u) / mean : 0)) / square(double(degree));
-}
-
-/// Ends whose f differ by only rounding are twins, and get no edge.
-GOKU_HOST_DEVICE inline double separation(double f_u, double f_v) {
-  const double gap = larger(f_u - f_v, f_v - f_u);
-  return gap > 1e-9 * larger(f_u + f_v, -f_u - f_v) ? gap : 0;
-}
 
 }  // namespace goku

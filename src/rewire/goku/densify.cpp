@@ -5,6 +5,7 @@
 #include "core/random.hpp"
 #include "graph/adjacency.hpp"
 #include "rewire/goku/budget.hpp"
+#include "rewire/goku/formulas.hpp"
 #include "rewire/goku/spread.hpp"
 
 namespace goku::GOKU_BACKEND {

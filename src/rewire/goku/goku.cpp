@@ -10,7 +10,9 @@
 #include "rewire/goku/balance.hpp"
 #include "rewire/goku/budget.hpp"
 #include "rewire/goku/densify.hpp"
+#include "rewire/goku/formulas.hpp"
 #include "rewire/goku/pull.hpp"
+#include "rewire/warnings.hpp"
 #include "sparsify/sample.hpp"
 
 namespace goku::GOKU_BACKEND {

@@ -4,6 +4,8 @@
 
 #include "analysis/neighbours/neighbours.hpp"
 #include "graph/adjacency.hpp"
+#include "rewire/goku/budget.hpp"
+#include "rewire/goku/formulas.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {

@@ -17,6 +17,7 @@ void solve_for_nodes(Backend& backend, const System& system, PanelSolver<double,
   solve_centred(backend, system, solver, x, tolerance, x);
 }
 
+template <>
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const GtrOptions& options) {
   const bool exact = options.exact.value_or(edges.nodes <= kUsuallyExactGtr);
   if (exact && edges.nodes > kMostExact) {
