@@ -4,7 +4,6 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
 #include <vector>
 
 #include "core/buffer.hpp"
@@ -99,19 +98,6 @@ Sums sums(Backend& backend, Index count, const F& f) {
 template <class F>
 double sum(Backend& backend, Index count, const F& f) {
   return sums(backend, count, [=] GOKU_DEVICE(Index i) { return Sums{double(f(i))}; }).first;
-}
-
-/// A key that sorts as the number does, for numbers from +0 up.
-GOKU_HOST_DEVICE inline Key ordered_bits(double value) {
-  Key bits = 0;
-  memcpy(&bits, &value, sizeof bits);
-  return bits;
-}
-
-GOKU_HOST_DEVICE inline double from_ordered_bits(Key bits) {
-  double value = 0;
-  memcpy(&value, &bits, sizeof value);
-  return value;
 }
 
 /// The largest of 0 and every f(i) ≥ 0.

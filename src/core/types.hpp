@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 #ifdef __CUDACC__
@@ -40,6 +41,19 @@ GOKU_HOST_DEVICE constexpr T larger(T a, T b) {
 template <class T>
 GOKU_HOST_DEVICE constexpr T square(T a) {
   return a * a;
+}
+
+/// A key that sorts as the number does, for numbers from +0 up.
+GOKU_HOST_DEVICE inline Key ordered_bits(double value) {
+  Key bits = 0;
+  memcpy(&bits, &value, sizeof bits);
+  return bits;
+}
+
+GOKU_HOST_DEVICE inline double from_ordered_bits(Key bits) {
+  double value = 0;
+  memcpy(&value, &bits, sizeof value);
+  return value;
 }
 
 /// The first i in [begin, end) for which below(i) is false; it must then stay false.

@@ -8,11 +8,6 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-struct WaterLevel {
-  double t = 0;
-  bool settled = false;
-};
-
 /// Keeps the forest, and then the edges earliest in `order`.
 Buffer<Id> keep_in_order(Backend& backend, const Edges& edges, const Buffer<Id>& order,
                          Index count) {
@@ -33,32 +28,23 @@ Buffer<Id> keep_in_order(Backend& backend, const Edges& edges, const Buffer<Id>&
 Buffer<double> importances(Backend& backend, const Edges& edges, const Buffer<double>& resistance,
                            const Buffer<double>& similarity) {
   return tabulate<double>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
-    return (1 + similarity[e]) * edges.w[e] * resistance[e];
+    return importance(similarity[e], edges.w[e], resistance[e]);
   });
 }
 
-// Σ min(1, t·s) is concave and piecewise linear in t, so Newton's method rises to the root from
-// t = 0 and reaches it exactly.
 Buffer<double> inclusion_probabilities(Backend& backend, const Buffer<double>& scores,
                                        Index count) {
   const Index m = scores.size();
   if (count >= m) return filled(backend, m, 1.0);
-  const auto level = filled(backend, 1, WaterLevel{});
-  for (int step = 1; step % Backend::kStepsPerCheck != 0 || !fetch(backend, level).settled;
+  const auto scale = filled(backend, 1, InclusionScale{});
+  for (int step = 1; step % Backend::kStepsPerCheck != 0 || !fetch(backend, scale).settled;
        ++step) {
     sum_columns<1>(
-        backend, m,
-        [=] GOKU_DEVICE(Index e, int) {
-          const double certain = level[0].t * scores[e] >= 1 ? 1 : 0;
-          return Sums{certain, (1 - certain) * scores[e]};
-        },
-        [=] GOKU_DEVICE(int, Sums total) {
-          const double t = (double(count) - total.first) / total.second;
-          level[0] = t > level[0].t ? WaterLevel{t, false} : WaterLevel{level[0].t, true};
-        });
+        backend, m, [=] GOKU_DEVICE(Index e, int) { return scale[0].terms(scores[e]); },
+        [=] GOKU_DEVICE(int, Sums total) { scale[0].improve(count, total); });
   }
-  return tabulate<double>(
-      backend, m, [=] GOKU_DEVICE(Index e) { return smaller(1.0, level[0].t * scores[e]); });
+  return tabulate<double>(backend, m,
+                          [=] GOKU_DEVICE(Index e) { return scale[0].probability(scores[e]); });
 }
 
 Derived sample_edges(Backend& backend, const Edges& edges, const Buffer<double>& scores,

@@ -5,7 +5,32 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// s = (1 + S)·w·R for each edge.
+/// An edge's score, s = (1 + S)·w·R.
+GOKU_DEVICE inline double importance(double similarity, double w, double resistance) {
+  return (1 + similarity) * w * resistance;
+}
+
+/// The t for which the probabilities π = min(1, t·s) sum to a count. That sum is concave and
+/// piecewise linear in t, so Newton's method rises to the root from 0, and reaches it exactly.
+struct InclusionScale {
+  double t = 0;
+  bool settled = false;
+
+  [[nodiscard]] GOKU_DEVICE double probability(double score) const {
+    return smaller(1.0, t * score);
+  }
+  /// An edge's terms in the number of certain edges, and in the others' total score.
+  [[nodiscard]] GOKU_DEVICE Sums terms(double score) const {
+    const double certain = t * score >= 1 ? 1 : 0;
+    return {certain, (1 - certain) * score};
+  }
+  GOKU_DEVICE void improve(Index count, Sums total) {
+    const double next = (double(count) - total.first) / total.second;
+    settled = !(next > t);
+    if (!settled) t = next;
+  }
+};
+
 Buffer<double> importances(Backend& backend, const Edges& edges, const Buffer<double>& resistance,
                            const Buffer<double>& similarity);
 

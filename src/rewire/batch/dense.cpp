@@ -37,8 +37,8 @@ GOKU_DEVICE inline Outcome rewire(const Team& team, const Workspace& s, const Ta
       invert(team, s, s.links, out.edges);
       team.each(out.edges, [&](int e) {
         const Link link = s.links[e];
-        s.score[e] = (1 + task.features.similarity(first + link.u, first + link.v)) * link.w *
-                     resistance(s, link);
+        s.score[e] = importance(task.features.similarity(first + link.u, first + link.v), link.w,
+                                resistance(s, link));
       });
       sample(team, s, out.edges, int(budget.kept), s.n - out.components,
              {task.seed, Purpose::sparsify, draw});
@@ -68,7 +68,8 @@ SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOpti
   const auto input_origin = batch.input.origin;
   const auto outcomes = allocate<Outcome>(backend, batch.count());
 
-  // 0 for a graph that is left, and −1 for one without edges, which is done.
+  // Each graph's workspace. A graph without edges needs no work, and gets −1. One that is too
+  // large, or whose weights span too much, gets 0 and goes to the sparse path.
   const auto bytes = tabulate<Id>(backend, batch.count(), [=] GOKU_DEVICE(Index i) {
     const Id n = starts[i + 1].node - starts[i].node;
     const Id m = starts[i + 1].edge - starts[i].edge;

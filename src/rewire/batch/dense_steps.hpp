@@ -133,9 +133,8 @@ GOKU_DEVICE inline int choose_spread(const Team& team, const Workspace& s, int c
   const auto possible = int(team.sum(candidates, [&](int i) {
     const Id u = s.ranked[i].item / kMaxDenseNodes;
     const Id v = s.ranked[i].item % kMaxDenseNodes;
-    const double g = separation(s.f[u], s.f[v]) / (1.0 + s.neighbours[u] + s.neighbours[v]);
-    s.ranked[i].key =
-        g > 0 ? ordered_bits(random.exponential(edge_item(u, v)) / (s.size[u] * g)) : ~Key{0};
+    const double g = candidate_score(s.f[u], s.f[v], s.neighbours[u], s.neighbours[v]);
+    s.ranked[i].key = candidate_key(random, u, v, s.size[u] * g);
     return g > 0;
   }));
   wanted = smaller(wanted, possible);
@@ -169,7 +168,7 @@ GOKU_DEVICE inline void merge_links(const Workspace& s, int count, int added) {
     }
     const auto u = std::int16_t(s.ranked[i].item / kMaxDenseNodes);
     const auto v = std::int16_t(s.ranked[i--].item % kMaxDenseNodes);
-    link = {smaller(s.degree[u] / s.neighbours[u], s.degree[v] / s.neighbours[v]), kNone, u, v};
+    link = {new_weight(s.degree, s.neighbours, u, v), kNone, u, v};
   }
 }
 
@@ -202,18 +201,15 @@ GOKU_DEVICE inline int densify(const Team& team, const Workspace& s, int alpha, 
 /// Samples `count` links down to `kept` by `score`, keeping a spanning forest of `forest` edges.
 GOKU_DEVICE inline void sample(const Team& team, const Workspace& s, int count, int kept,
                                int forest, Random random) {
-  // Newton's method on Σ min(1, t·score) = kept, as in inclusion_probabilities.
-  double t = 0;
-  while (true) {
-    const double certain = team.sum(count, [&](int e) { return t * s.score[e] >= 1; });
-    const double rest =
-        team.sum(count, [&](int e) { return t * s.score[e] >= 1 ? 0 : s.score[e]; });
-    if (!((kept - certain) / rest > t)) break;
-    t = (kept - certain) / rest;
+  InclusionScale scale;
+  while (!scale.settled) {
+    const double certain = team.sum(count, [&](int e) { return scale.terms(s.score[e]).first; });
+    const double rest = team.sum(count, [&](int e) { return scale.terms(s.score[e]).second; });
+    scale.improve(kept, {certain, rest});
   }
   team.each(count, [&](int e) {
     Link& link = s.links[e];
-    const double pi = smaller(1.0, t * s.score[e]);
+    const double pi = scale.probability(s.score[e]);
     s.ranked[e] = {pareto_key(random.bits(edge_item(link.u, link.v)).low, pi), e};
     link.w /= pi;
   });
@@ -232,7 +228,7 @@ GOKU_DEVICE inline void sample(const Team& team, const Workspace& s, int count, 
 
 GOKU_DEVICE inline void balance(const Team& team, const Workspace& s, int count) {
   const double allowance =
-      kDegreeAllowance * std::sqrt(team.sum(s.n, [&](int u) { return square(s.degree[u]); }) / s.n);
+      degree_allowance(team.sum(s.n, [&](int u) { return square(s.degree[u]); }), s.n);
   double* target = s.y;
   for (int round = 0; round < kBalanceRounds; ++round) {
     team.once([&] {
@@ -243,8 +239,8 @@ GOKU_DEVICE inline void balance(const Team& team, const Workspace& s, int count)
       }
     });
     team.each(s.n, [&](int u) {
-      if (round == 0) target[u] = larger(s.degree[u], smaller(s.x[u], s.degree[u] + allowance));
-      if (s.x[u] > 0) s.x[u] = std::sqrt(target[u] / s.x[u]);
+      if (round == 0) target[u] = target_degree(s.degree[u], s.x[u], allowance);
+      s.x[u] = balance_factor(target[u], s.x[u]);
     });
     team.each(count, [&](int e) { s.links[e].w *= s.x[s.links[e].u] * s.x[s.links[e].v]; });
   }

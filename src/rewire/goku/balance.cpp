@@ -1,21 +1,18 @@
 #include "rewire/goku/balance.hpp"
 
-#include <cmath>
-
 #include "graph/adjacency.hpp"
 #include "rewire/goku/formulas.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The original degrees, plus what each node has gained, up to the allowance.
 Buffer<double> target_degrees(Backend& backend, const Buffer<double>& original,
                               const Buffer<double>& current) {
   const Index n = original.size();
   const double squares = sum(backend, n, [=] GOKU_DEVICE(Index u) { return square(original[u]); });
-  const double allowance = kDegreeAllowance * std::sqrt(squares / double(n));
+  const double allowance = degree_allowance(squares, n);
   return tabulate<double>(backend, n, [=] GOKU_DEVICE(Index u) {
-    return larger(original[u], smaller(current[u], original[u] + allowance));
+    return target_degree(original[u], current[u], allowance);
   });
 }
 
@@ -27,9 +24,8 @@ void balance(Backend& backend, const Original& original, const Edges& edges) {
   for (int round = 0; round < kBalanceRounds; ++round) {
     const auto factor = weighted_degrees(backend, adjacency, edges.w);
     if (round == 0) target = target_degrees(backend, original.degree, factor);
-    for_each(backend, edges.nodes, [=] GOKU_DEVICE(Index u) {
-      if (factor[u] > 0) factor[u] = std::sqrt(target[u] / factor[u]);
-    });
+    for_each(backend, edges.nodes,
+             [=] GOKU_DEVICE(Index u) { factor[u] = balance_factor(target[u], factor[u]); });
     for_each(backend, edges.count(),
              [=] GOKU_DEVICE(Index e) { edges.w[e] *= factor[edges.u[e]] * factor[edges.v[e]]; });
   }

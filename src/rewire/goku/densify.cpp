@@ -114,17 +114,8 @@ Buffer<Key> list_candidates(Backend& backend, const Original& original, const Bu
   });
 }
 
-/// The smaller of the ends' mean weights. Two isolated nodes have g = 0, so one end has edges.
-GOKU_DEVICE double new_weight(const Buffer<double>& degree, const Buffer<Id>& neighbours, Id u,
-                              Id v) {
-  return smaller(neighbours[u] > 0 ? degree[u] / neighbours[u] : kInfinity,
-                 neighbours[v] > 0 ? degree[v] / neighbours[v] : kInfinity);
-}
-
-/// The keys Exp(1)/g, whose order is that of sampling without replacement in proportion to g. With
-/// a sketch, g is the fall in tr L⁺, and otherwise |f_u − f_v|/(deg u + deg v + 1).
-/// `by_size` multiplies g by the component's size: the pairs that an edge brings closer grow with
-/// it.
+/// With a sketch, a pair's score is the fall in tr L⁺, and otherwise the paper's. `by_size`
+/// multiplies it by the component's size: the pairs that an edge brings closer grow with that.
 Buffer<Key> sampling_keys(Backend& backend, const Original& original, const Buffer<double>& f,
                           const Buffer<Key>& pairs, Random random, bool by_size,
                           const GainSketch& sketch = {}) {
@@ -137,11 +128,10 @@ Buffer<Key> sampling_keys(Backend& backend, const Original& original, const Buff
     const Id v = code.high(pairs[i]);
     const double w = new_weight(degree, neighbours, u, v);
     const double g = sketch.table.empty()
-                         ? separation(f[u], f[v]) / (1.0 + neighbours[u] + neighbours[v])
+                         ? candidate_score(f[u], f[v], neighbours[u], neighbours[v])
                          : sketch.gain(u, v, w);
     const double size = by_size ? double(components.size(components.of[u])) : 1;
-    return g > 0 ? ordered_bits(random.exponential(edge_item(u, v)) / (size * g))
-                 : Key{kNeverChosen};
+    return candidate_key(random, u, v, size * g);
   });
 }
 

@@ -2,6 +2,8 @@
 
 #include <cstdint>
 
+#include "rewire/goku/formulas.hpp"
+
 namespace goku::GOKU_BACKEND {
 namespace {
 

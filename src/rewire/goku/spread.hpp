@@ -5,9 +5,6 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// The key of a pair that is never chosen.
-inline constexpr Key kNeverChosen = ~Key{0} >> 1;
-
 /// How many more new edges each node may take.
 struct Room {
   Buffer<Id> neighbours;
