@@ -36,6 +36,7 @@ TEST(Agreement, WithTheCpuOnAGeneratedGraph) {
 
 TEST(Agreement, BetweenTheTwoSparseProducts) {
   ContextOptions other = context_options();
+  if (other.device != Device::cuda) GTEST_SKIP() << "only a GPU has two products";
   const bool fused = other.product == SparseProduct::fused;
   other.product = fused ? SparseProduct::cusparse : SparseProduct::fused;
   expect_agreement(generate::block_model(150, 2, 600, 0.05, 0, 2).view(), other);

@@ -25,7 +25,7 @@ using namespace test;
 inline Backend make_backend(const ContextOptions& options = context_options()) {
 #ifdef GOKU_BACKEND_CPU
   Backend backend(options, simd_level());
-  backend.start_threads();
+  start_threads(backend);
   return backend;
 #else
   return Backend(options);

@@ -33,7 +33,7 @@ ContextOptions context_options() { return {.device = Device::cpu, .threads = var
 
 Context make_context(const ContextOptions& options) {
   const auto backend = std::make_shared<cpu::Backend>(options, variant.simd);
-  backend->start_threads();
+  start_threads(*backend);
   Context context(options);
   *context.engine() = detail::Engine(detail::make_cpu_processor(backend));
   return context;

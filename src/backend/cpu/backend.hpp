@@ -51,9 +51,6 @@ class Backend {
     return throttles_ ? throttled(threads) : threads;
   }
 
-  /// Uses threads from the next loop that is worth them.
-  void start_threads() { owed_ = 0; }
-
   /// task(0), …, task(tasks − 1) on `threads` threads. Tasks must not throw.
   template <class F>
   static void run(Index tasks, Index threads, const F& task) {

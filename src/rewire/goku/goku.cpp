@@ -22,7 +22,6 @@ namespace {
 struct Run {
   Backend& backend;
   const RewireOptions& options;
-  const DrawObserver& observer;
   StepClock clock;
 
   const char* step = "graph";
@@ -97,13 +96,12 @@ Derived make_latent(Run& run, const Original& original, const Guidance& guide, I
 
 /// Samples the latent graph down to `count` edges. The result's source is the original.
 Derived sparsify(Run& run, const Original& original, const FeatureTable& features,
-                 const Buffer<double>& f, const Derived& latent, Index count, int draw) {
+                 const Derived& latent, Index count, int draw) {
   Backend& backend = run.backend;
   const Key seed = run.options.seed;
   run.begin("resistances");
   const auto resistance = sampling_resistances(backend, latent.edges, kRewireResistanceError,
                                                {seed, Purpose::sketch, draw});
-  if (run.observer) run.observer(f, latent.edges, resistance);
   run.begin("similarity");
   const auto scores =
       importances(backend, latent.edges, resistance, similarities(backend, features, latent.edges));
@@ -170,9 +168,8 @@ Rewiring make_rewiring(Backend& backend, const InputGraph& input, const Derived&
 }
 
 Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& features,
-                const RewireOptions& options, const StepClock& clock,
-                const DrawObserver& observer) {
-  Run run{backend, options, observer, clock};
+                const RewireOptions& options, const StepClock& clock) {
+  Run run{backend, options, clock};
   const Key seed = options.seed;
   const Index n = input.edges.nodes;
   const Original original = describe(backend, input.edges);
@@ -202,10 +199,9 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
     const Derived latent = make_latent(run, original, guide, budget.alpha(draw), draw);
     if (latent.edges.count() == budget.kept) continue;
     tried = true;
-    const Derived output =
-        options.method == Method::goku_densify
-            ? latent
-            : sparsify(run, original, features, guide.f, latent, budget.kept, draw);
+    const Derived output = options.method == Method::goku_densify
+                               ? latent
+                               : sparsify(run, original, features, latent, budget.kept, draw);
     const Components components = components_after(run, original, output.edges, report);
     if (before) {
       run.begin("verify");

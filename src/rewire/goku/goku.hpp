@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "goku/rewire.hpp"
 #include "graph/input.hpp"
 #include "graph/similarity.hpp"
@@ -24,14 +22,9 @@ struct Rewiring {
 Rewiring make_rewiring(Backend& backend, const InputGraph& input, const Derived& output,
                        RewireReport report, const Buffer<Id>& steps = {});
 
-/// Shown each draw's guide, latent graph and resistances, so that tests can hold their accuracy.
-using DrawObserver = std::function<void(const Buffer<double>& f, const Edges& latent,
-                                        const Buffer<double>& resistances)>;
-
 /// `clock` has been running since the graph was read.
 Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& features,
-                const RewireOptions& options, const StepClock& clock = {},
-                const DrawObserver& observer = nullptr);
+                const RewireOptions& options, const StepClock& clock = {});
 
 /// Adds what goku-features cost in spectrum to the report. A batch reports no spectra, and skips
 /// it.
