@@ -23,13 +23,13 @@ std::vector<Entry> entries() {
   return {{"goku", RewireOptions{.alpha = 20}, 9.6},
           {"goku-resistance", RewireOptions{.alpha = 20, .guide = Guide::resistance}, 9.6},
           {"goku-features", RewireOptions{.method = Method::goku_features}, 9.6},
-          {"sdrf", SdrfOptions{.steps = 50}, 90},
-          {"borf", BorfOptions{}, 12.9},
-          {"delaunay", DelaunayOptions{}, 10.6},
-          {"fosr", FosrOptions{.steps = 50}, 2.4},
-          {"gtr-exact", GtrOptions{.exact = true}, 15.8, false},
-          {"gtr-sketched", GtrOptions{.exact = false}, 15.8},
-          {"laser", LaserOptions{.density = 0.15}, 2.3, false}};
+          {"sdrf", SdrfOptions{.steps = 50, .verify = false}, 90},
+          {"borf", BorfOptions{.verify = false}, 12.9},
+          {"delaunay", DelaunayOptions{.verify = false}, 10.6},
+          {"fosr", FosrOptions{.steps = 50, .verify = false}, 2.4},
+          {"gtr-exact", GtrOptions{.exact = true, .verify = false}, 15.8, false},
+          {"gtr-sketched", GtrOptions{.exact = false, .verify = false}, 15.8},
+          {"laser", LaserOptions{.density = 0.15, .verify = false}, 2.3, false}};
 }
 
 void time_method(benchmark::State& state, const Context& context, const GraphView& graph,

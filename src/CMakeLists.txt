@@ -30,7 +30,7 @@ goku_module(sparsify
 goku_module(rewire
   PORTABLE complete.cpp edit.cpp expander.cpp fosr.cpp laser.cpp gtr/exact.cpp gtr/gtr.cpp gtr/sketched.cpp
     goku/balance.cpp goku/densify.cpp goku/goku.cpp goku/pull.cpp goku/spread.cpp
-    batch/batch.cpp batch/dense.cpp batch/rewire_batch.cpp method.cpp
+    batch/batch.cpp batch/dense.cpp batch/rewire_batch.cpp rewiring.cpp method.cpp
   CPU borf.cpp catalog.cpp sdrf.cpp warnings.cpp goku/budget.cpp
     delaunay/delaunay.cpp delaunay/pca.cpp delaunay/triangulation.cpp)
 goku_module(api

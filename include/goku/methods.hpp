@@ -2,6 +2,9 @@
 
 // The rewiring methods that GOKU is compared with. docs/methods.md defines them. All give edges of
 // weight 1, and those that read the input's edges refuse other weights.
+//
+// `verify` measures total resistance before and after, which can take longer than the method does.
+// By default one graph is measured, and a batch is not.
 
 #include <concepts>
 #include <cstdint>
@@ -27,6 +30,7 @@ struct SdrfOptions {
   std::optional<double> remove_above = std::nullopt;
   /// It matters only to a finite τ.
   std::uint64_t seed = 0;
+  std::optional<bool> verify = std::nullopt;
 };
 
 /// FoSR: adds the edges that most raise the normalised spectral gap, to first order.
@@ -40,6 +44,7 @@ struct FosrOptions {
   /// The first vector, a number for each node, in the graph's memory. Null draws one from `seed`.
   RealPointer start = nullptr;
   std::uint64_t seed = 0;
+  std::optional<bool> verify = std::nullopt;
 };
 
 /// BORF: adds edges beside those of least Ollivier–Ricci curvature, and removes those of greatest,
@@ -51,6 +56,7 @@ struct BorfOptions {
   std::int64_t additions = 20;
   /// The edges that a batch removes, or all that there are.
   std::int64_t removals = 10;
+  std::optional<bool> verify = std::nullopt;
 };
 
 /// GTR: adds, one by one, the edges within a component that most lower total resistance.
@@ -62,6 +68,7 @@ struct GtrOptions {
   std::optional<bool> exact = std::nullopt;
   /// It matters only to the sketch.
   std::uint64_t seed = 0;
+  std::optional<bool> verify = std::nullopt;
 };
 
 /// Replaces the edges with the Delaunay triangulation of a point for each node. CPU only.
@@ -69,6 +76,7 @@ struct DelaunayOptions {
   /// x and y of each node in turn. Null takes the first two principal components of the graph's
   /// features, which is a variant: the paper uses UMAP.
   RealPointer coordinates = nullptr;
+  std::optional<bool> verify = std::nullopt;
 };
 
 /// LASER: joins each node to the worst connected of the nodes at each distance up to a radius.
@@ -82,15 +90,19 @@ struct LaserOptions {
   /// A graph whose result could have more edges is refused before the work.
   std::int64_t max_edges = 50'000'000;
   std::uint64_t seed = 0;
+  std::optional<bool> verify = std::nullopt;
 };
 
 /// Replaces the edges with the first nodes of a Cayley graph of SL(2, ℤ/m).
-struct ExpanderOptions {};
+struct ExpanderOptions {
+  std::optional<bool> verify = std::nullopt;
+};
 
 /// Joins every pair of nodes.
 struct CompleteOptions {
   /// A result of more edges is refused before the work.
   std::int64_t max_edges = 50'000'000;
+  std::optional<bool> verify = std::nullopt;
 };
 
 /// Any method, with its options.
@@ -114,7 +126,7 @@ template <Memory M>
 BasicRewiredBatch<M> rewire(const Context&, const BasicBatchView<M>&, const MethodOptions&);
 }  // namespace detail
 
-/// Rewires a graph by the method that `options` is for. Only GOKU measures total resistance.
+/// Rewires a graph by the method that `options` is for.
 /// Throws DeviceError if the context cannot run the method.
 template <Memory M, std::convertible_to<MethodOptions> Options>
 BasicRewired<M> rewire(const Context& context, const BasicGraphView<M>& graph,

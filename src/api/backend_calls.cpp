@@ -109,11 +109,8 @@ class BackendCalls final : public detail::Calls<M> {
     const InputGraph input = transfer.read(graph);
     const FeatureTable features =
         read_features(*backend_, transfer.in(graph.features, graph.nodes), graph.nodes);
-    Rewiring result =
-        run_method(*backend_, input, features, transfer.in(options, graph.nodes), clock);
-    if (const auto* goku = std::get_if<RewireOptions>(&options)) {
-      verify_spectrum(*backend_, input.edges, *goku, result);
-    }
+    const Rewiring result =
+        run_method(*backend_, input, features, transfer.in(options, graph.nodes), false, clock);
     return {transfer.out(result.edges, result.origins), result.report,
             transfer.out(edge_types(*backend_, options, result.steps)), transfer.out(result.steps)};
   }

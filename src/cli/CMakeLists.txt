@@ -14,7 +14,7 @@ goku_join(goku_cli_units cli_commands
   commands/check.cpp commands/compare.cpp commands/curvature.cpp commands/fiedler.cpp
   commands/generate.cpp commands/info.cpp commands/likelihood.cpp commands/resistance.cpp
   commands/rewire.cpp commands/rewire_collection.cpp commands/rewire_summary.cpp
-  commands/rival_results.cpp commands/solve.cpp commands/sparsify.cpp)
+  commands/solve.cpp commands/sparsify.cpp)
 goku_join(goku_cli_units cli_check
   check/check.cpp check/definitions.cpp check/errors.cpp check/gpu_checks.cpp check/inputs.cpp
   check/measure_checks.cpp check/rewiring_checks.cpp check/solver_checks.cpp)

@@ -63,7 +63,7 @@ MethodOptions choose_method(MethodArguments& arguments, std::uint64_t seed) {
   const std::vector<Option> flags = flags_of_method(method, arguments);
   for (const auto& [name, text] : arguments.given) {
     const auto flag = std::ranges::find(flags, name, &Option::names);
-    if (flag == flags.end() && name != "--no-verify") {
+    if (flag == flags.end()) {
       throw UsageError(fmt::format("--method {} takes no {}; --help says which methods do",
                                    arguments.method, name));
     }
@@ -71,7 +71,7 @@ MethodOptions choose_method(MethodArguments& arguments, std::uint64_t seed) {
     if (arguments.given.contains(rival)) {
       throw UsageError(fmt::format("{} and {} do not go together", name, rival));
     }
-    if (flag != flags.end()) set_option(*flag, text);
+    set_option(*flag, text);
   }
   for (const OptionInfo& option : method_options(method)) {
     if (Key* const* field = std::get_if<Key*>(&option.field)) **field = seed;

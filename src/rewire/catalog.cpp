@@ -12,7 +12,17 @@ MethodTraits traits_of(const MethodOptions& method) {
 }
 
 OptionList method_options(MethodOptions& method) {
-  return std::visit([](auto& own) { return options_of(own); }, method);
+  return std::visit(
+      [](auto& own) {
+        OptionList options = options_of(own);
+        const bool is_goku = std::is_same_v<decltype(own.verify), bool>;
+        options.push_back(
+            {"verify", &own.verify,
+             is_goku ? "measure total resistance, and let goku draw again until it falls"
+                     : "measure total resistance (default for one graph, not a collection)"});
+        return options;
+      },
+      method);
 }
 
 std::string_view name(Method method) { return traits(RewireOptions{.method = method}).name; }

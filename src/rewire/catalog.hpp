@@ -63,7 +63,6 @@ inline OptionList options_of(RewireOptions& o) {
            {.least = 0.5, .most = 1, .excludes_least = true},
            o.method != Method::goku_densify},
           seed_info(o.seed),
-          {"verify", &o.verify, "measure total resistance, and let goku draw again until it falls"},
           {"guide",
            Choice(o.guide, {Guide::fiedler, Guide::resistance}),
            "what picks the new edges, fiedler or resistance",
@@ -151,6 +150,7 @@ constexpr MethodTraits traits(const CompleteOptions&) { return {.name = "complet
 inline OptionList options_of(CompleteOptions& o) { return {max_edges_info(o.max_edges)}; }
 
 MethodTraits traits_of(const MethodOptions& method);
+/// Its options_of(), and `verify`, which every method has.
 OptionList method_options(MethodOptions& method);
 
 /// The method of that name with its default options, if there is one.

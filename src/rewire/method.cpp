@@ -1,7 +1,9 @@
 #include "rewire/method.hpp"
 
-#include "graph/components.hpp"
+#include "analysis/metrics/spectrum.hpp"
+#include "analysis/resistance/total_resistance.hpp"
 #include "rewire/catalog.hpp"
+#include "rewire/goku/goku.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
@@ -36,22 +38,51 @@ Rewiring finish(Backend& backend, const InputGraph& input, const Edit& edit, boo
   return result;
 }
 
+void measure(Backend& backend, const Edges& input, Key seed, Rewiring& result) {
+  backend.progress.enter("verify");
+  const Components components = find_components(backend, input);
+  const Random probes{seed, Purpose::probes};
+  ResistanceProbes before(backend, input, components, probes);
+  ResistanceProbes after(backend, result.edges,
+                         components_after(backend, components, result.edges, result.report),
+                         probes);
+  result.report.total_resistance = measure_change(before, after);
+}
+
+/// A batch reports no spectra.
+Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& features,
+                 const RewireOptions& options, bool in_batch, const StepClock& start) {
+  Rewiring result = rewire(backend, input, features, options, start);
+  if (options.method != Method::goku_features || !options.verify || in_batch) return result;
+  StepClock clock(result.report.step_seconds);
+  result.report.spectral_error =
+      quick_spectral_error(backend, input.edges, result.edges, options.seed);
+  clock.lap("spectrum");
+  result.report.step_seconds = clock.times();
+  return result;
+}
+
 template <class Options>
 Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& features,
-                 const Options& options, const StepClock& start) {
-  if constexpr (std::is_same_v<Options, RewireOptions>) {
-    return rewire(backend, input, features, options, start);
-  } else if constexpr (!traits(Options{}).on_cuda && Backend::kDevice != Device::cpu) {
-    throw DeviceError(text(name(options), " runs only on the cpu"));
+                 const Options& options, bool in_batch, const StepClock& start) {
+  constexpr MethodTraits kTraits = traits(Options{});
+  if constexpr (!kTraits.on_cuda && Backend::kDevice != Device::cpu) {
+    throw DeviceError(text(kTraits.name, " runs only on the cpu"));
   } else {
     const bool weighted = has_weights(backend, input.edges);
-    if (weighted && traits(options).reads_edges) refuse_weights(name(options));
+    if (weighted && kTraits.reads_edges) refuse_weights(kTraits.name);
     StepClock clock = start;
     clock.lap("graph");
-    backend.progress.enter(name(options));
+    backend.progress.enter(kTraits.name);
     Rewiring result = finish(
         backend, input, GOKU_BACKEND::apply(backend, input.edges, features, options), weighted);
-    clock.lap(std::string(name(options)));
+    clock.lap(std::string(kTraits.name));
+    if (verifies(options, in_batch)) {
+      Key seed = 0;
+      if constexpr (requires { options.seed; }) seed = options.seed;
+      measure(backend, input.edges, seed, result);
+      clock.lap("verify");
+    }
     result.report.step_seconds = clock.times();
     return result;
   }
@@ -59,10 +90,17 @@ Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& 
 
 }  // namespace
 
+bool verifies(const MethodOptions& options, bool in_batch) {
+  return std::visit(
+      [&](const auto& own) { return std::optional<bool>(own.verify).value_or(!in_batch); },
+      options);
+}
+
 Rewiring run_method(Backend& backend, const InputGraph& input, const FeatureTable& features,
-                    const MethodOptions& options, const StepClock& clock) {
-  return std::visit([&](const auto& own) { return run_own(backend, input, features, own, clock); },
-                    options);
+                    const MethodOptions& options, bool in_batch, const StepClock& clock) {
+  return std::visit(
+      [&](const auto& own) { return run_own(backend, input, features, own, in_batch, clock); },
+      options);
 }
 
 Buffer<Id> edge_types(Backend& backend, const MethodOptions& options, const Buffer<Id>& steps) {

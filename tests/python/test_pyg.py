@@ -155,7 +155,7 @@ def test_repr_lists_every_option_and_survives_pickling():
     transform = Rewire(alpha=np.int64(3), seed=5)
     assert isinstance(transform, BaseTransform)
     assert repr(pickle.loads(pickle.dumps(transform))) == (
-        "Rewire(method='goku', alpha=3, beta=1.0, seed=5, verify=True, guide='fiedler', "
+        "Rewire(method='goku', alpha=3, beta=1.0, seed=5, guide='fiedler', verify=True, "
         "features='x', weights='edge_weight', fill_value=None, edge_attrs=None, "
         "output_weights=True, added_type=None, device=None, threads=0)"
     )

@@ -1,12 +1,13 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
+#include <numeric>
 #include <optional>
 
 #include "cli/command.hpp"
 #include "cli/commands/rewire_arguments.hpp"
 #include "cli/commands/rewire_summary.hpp"
-#include "cli/commands/rival_results.hpp"
 #include "cli/common_options.hpp"
 #include "cli/html/report.hpp"
 #include "cli/inputs.hpp"
@@ -62,6 +63,24 @@ std::string report_on(Job& job, const RewireArguments& arguments, const io::Grap
   return make_report(job, title, input, output.view(), comparison, how);
 }
 
+/// The input's edges, and then the new ones in the order of their addition.
+Rewired in_order_of_addition(const Rewired& result) {
+  std::vector<std::size_t> order(result.steps.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t e) { return result.steps[e]; });
+  const auto arranged = [&]<class T>(const std::vector<T>& values) {
+    std::vector<T> out(order.size());
+    std::ranges::transform(order, out.begin(), [&](std::size_t e) { return values[e]; });
+    return out;
+  };
+  const Graph& graph = result.graph;
+  return {
+      {graph.nodes, arranged(graph.sources), arranged(graph.targets), arranged(graph.weights), {}},
+      result.report,
+      arranged(result.types),
+      arranged(result.steps)};
+}
+
 /// No file appears until all are written.
 void write_outputs(const RewireArguments& arguments, const io::GraphFile& input,
                    const Rewired& result, const std::string& page, Summary& summary) {
@@ -99,10 +118,12 @@ void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
   const auto array = pass_node_array(arguments.method, input.features, options);
   Rewired result =
       job.compute([&](const Context& context) { return rewire(context, input.view(), options); });
+  double seconds = job.seconds();
   if (!std::holds_alternative<RewireOptions>(options)) {
     result = in_order_of_addition(result);
-    if (!arguments.method.given.contains("--no-verify"))
-      verify_rival(job, input.file.view(), arguments.common.seed, result);
+    // Measuring is part of GOKU, but not of the other methods.
+    const StepTime& last = result.report.step_seconds.back();
+    if (last.step == "verify") seconds -= last.seconds;
   }
   const std::string page =
       arguments.report.empty() ? "" : report_on(job, arguments, input.file, result.graph, labels);
@@ -111,7 +132,7 @@ void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
 
   summary.add_word("method", name(options));
   describe_rewiring(summary, result);
-  summary.add_time(job.seconds());
+  summary.add_time(seconds);
   summary.add_step_times(result.report.step_seconds);
   summary.print();
 }

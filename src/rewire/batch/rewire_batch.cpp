@@ -98,7 +98,8 @@ std::vector<Rewiring> rewire_each(Backend& backend, const Batch& batch, const Pa
     if (large != (end.edge - begin.edge > kLarge)) return;
     try {
       const Member member = extract(own, batch, begin, end);
-      results[k] = run_method(own, member.input, member.features, from_node(options, begin.node));
+      results[k] =
+          run_method(own, member.input, member.features, from_node(options, begin.node), true);
     } catch (const Error&) {
       if (part.whole == 1) throw;
       rethrow_for_graph(part.first + graph);
@@ -252,7 +253,7 @@ BatchRewiring rewire_batch(Backend& backend, const Batch& batch, const MethodOpt
   const std::vector<Rewiring> results = rewire_each(backend, batch, part, places, options);
   record(backend, results, small);
   BatchRewiring out = join(backend, batch.input.edges.nodes, small, places, results);
-  summarize(backend, batch, small.outcomes, goku != nullptr && goku->verify, out);
+  summarize(backend, batch, small.outcomes, verifies(options, true), out);
   const auto warned = warned_graphs(backend, small.outcomes);
   share_report(
       part, batch.input, warned.size(),

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "analysis/metrics/spectrum.hpp"
 #include "analysis/resistance/edge_resistances.hpp"
 #include "analysis/resistance/has_fallen.hpp"
 #include "analysis/resistance/total_resistance.hpp"
@@ -120,52 +119,7 @@ Derived sparsify(Run& run, const Original& original, const FeatureTable& feature
   return {output.edges, gather(backend, latent.source, output.source)};
 }
 
-/// Only the paper's method can change the components; then a warning says so.
-Components components_after(Run& run, const Original& original, const Edges& output,
-                            RewireReport& report) {
-  if (run.options.method != Method::goku_paper) return original.components;
-  const Components after = find_components(run.backend, output);
-  if (after.count() != report.components ||
-      joins_components(run.backend, output, original.components)) {
-    report.warnings.push_back(changed_components_warning(report.components, after.count()));
-  }
-  return after;
-}
-
-Index largest_degree_gain(Backend& backend, const Edges& before, const Derived& after) {
-  const auto gain = filled<Id>(backend, before.nodes, 0);
-  const auto kept = filled<std::uint8_t>(backend, before.count(), 0);
-  for_each(backend, after.source.size(), [=] GOKU_DEVICE(Index e) {
-    if (after.source[e] != kNone) {
-      kept[after.source[e]] = 1;
-    } else {
-      atomic_add(gain[after.edges.u[e]], Id{1});
-      atomic_add(gain[after.edges.v[e]], Id{1});
-    }
-  });
-  for_each(backend, before.count(), [=] GOKU_DEVICE(Index e) {
-    if (kept[e] != 0) return;
-    atomic_add(gain[before.u[e]], Id{-1});
-    atomic_add(gain[before.v[e]], Id{-1});
-  });
-  return Index(largest(backend, gain.size(),
-                       [=] GOKU_DEVICE(Index u) { return double(larger(gain[u], 0)); }));
-}
-
 }  // namespace
-
-Rewiring make_rewiring(Backend& backend, const InputGraph& input, const Derived& output,
-                       RewireReport report, const Buffer<Id>& steps) {
-  const auto origins = find_origins(backend, input, output);
-  const auto added_at = allocate<Id>(backend, origins.size());
-  report.added = Index(sum(backend, origins.size(), [=] GOKU_DEVICE(Index e) {
-    added_at[e] = origins[e] != kNone ? 0 : steps.empty() ? 1 : steps[e];
-    return origins[e] == kNone;
-  }));
-  report.removed = input.edges.count() + report.added - origins.size();
-  report.largest_degree_gain = largest_degree_gain(backend, input.edges, output);
-  return {output.edges, origins, report, added_at};
-}
 
 Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& features,
                 const RewireOptions& options, const StepClock& clock) {
@@ -202,7 +156,10 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
     const Derived output = options.method == Method::goku_densify
                                ? latent
                                : sparsify(run, original, features, latent, budget.kept, draw);
-    const Components components = components_after(run, original, output.edges, report);
+    const Components components =
+        options.method == Method::goku_paper
+            ? components_after(backend, original.components, output.edges, report)
+            : original.components;
     if (before) {
       run.begin("verify");
       ResistanceProbes after(backend, output.edges, components, probes);
@@ -214,15 +171,6 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
   if (before) report.total_resistance = measure_change(*before, *before);
   mark_unchanged(report, tried);
   return finish(run, input, {input.edges, sequence(backend, m)}, report);
-}
-
-void verify_spectrum(Backend& backend, const Edges& input, const RewireOptions& options,
-                     Rewiring& result) {
-  if (options.method != Method::goku_features || !options.verify) return;
-  StepClock clock(result.report.step_seconds);
-  result.report.spectral_error = quick_spectral_error(backend, input, result.edges, options.seed);
-  clock.lap("spectrum");
-  result.report.step_seconds = clock.times();
 }
 
 }  // namespace goku::GOKU_BACKEND
