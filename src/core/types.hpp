@@ -8,7 +8,10 @@
 #define GOKU_DEVICE __device__
 #define GOKU_HOST_DEVICE __host__ __device__
 #define GOKU_UNROLL
+/// Before a GOKU_HOST_DEVICE template whose arguments may work on only one of the two sides.
+#define GOKU_EITHER_SIDE _Pragma("nv_exec_check_disable")
 #else
+#define GOKU_EITHER_SIDE
 #define GOKU_DEVICE
 #define GOKU_HOST_DEVICE
 /// A loop inside a loop over a panel's columns must be unrolled for that one to be vectorised.

@@ -1,4 +1,4 @@
-// The extremes of xᵀL'x/xᵀLx, by Lanczos on L⁺L' in L's inner product.
+// The extremes of xᵀL'x/xᵀLx, by Lanczos on L'L⁺ in the inner product of L⁺.
 
 #include "analysis/metrics/quadratic_form.hpp"
 
@@ -7,6 +7,7 @@
 
 #include "core/convergence.hpp"
 #include "graph/adjacency.hpp"
+#include "linalg/eigen/lanczos.hpp"
 #include "linalg/eigen/lanczos_record.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -30,48 +31,72 @@ Vector random_currents(Backend& backend, const Edges& edges, Random random) {
   return out;
 }
 
-/// Sets y = Lx, and returns xᵀLx.
-double apply(Backend& backend, const LaplacianMatrix<double>& matrix, const Vector& x,
-             const Vector& y) {
-  const auto energy = allocate<double>(backend, 1);
-  multiply(
-      backend, matrix, x,
-      [=] GOKU_DEVICE(Index u, int, double flow) {
-        y(u, 0) = flow;
-        return Sums{x(u, 0) * flow};
-      },
-      [=] GOKU_DEVICE(int, Sums total) { energy[0] = total.first; });
-  return larger(0.0, fetch(backend, energy));
-}
+/// Far more than any certificate has needed.
+constexpr int kMostRatioSteps = 1000;
+
+/// The run's vectors are currents. Beside the current one it keeps x, their potentials before
+/// scaling.
+struct PencilSpace {
+  Backend& backend;
+  const System& base;
+  LaplacianMatrix<double> other;
+  PanelSolver<double, 1> solver;
+  double tolerance;
+  Vector x;
+  /// xᵀLx.
+  Buffer<double> energy;
+
+  template <class Entry, class Then>
+  void multiply(const double*, const Entry& entry, const Then& then) const {
+    const double* potential = x.cells.data();
+    const double* squared = energy.data();
+    GOKU_BACKEND::multiply(
+        backend, other, x,
+        [=] GOKU_DEVICE(Index u, int, double flow) {
+          entry(u, 0, flow / std::sqrt(*squared));
+          return Sums{potential[u] * flow / *squared};
+        },
+        then);
+  }
+  /// The solve is not exact, so w becomes the currents of the x that it found.
+  template <class Entry, class Then>
+  void measure(double* w, const Entry& entry, const Then& then) {
+    double* potential = x.cells.data();
+    double* squared = energy.data();
+    for_each(backend, x.rows(), [=] GOKU_DEVICE(Index u) { potential[u] = entry(u, 0); });
+    solve_in_energy(backend, base, solver, x, tolerance, x);
+    GOKU_BACKEND::multiply(
+        backend, base.matrix, x,
+        [=] GOKU_DEVICE(Index u, int, double flow) { return Sums{potential[u] * (w[u] = flow)}; },
+        [=] GOKU_DEVICE(int, Sums total) {
+          *squared = total.first;
+          then(0, total);
+        });
+  }
+  template <class Entry>
+  void each(const Entry& entry) const {
+    for_each(backend, x.rows(), [=] GOKU_DEVICE(Index u) { entry(u, 0); });
+  }
+};
 
 LanczosRecord run_lanczos(Backend& backend, const Edges& other, const System& base,
                           double tolerance, Random random,
                           const std::function<bool(const LanczosRecord&)>& enough) {
   backend.progress.enter("quadratic form");
-  const Index n = other.nodes;
-  const auto numerator = make_laplacian(backend, other, false).as<double>();
-  PanelSolver<double, 1> solver(backend, base.hierarchy);
-  const auto r = random_currents(backend, base.edges, random);
-  const auto v = allocate_panel<double, 1>(backend, n);
-  Vector lv{filled(backend, n, 0.0)};
-  Vector previous{filled(backend, n, 0.0)};
-  LanczosRecord record;
-  // v is left as the solver gives it, of norm β in L.
-  for (double alpha = -1, last_beta = 1;;) {
-    std::swap(lv, previous);
-    solve_in_energy(backend, base, solver, r, tolerance, v);
-    const double beta = std::sqrt(apply(backend, base.matrix, v, lv));
-    if (alpha >= 0) {
-      record.add(alpha, beta);
-      if (record.complete() || enough(record)) return record;
-    }
-    alpha = apply(backend, numerator, v, r) / square(beta);
-    if (std::isnan(alpha)) fail_on_weights("a Lanczos run overflowed");
-    for_each(backend, n, [=] GOKU_DEVICE(Index u) {
-      r(u, 0) = (r(u, 0) - alpha * lv(u, 0)) / beta - beta / last_beta * previous(u, 0);
-    });
-    last_beta = beta;
+  LanczosRuns run(PencilSpace{backend,
+                              base,
+                              make_laplacian(backend, other, false).as<double>(),
+                              {backend, base.hierarchy},
+                              tolerance,
+                              allocate_panel<double, 1>(backend, other.nodes),
+                              allocate<double>(backend, 1)},
+                  random_currents(backend, base.edges, random).cells, 1, kMostRatioSteps);
+  for (LanczosRecord record; record.steps() < kMostRatioSteps;) {
+    run.step();
+    record.add(run.read().back());
+    if (record.complete() || enough(record)) return record;
   }
+  fail_on_weights("a Lanczos run did not converge");
 }
 
 /// The start vector has less than this of a given eigenvector with about this probability.
@@ -84,12 +109,12 @@ double hidden_share(const System& base, double risk) {
 double greatest_ratio(Backend& backend, const Edges& other, const System& base, Random random) {
   if (other.count() == 0) return 0;
   if (joins_components(backend, other, base.components)) return kInfinity;
+  // The steps grow as 1/√margin, and on a large graph each takes a while.
   const double margin = base.edges.count() <= 100'000 ? 1e-3 : 1e-2;
   return run_lanczos(backend, other, base, margin / 100, random,
                      [&](const LanczosRecord& record) {
-                       if (record.steps() > 1000) fail_on_weights("a Lanczos run did not converge");
-                       return record.rules_out_above((1 + margin) * record.most(),
-                                                     hidden_share(base, 1e-3));
+                       return record.rules_out(Side::above, (1 + margin) * record.most(),
+                                               hidden_share(base, 1e-3));
                      })
       .most();
 }
@@ -101,7 +126,8 @@ Deviation measure_deviation(Backend& backend, const Edges& sample, const System&
   };
   const auto within = [&](const LanczosRecord& record, double bound) {
     const double hidden = hidden_share(base, 1e-5);
-    return record.rules_out_above(1 + bound, hidden) && record.rules_out_below(1 - bound, hidden);
+    return record.rules_out(Side::above, 1 + bound, hidden) &&
+           record.rules_out(Side::below, 1 - bound, hidden);
   };
   // Ten steps show how far off a failure is. A sample too close to call by 80 counts as one.
   const LanczosRecord record =

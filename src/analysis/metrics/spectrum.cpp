@@ -5,49 +5,29 @@
 #include <functional>
 
 #include "core/limits.hpp"
+#include "linalg/eigen/lanczos.hpp"
 #include "linalg/eigen/lanczos_record.hpp"
 #include "linalg/eigen/small_components.hpp"
-#include "linalg/laplacian.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
 
 constexpr int kProbes = 16;
+/// How many of the largest eigenvalues stand apart enough, on graphs with hubs, to need pooling.
 constexpr Index kPooled = 32;
 
 /// Lanczos on L from a panel of random signs. Returns α and β for each step and column.
-Buffer<Sums> run_probes(Backend& backend, const LaplacianMatrix<double>& matrix, Random random,
-                        int panel, Index steps) {
+std::vector<LanczosStep> run_probes(Backend& backend, const LaplacianMatrix<double>& matrix,
+                                    Random random, int panel, Index steps) {
   const Index n = matrix.rows.count;
   const auto signs = tabulate<Key>(
       backend, n, [=] GOKU_DEVICE(Index u) { return random.bits(Key(u), panel).low; });
-  Panel<double, kProbes> v{tabulate<double>(backend, n * kProbes, [=] GOKU_DEVICE(Index cell) {
-    return ((signs[cell / kProbes] >> (cell % kProbes) & 1U) != 0 ? 1 : -1) / std::sqrt(double(n));
-  })};
-  Panel<double, kProbes> previous{filled(backend, n * kProbes, 0.0)};
-  const auto record = filled(backend, (steps + 1) * kProbes, Sums{});
-  for (Index step = 1; step <= steps; ++step) {
-    backend.progress.tick();
-    Sums* now = record.data() + step * kProbes;
-    multiply(
-        backend, matrix, v,
-        [=] GOKU_DEVICE(Index u, int c, double flow) {
-          previous(u, c) = flow - now[c - kProbes].second * previous(u, c);
-          return Sums{v(u, c) * previous(u, c)};
-        },
-        [=] GOKU_DEVICE(int c, Sums total) { now[c].first = total.first; });
-    sum_columns<kProbes>(
-        backend, n,
-        [=] GOKU_DEVICE(Index u, int c) {
-          return Sums{square(previous(u, c) -= now[c].first * v(u, c))};
-        },
-        [=] GOKU_DEVICE(int c, Sums total) { now[c].second = std::sqrt(total.first); });
-    for_cells<kProbes>(backend, n, [=] GOKU_DEVICE(Index u, int c) {
-      previous(u, c) /= larger(now[c].second, 1e-300);
-    });
-    std::swap(v, previous);
-  }
-  return record.slice(kProbes, steps * kProbes);
+  const auto start = tabulate<double>(backend, n * kProbes, [=] GOKU_DEVICE(Index cell) {
+    return (signs[cell / kProbes] >> (cell % kProbes) & 1U) != 0 ? 1 : -1;
+  });
+  LanczosRuns runs(LaplacianSpace<kProbes, false>{backend, matrix}, start, kProbes, steps);
+  while (runs.state.steps < steps) runs.step();
+  return runs.read();
 }
 
 }  // namespace
@@ -82,12 +62,10 @@ std::vector<double> estimate_spectrum(Backend& backend, const Edges& edges, Rand
   std::vector<double> spectrum(edges.nodes);
   std::vector<double> largest;
   for (int panel = 0; panel < effort.panels; ++panel) {
-    const std::vector<Sums> steps =
-        download(backend, run_probes(backend, matrix, random, panel, effort.steps));
+    const auto steps = run_probes(backend, matrix, random, panel, effort.steps);
     for (int c = 0; c < kProbes; ++c) {
       LanczosRecord record;
-      for (std::size_t i = c; i < steps.size(); i += kProbes)
-        record.add(steps[i].first, steps[i].second);
+      for (std::size_t i = c; i < steps.size(); i += kProbes) record.add(steps[i]);
       const std::vector<double> one = record.quantiles(edges.nodes);
       for (Index i = 0; i < edges.nodes; ++i) spectrum[i] += one[i] / probes;
       largest.insert(largest.end(), one.end() - smaller(edges.nodes, 8 * kPooled), one.end());
@@ -114,6 +92,7 @@ double relative_distance(const std::vector<double>& from, const std::vector<doub
 }
 
 double quick_spectral_error(Backend& backend, const Edges& before, const Edges& after, Key seed) {
+  // Two dense spectra of this size take about as long as goku-features does.
   constexpr Index kMostQuickSize = 500;
   if (before.count() == 0) return 0;
   backend.progress.enter("spectrum");

@@ -2,15 +2,15 @@
 // each solve, and each has its own scalars. So few steps are needed that there are no restarts.
 //
 // A small residual would show only that some eigenvalue has been found. The test here is that none
-// larger can be hiding: for an eigenvalue μ, |the start's component along it|·p_k(μ) ≤ 1.
+// larger can be hiding.
 
 #include "linalg/eigen/fiedler_guide.hpp"
 
 #include <cmath>
 #include <vector>
 
+#include "linalg/eigen/lanczos.hpp"
 #include "linalg/eigen/small_components.hpp"
-#include "linalg/eigen/tridiagonal.hpp"
 #include "linalg/solver.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -19,15 +19,15 @@ namespace {
 /// No eigenvalue is this far beyond the one found, but for a start vector this unlikely.
 constexpr double kMargin = 1.08;
 constexpr double kRisk = 2e-3;
+/// Half of the margin.
 constexpr double kSolveTolerance = 4e-2;
+/// Up to here a dense eigenproblem costs less than a share of the solves.
 constexpr Index kMaxDenseSize = 24;
 /// Enough for any graph: the steps needed grow as log n, and are 31 at n = 2³¹.
 constexpr int kMaxGuideSteps = 40;
 
 struct Run {
   int steps;
-  double diagonal[kMaxGuideSteps];
-  double beside[kMaxGuideSteps];
   double ritz_vector[kMaxGuideSteps];
   /// Scales the right-hand side, so that every component has a like share of a solve's energy.
   double gain;
@@ -70,28 +70,18 @@ void centre(Backend& backend, const Large& large, const Buffer<double>& x) {
   });
 }
 
-/// Scales x to norm 1 on each component where it is not 0, and returns the old norms.
-Buffer<double> normalize(Backend& backend, const Large& large, const Buffer<double>& x) {
-  const auto norm = totals(backend, large, [=] GOKU_DEVICE(Index i) { return square(x[i]); });
-  for_each(backend, norm.size(), [=] GOKU_DEVICE(Index c) { norm[c] = std::sqrt(norm[c]); });
-  for_each(backend, x.size(), [=] GOKU_DEVICE(Index i) {
-    if (norm[large.of[i]] > 0) x[i] /= norm[large.of[i]];
-  });
-  return norm;
-}
-
 /// L⁺v on the components that still run, and 0 on the others.
 Buffer<double> apply_inverse(Backend& backend, const Large& large, PanelSolver<double, 1>& solver,
-                             const Buffer<Run>& runs, const Buffer<double>& v) {
+                             const Buffer<Run>& runs, const double* v) {
   const auto b = solver.b();
   const auto x = solver.x();
   fill(backend, b.panel.cells, 0.0);
-  for_each(backend, v.size(), [=] GOKU_DEVICE(Index i) {
+  for_each(backend, large.members.size(), [=] GOKU_DEVICE(Index i) {
     const Run& run = runs[large.of[i]];
     if (!run.done) b(large.members[i], 0) = run.gain * v[i];
   });
   solver.solve({Tolerance::energy, kSolveTolerance / std::sqrt(double(large.rows.count))});
-  const auto z = tabulate<double>(backend, v.size(), [=] GOKU_DEVICE(Index i) {
+  const auto z = tabulate<double>(backend, large.members.size(), [=] GOKU_DEVICE(Index i) {
     const Run& run = runs[large.of[i]];
     return run.done ? 0 : x(large.members[i], 0) / run.gain;
   });
@@ -99,20 +89,49 @@ Buffer<double> apply_inverse(Backend& backend, const Large& large, PanelSolver<d
   return z;
 }
 
-/// Appends α and β to each T, and returns how many components still run.
-Index extend(Backend& backend, const Large& large, const Buffer<Run>& runs,
-             const Buffer<double>& alpha, const Buffer<double>& beta) {
+struct InverseSpace {
+  Backend& backend;
+  Large large;
+  PanelSolver<double, 1> solver;
+  Buffer<Run> runs;
+  /// L⁺ times each step's vector.
+  std::vector<Buffer<double>> images = {};
+
+  template <class Term, class Then>
+  void sum(const Term& term, const Then& then) const {
+    sum_rows<double, 1>(
+        backend, large.rows, [=] GOKU_DEVICE(Index c, Index i, int) { return term(i, c); },
+        [=] GOKU_DEVICE(Index c, int, double total) { then(c, Sums{total}); });
+  }
+  template <class Entry, class Then>
+  void multiply(const double* v, const Entry& entry, const Then& then) {
+    const double* z = images.emplace_back(apply_inverse(backend, large, solver, runs, v)).data();
+    sum([=] GOKU_DEVICE(Index i, Index c) { return v[i] * entry(i, c, z[i]); }, then);
+  }
+  template <class Entry, class Then>
+  void measure(double*, const Entry& entry, const Then& then) const {
+    sum([=] GOKU_DEVICE(Index i, Index c) { return square(entry(i, c)); }, then);
+  }
+  template <class Entry>
+  void each(const Entry& entry) const {
+    const Id* of = large.of.data();
+    for_each(backend, large.of.size(), [=] GOKU_DEVICE(Index i) { entry(i, of[i]); });
+  }
+};
+
+/// Ends each run that has ruled out a larger eigenvalue. Returns how many go on.
+Index judge_runs(Backend& backend, const Large& large, const Buffer<Run>& runs,
+                 const Lanczos& state) {
   return Index(sum(backend, runs.size(), [=] GOKU_DEVICE(Index c) {
     Run& run = runs[c];
     if (run.done) return false;
-    run.diagonal[run.steps] = alpha[c];
-    run.beside[run.steps++] = beta[c];
-    const Tridiagonal t{run.steps, run.diagonal, run.beside};
-    const double theta = t.largest_eigenvalue();
-    const double hidden = t.polynomials(kMargin * theta, run.ritz_vector);
-    run.done = hidden <= kRisk / std::sqrt(double(large.rows.length(c)));
+    const Tridiagonal t = state.matrix(c);
+    const double theta = t.extreme(Side::above);
+    const double unlikely = kRisk / std::sqrt(double(large.rows.length(c)));
+    run.steps = t.size;
+    run.done = t.look(Side::above, kMargin * theta, unlikely) == Beyond::nothing;
     run.gain = 1 / std::sqrt(theta);
-    if (run.done) t.polynomials(theta, run.ritz_vector);
+    if (run.done) t.leading_vector(theta, run.ritz_vector);
     return !run.done;
   }));
 }
@@ -121,45 +140,34 @@ Index extend(Backend& backend, const Large& large, const Buffer<Run>& runs,
 Buffer<double> run_lanczos(Backend& backend, const Large& large, const Hierarchy& hierarchy,
                            const Buffer<double>& scale, Random random) {
   const Index n = large.members.size();
-  PanelSolver<double, 1> solver(backend, hierarchy);
   const auto runs = allocate<Run>(backend, large.rows.count);
   for_each(backend, runs.size(), [=] GOKU_DEVICE(Index c) {
-    runs[c].steps = 0;
     runs[c].gain = std::sqrt(scale[c]);
     runs[c].done = false;
   });
-  auto v = tabulate<double>(
+  const auto start = tabulate<double>(
       backend, n, [=] GOKU_DEVICE(Index i) { return random.centred(Key(large.members[i])); });
-  centre(backend, large, v);
-  auto beta = normalize(backend, large, v);
-  auto previous = filled(backend, n, 0.0);
-
-  std::vector<Buffer<double>> images;
-  for (Index running = runs.size(); running > 0;) {
-    if (images.size() == kMaxGuideSteps) {
+  centre(backend, large, start);
+  LanczosRuns lanczos(InverseSpace{backend, large, {backend, hierarchy}, runs}, start, runs.size(),
+                      kMaxGuideSteps);
+  do {
+    if (lanczos.state.steps == kMaxGuideSteps) {
       throw ConvergenceError("Lanczos did not find a Fiedler vector");
     }
-    const auto z = images.emplace_back(apply_inverse(backend, large, solver, runs, v));
-    const auto alpha = totals(backend, large, [=] GOKU_DEVICE(Index i) {
-      previous[i] = z[i] - beta[large.of[i]] * previous[i];
-      return v[i] * previous[i];
-    });
-    for_each(backend, n, [=] GOKU_DEVICE(Index i) { previous[i] -= alpha[large.of[i]] * v[i]; });
-    std::swap(v, previous);
-    beta = normalize(backend, large, v);
-    running = extend(backend, large, runs, alpha, beta);
-  }
+    lanczos.step();
+  } while (judge_runs(backend, large, runs, lanczos.state) > 0);
 
   // L⁺ times the Ritz vector, which rids it of the rough part that a Rayleigh quotient magnifies.
   const auto f = filled(backend, n, 0.0);
-  for (int k = 0; k < int(images.size()); ++k) {
-    const auto& z = images[k];
+  for (int k = 0; k < lanczos.state.steps; ++k) {
+    const auto& z = lanczos.space.images[k];
     for_each(backend, n, [=] GOKU_DEVICE(Index i) {
       const Run& run = runs[large.of[i]];
       if (k < run.steps) f[i] += run.ritz_vector[k] * square(run.gain) * z[i];
     });
   }
-  normalize(backend, large, f);
+  const auto squares = totals(backend, large, [=] GOKU_DEVICE(Index i) { return square(f[i]); });
+  for_each(backend, n, [=] GOKU_DEVICE(Index i) { f[i] /= std::sqrt(squares[large.of[i]]); });
   return f;
 }
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/types.hpp"
+#include "linalg/eigen/tridiagonal.hpp"
 
 namespace goku {
 
@@ -10,29 +10,25 @@ namespace goku {
 class LanczosRecord {
  public:
   /// Appends a step. Steps after the Krylov space has run out are ignored.
-  void add(double alpha, double beta);
+  void add(LanczosStep step);
 
-  [[nodiscard]] int steps() const { return static_cast<int>(alpha_.size()); }
+  [[nodiscard]] int steps() const { return static_cast<int>(steps_.size()); }
   [[nodiscard]] bool complete() const { return complete_; }
 
   /// The extreme Ritz values, which lie inside the spectrum.
-  [[nodiscard]] double least() const;
-  [[nodiscard]] double most() const;
-
-  /// Whether no eigenvalue lies beyond x, unless the start vector has under `hidden` of it.
-  [[nodiscard]] bool rules_out_below(double x, double hidden) const;
-  [[nodiscard]] bool rules_out_above(double x, double hidden) const;
+  [[nodiscard]] double least() const { return matrix().extreme(Side::below); }
+  [[nodiscard]] double most() const { return matrix().extreme(Side::above); }
+  /// Whether no eigenvalue lies beyond x, unless the start vector has under `unlikely` of it.
+  [[nodiscard]] bool rules_out(Side side, double x, double unlikely) const;
 
   /// Estimates of all n eigenvalues in rising order, from the run's Gauss quadrature. The start
   /// vector must have had all eigenvectors equally.
   [[nodiscard]] std::vector<double> quantiles(Index n) const;
 
  private:
-  /// The record of most()·I − T.
-  [[nodiscard]] LanczosRecord mirrored() const;
+  [[nodiscard]] Tridiagonal matrix() const { return {steps(), steps_.data()}; }
 
-  std::vector<double> alpha_;
-  std::vector<double> beta_;
+  std::vector<LanczosStep> steps_;
   double scale_ = 0;
   bool complete_ = false;
 };

@@ -1,50 +1,91 @@
 #pragma once
 
+#include <cfloat>
 #include <cmath>
+#include <cstdint>
 
 #include "core/types.hpp"
 
 namespace goku {
 
-/// A view of the matrix T of a Lanczos run on a positive semidefinite operator.
+/// A row of a Lanczos run's matrix T: the diagonal α, and the off-diagonal β that joins it to the
+/// next. The last β is the norm of what T leaves out.
+struct LanczosStep {
+  double alpha = 0;
+  double beta = 0;
+};
+
+enum class Side : std::int8_t { below = -1, above = 1 };
+
+/// What a run shows of the eigenvalues beyond some number.
+enum class Beyond : std::uint8_t { unknown, nothing, something };
+
+/// A view of T.
 struct Tridiagonal {
-  int steps;
-  const double* diagonal;
-  /// beside[k] joins rows k and k + 1; the last is the norm of what T leaves out.
-  const double* beside;
+  int size;
+  const LanczosStep* rows;
+  Index stride = 1;
 
-  /// Pivot k of the factorisation of x·I − T, from pivot k − 1.
-  [[nodiscard]] GOKU_HOST_DEVICE double pivot(int k, double x, double previous) const {
-    return x - diagonal[k] - (k > 0 ? beside[k - 1] * (beside[k - 1] / previous) : 0);
+  [[nodiscard]] GOKU_HOST_DEVICE double alpha(int k) const { return rows[k * stride].alpha; }
+  [[nodiscard]] GOKU_HOST_DEVICE double beta(int k) const {
+    return k < 0 ? 0 : rows[k * stride].beta;
   }
 
-  /// By bisection: x is above every eigenvalue exactly when all the pivots are positive.
-  [[nodiscard]] GOKU_HOST_DEVICE double largest_eigenvalue() const {
-    double low = 0;
-    double high = 0;
-    for (int k = 0; k < steps; ++k) {
-      low = larger(low, diagonal[k]);
-      high = larger(high, diagonal[k] + beside[k] + (k > 0 ? beside[k - 1] : 0));
+  /// The pivots of x·I − T are all positive exactly when x is above every Ritz value. Then they
+  /// give the run's polynomial p(x), and any eigenvalue μ has |the start's component along
+  /// it|·|p(μ)| ≤ 1. So there is nothing beyond x, unless the start has less than `unlikely` of it.
+  [[nodiscard]] GOKU_HOST_DEVICE Beyond look(Side side, double x, double unlikely) const {
+    double pivot = 1;
+    double hidden = 1;
+    for (int k = 0; k < size; ++k) {
+      pivot = int(side) * (x - alpha(k)) - beta(k - 1) * (beta(k - 1) / pivot);
+      if (!(pivot > 0)) return Beyond::something;
+      hidden *= beta(k) / pivot;
+      if (hidden <= unlikely) return Beyond::nothing;
     }
-    for (int halving = 0; halving < 56; ++halving) {
-      const double middle = (low + high) / 2;
-      double d = 1;
-      for (int k = 0; k < steps && d > 0; ++k) d = pivot(k, middle, d);
-      (d > 0 ? high : low) = middle;
-    }
-    return high;
+    return Beyond::unknown;
   }
 
-  /// Writes the Lanczos polynomials p_0(x) = 1, …, p_{steps−1}(x), which at an eigenvalue are its
-  /// eigenvector, and returns 1/p_steps(x).
-  GOKU_HOST_DEVICE double polynomials(double x, double* values) const {
-    double d = 1;
-    values[0] = 1;
-    for (int k = 0; k + 1 < steps; ++k) {
-      d = pivot(k, x, d);
-      values[k + 1] = values[k] * d / beside[k];
+  /// The greatest or the least Ritz value. Laguerre's method falls to it from Gershgorin's bound,
+  /// cubically. Its G and H are sums over the pivots d, of g = d′/d and of g² − d″/d.
+  [[nodiscard]] GOKU_HOST_DEVICE double extreme(Side side) const {
+    const double sign = int(side);
+    double x = -kInfinity;
+    for (int k = 0; k < size; ++k) {
+      x = larger(x, sign * alpha(k) + beta(k - 1) + (k + 1 < size ? beta(k) : 0));
     }
-    return beside[steps - 1] / (values[steps - 1] * pivot(steps - 1, x, d));
+    // Copies of an eigenvalue slow it to a linear rate, which still ends well within this.
+    constexpr int kMostIterations = 200;
+    for (int iteration = 0; iteration < kMostIterations; ++iteration) {
+      double inverse = 0, g = 0, h = 0, sum_g = 0, sum_h = 0;
+      for (int k = 0; k < size; ++k) {
+        const double t = beta(k - 1) * (beta(k - 1) * inverse);
+        const double pivot = x - sign * alpha(k) - t;
+        if (!(pivot > 0)) return sign * x;
+        inverse = 1 / pivot;
+        h = t * (h - 2 * g * g) * inverse;
+        g = (1 + t * g) * inverse;
+        sum_g += g;
+        sum_h += g * g - h;
+      }
+      const double fall =
+          size / (sum_g + std::sqrt(larger(0.0, (size - 1) * (size * sum_h - sum_g * sum_g))));
+      if (!(fall > DBL_EPSILON * std::abs(x))) break;
+      x -= fall;
+    }
+    return sign * x;
+  }
+
+  /// Writes the eigenvector of the greatest Ritz value θ, and returns its relative residual. The
+  /// recurrence runs from the last entry, the direction in which it is stable.
+  GOKU_HOST_DEVICE double leading_vector(double theta, double* y) const {
+    double squares = y[size - 1] = 1;
+    for (int k = size - 1; k > 0; --k) {
+      const double below = k + 1 < size ? beta(k) * y[k + 1] : 0;
+      y[k - 1] = ((theta - alpha(k)) * y[k] - below) * (1 / beta(k - 1));
+      squares += square(y[k - 1]);
+    }
+    return beta(size - 1) / (theta * std::sqrt(squares));
   }
 };
 

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/random.hpp"
+#include "linalg/eigen/lanczos.hpp"
 #include "rewire/batch/workspace.hpp"
 
 namespace goku::GOKU_BACKEND::small_graph {
@@ -50,108 +51,89 @@ GOKU_DEVICE inline double total_resistance(const Team& team, const Workspace& s)
   });
 }
 
-/// The largest eigenvalue of the Lanczos matrix. Newton's method on the characteristic polynomial
-/// falls to it from above, in a tenth of the time of bisection.
-GOKU_DEVICE inline double largest_ritz_value(const Workspace& s, int steps) {
-  double bound = 0;
-  for (int k = 0; k < steps; ++k) {
-    bound = larger(bound, s.diagonal[k] + s.beside[k] + (k > 0 ? s.beside[k - 1] : 0));
-  }
-  const double unit = 1 / bound;
-  double x = 1;
-  for (int iteration = 0; iteration < 200; ++iteration) {
-    double p[2] = {0, 1};
-    double slope[2] = {0, 0};
-    for (int k = 0; k < steps; ++k) {
-      const double a = x - s.diagonal[k] * unit;
-      const double b = k > 0 ? square(s.beside[k - 1] * unit) : 0;
-      const double next = a * p[1] - b * p[0];
-      const double next_slope = a * slope[1] + (p[1] - b * slope[0]);
-      p[0] = p[1];
-      p[1] = next;
-      slope[0] = slope[1];
-      slope[1] = next_slope;
+/// Takes the mean out of x on a component, outside which x is 0. Returns the squared norm that is
+/// left.
+GOKU_DEVICE inline double centre(const Team& team, double* x, const Id* nodes, int size) {
+  const double mean = team.sum(size, [&](int i) { return x[nodes[i]]; }) / size;
+  return team.sum(size, [&](int i) { return square(x[nodes[i]] -= mean); });
+}
+
+/// L⁺ on one component. It keeps the basis, and makes each vector orthogonal to all of it.
+struct ComponentSpace {
+  const Team& team;
+  const Workspace& s;
+  const Id* nodes;
+  int size;
+  int kept = 0;
+
+  template <class Entry, class Then>
+  GOKU_DEVICE void multiply(const double* v, const Entry& entry, const Then& then) {
+    double* copy = s.vector(kept++);
+    team.each(s.stride, [&](int j) {
+      copy[j] = v[j];
+      s.x[j] = 0;
+    });
+    for (int i = 0; i < size; ++i) {
+      const double* row = s.row(nodes[i]);
+      const double scale = v[nodes[i]];
+      team.lanes(s.n, [&](Index j) { s.x[j] += scale * row[j]; });
     }
-    if (!(slope[1] > 0 && p[1] > 1e-15 * slope[1])) break;
-    x -= p[1] / slope[1];
+    const double alpha = team.sum(s.n, [&](int j) { return v[j] * entry(j, 0, s.x[j]); });
+    team.once([&] { then(0, Sums{alpha}); });
   }
-  return x * bound;
-}
-
-/// Writes the leading eigenvector of the Lanczos matrix, and returns its relative residual. The
-/// recurrence runs from the last entry, the direction in which it is stable.
-GOKU_DEVICE inline double find_ritz_vector(const Workspace& s, int steps) {
-  const double theta = largest_ritz_value(s, steps);
-  double squares = s.ritz[steps - 1] = 1;
-  for (int k = steps - 1; k > 0; --k) {
-    const double below = k + 1 < steps ? s.beside[k] * s.ritz[k + 1] : 0;
-    s.ritz[k - 1] = ((theta - s.diagonal[k]) * s.ritz[k] - below) * (1 / s.beside[k - 1]);
-    squares += square(s.ritz[k - 1]);
+  template <class Entry, class Then>
+  GOKU_DEVICE void measure(double* w, const Entry& entry, const Then& then) const {
+    each(entry);
+    centre(team, w, nodes, size);
+    team.each(kept, [&](int k) {
+      double along = 0;
+      for (int j = 0; j < s.n; ++j) along += s.vector(k)[j] * w[j];
+      s.x[k] = along;
+    });
+    for (int k = 0; k < kept; ++k) {
+      const double along = s.x[k];
+      const double* earlier = s.vector(k);
+      team.lanes(s.n, [&](Index j) { w[j] -= along * earlier[j]; });
+    }
+    const double squared = centre(team, w, nodes, size);
+    team.once([&] { then(0, Sums{squared}); });
   }
-  return s.beside[steps - 1] / (theta * std::sqrt(squares));
-}
-
-/// Takes the mean out of x on a component, outside which x is 0. Returns the norm that is left.
-GOKU_DEVICE inline double centre(const Team& team, const Workspace& s, const Id* nodes, int size) {
-  const double mean = team.sum(size, [&](int i) { return s.x[nodes[i]]; }) / size;
-  return std::sqrt(team.sum(size, [&](int i) { return square(s.x[nodes[i]] -= mean); }));
-}
+  template <class Entry>
+  GOKU_DEVICE void each(const Entry& entry) const {
+    team.each(s.n, [&](int j) { entry(j, 0); });
+  }
+};
 
 /// One Lanczos run on L⁺, from x to its Ritz vector. Returns whether that has converged.
 GOKU_DEVICE inline bool run_lanczos(const Team& team, const Workspace& s, const Id* nodes,
                                     int size) {
+  // Twins' entries must agree to well within the 1e-9 that separation() allows them.
   constexpr double kTolerance = 1e-11;
+  team.each(s.stride, [&](int j) {
+    s.y[j] = 0;
+    s.z[j] = s.x[j];
+  });
+  team.once([&] { s.history[0] = {}; });
+  ComponentSpace space{team, s, nodes, size};
+  Lanczos run{s.y, s.z, s.history, 1};
+  next_vector(space, run);
   const int most = smaller(size - 1, s.steps);
-  double norm = centre(team, s, nodes, size);
   double residual = 1;
   // Π β/θ is a lower bound on the residual, which spares most tests.
-  double at_least = 1;
-  double theta = 0;
-  int steps = 0;
-  while (steps < most && residual > kTolerance) {
-    double* q = s.vector(steps);
-    const double* previous = s.vector(larger(steps - 1, 0));
-    const double inverse = 1 / norm;
-    const double back = steps > 0 ? norm : 0;
-    team.each(s.stride, [&](int j) {
-      q[j] = s.x[j] * inverse;
-      s.x[j] = -back * previous[j];
-    });
-    for (int i = 0; i < size; ++i) {
-      const double* row = s.row(nodes[i]);
-      const double scale = q[nodes[i]];
-      team.lanes(s.n, [&](Index j) { s.x[j] += scale * row[j]; });
-    }
-    const double alpha = team.sum(s.n, [&](int j) { return q[j] * s.x[j]; });
-    team.lanes(s.n, [&](Index j) { s.x[j] -= alpha * q[j]; });
-    centre(team, s, nodes, size);
-    team.each(++steps, [&](int k) {
-      double along = 0;
-      for (int j = 0; j < s.n; ++j) along += s.vector(k)[j] * s.x[j];
-      s.y[k] = along;
-    });
-    for (int k = 0; k < steps; ++k) {
-      const double along = s.y[k];
-      const double* earlier = s.vector(k);
-      team.lanes(s.n, [&](Index j) { s.x[j] -= along * earlier[j]; });
-    }
-    norm = centre(team, s, nodes, size);
-    team.once([&] {
-      s.diagonal[steps - 1] = alpha;
-      s.beside[steps - 1] = norm;
-    });
-    theta = larger(theta, alpha);
-    at_least *= norm / theta;
-    if (at_least <= kTolerance || steps == most) {
-      residual = team.sum(1, [&](int) { return find_ritz_vector(s, steps); });
-    }
+  for (double at_least = 1, theta = 0; run.steps < most && residual > kTolerance;) {
+    lanczos_step(space, run);
+    theta = larger(theta, s.history[run.steps].alpha);
+    at_least *= s.history[run.steps].beta / theta;
+    if (at_least > kTolerance && run.steps < most) continue;
+    const Tridiagonal t = run.matrix(0);
+    residual = team.sum(1, [&](int) { return t.leading_vector(t.extreme(Side::above), s.ritz); });
   }
   team.each(s.n, [&](int j) {
     double value = 0;
-    for (int k = 0; k < steps; ++k) value += s.ritz[k] * s.vector(k)[j];
+    for (int k = 0; k < run.steps; ++k) value += s.ritz[k] * s.vector(k)[j];
     s.x[j] = value;
   });
-  return residual <= kTolerance || steps == size - 1;
+  return residual <= kTolerance || run.steps == size - 1;
 }
 
 /// From the input's inverse, sets f as fiedler_guide does. Eigenvalues that a few runs cannot tell
@@ -170,7 +152,7 @@ GOKU_DEVICE inline void find_guide(const Team& team, const Workspace& s, Random 
       s.x[u] = u < s.n && s.root[u] == nodes[0] ? random.centred(Key(u)) : 0;
     });
     for (int run = 1; !run_lanczos(team, s, nodes, size) && run < kMostRuns;) ++run;
-    const double scale = std::sqrt(double(size) / s.n) / centre(team, s, nodes, size);
+    const double scale = std::sqrt(double(size) / s.n / centre(team, s.x, nodes, size));
     team.each(size, [&](int i) { s.f[nodes[i]] = scale * s.x[nodes[i]]; });
   }
 }

@@ -6,6 +6,7 @@
 
 #include "backend/team.hpp"
 #include "core/limits.hpp"
+#include "linalg/eigen/tridiagonal.hpp"
 #include "rewire/goku/budget.hpp"
 
 namespace goku::GOKU_BACKEND::small_graph {
@@ -34,8 +35,7 @@ struct Workspace {
 
   double* matrix;
   double* basis;
-  double* diagonal;
-  double* beside;
+  LanczosStep* history;
   double* ritz;
   double* f;
   double* degree;
@@ -43,6 +43,7 @@ struct Workspace {
   double* component_weight;
   double* x;
   double* y;
+  double* z;
   /// Partial sums of propensities, over `members`.
   double* sums;
   double* score;
@@ -82,14 +83,14 @@ struct Workspace {
     };
     take(matrix, Index{n} * stride);
     take(basis, Index{steps} * stride);
-    take(diagonal, steps);
-    take(beside, steps);
+    take(history, steps + 1);
     take(ritz, steps);
     take(f, stride);
     take(degree, n);
     take(component_weight, n);
     take(x, stride);
     take(y, stride);
+    take(z, stride);
     take(sums, n + 1);
     take(score, latent);
     take(input, m);
