@@ -1,5 +1,6 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_path(GOKU_SPECTRA_INCLUDE_DIR Spectra/SymEigsSolver.h REQUIRED)
 # Its shared library: the static one that Debian builds cannot go into a shared object.
 find_package(Qhull REQUIRED NO_MODULE)
 
@@ -41,7 +42,8 @@ goku_join(goku_dense_units reference
   reference/batch.cpp reference/densify.cpp reference/graph.cpp reference/measures.cpp reference/pull.cpp
   reference/rewire.cpp reference/sample.cpp reference/sparsify.cpp reference/tools.cpp)
 goku_join(goku_dense_units dense
-  backend/cpu/dense.cpp linalg/eigen/lanczos_record.cpp linalg/eigen/rayleigh_ritz.cpp)
+  backend/cpu/dense.cpp linalg/eigen/lanczos_record.cpp linalg/eigen/largest_pair.cpp
+  linalg/eigen/rayleigh_ritz.cpp)
 
 function(goku_add_host_objects target)
   add_library(${target} OBJECT ${ARGN})
@@ -54,6 +56,7 @@ endfunction()
 goku_add_host_objects(goku_cpu ${cpu_units})
 goku_add_host_objects(goku_arena backend/cpu/arena.cpp)
 goku_add_host_objects(goku_dense ${goku_dense_units} reference/dense.cpp)
+target_include_directories(goku_dense SYSTEM PRIVATE ${GOKU_SPECTRA_INCLUDE_DIR})
 goku_add_host_objects(goku_without_cuda api/without_cuda.cpp)
 target_compile_definitions(goku_without_cuda PRIVATE GOKU_WHY_NO_CUDA="${GOKU_WHY_NO_CUDA}")
 

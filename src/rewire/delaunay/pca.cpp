@@ -1,23 +1,23 @@
-// Block Lanczos with thick restarts on the covariance, which is never formed.
+// The leading eigenvectors of the covariance, which is formed only where there are few columns.
 
 #include "rewire/delaunay/pca.hpp"
 
 #include <array>
 #include <cmath>
+#include <numeric>
 
 #include "backend/cpu/dense.hpp"
 #include "core/random.hpp"
+#include "linalg/eigen/largest_pair.hpp"
 
 namespace goku::cpu {
 namespace {
 
 using Vector = std::vector<double>;
-using Two = std::array<Vector, 2>;
+using Axes = std::array<Eigenpair, 2>;
 
-constexpr Index kMostBasis = 24;
-constexpr Index kKeptBasis = 8;
-constexpr int kMostSteps = 5000;
-constexpr double kTolerance = 1e-10;
+/// Up to here, forming the covariance takes fewer products than Lanczos would.
+constexpr Index kFewColumns = 32;
 /// A smaller share of the first variance is rounding.
 constexpr double kLeastVariance = 1e-14;
 
@@ -51,46 +51,37 @@ class Centred {
 
   [[nodiscard]] Index columns() const { return columns_; }
 
-  /// Xv for both vectors.
-  [[nodiscard]] std::vector<Point> project(const Two& v) const {
-    std::vector<Point> in(columns_);
-    for (Index j = 0; j < columns_; ++j) in[j] = {scale_ * v[0][j], scale_ * v[1][j]};
-    const Point shift{scale_ * dot(mean_, v[0]), scale_ * dot(mean_, v[1])};
-    std::vector<Point> out(rows_);
+  /// Xv.
+  [[nodiscard]] Vector project(const Vector& v) const {
+    Vector in(columns_);
+    add_scaled(in, scale_, v);
+    const double shift = dot(mean_, in);
+    Vector out(rows_);
     Backend::split(rows_, backend_.threads_for(entries()), [&](Index, Index begin, Index end) {
       for (Index u = begin; u < end; ++u) {
-        Point sum{0, 0};
-        visit(u, [&](Index j, double x) { sum = {sum.x + x * in[j].x, sum.y + x * in[j].y}; });
-        out[u] = {sum.x - shift.x, sum.y - shift.y};
+        double sum = 0;
+        visit(u, [&](Index j, double x) { sum += x * in[j]; });
+        out[u] = sum - shift;
       }
     });
     return out;
   }
 
-  /// XᵀXv for both vectors. The parts of the sum depend on the sizes alone.
-  [[nodiscard]] Two covariance_times(const Two& v) const {
-    const std::vector<Point> t = project(v);
+  /// XᵀXv. The parts of the sum depend on the sizes alone.
+  [[nodiscard]] Vector covariance_times(const Vector& v) const {
+    const Vector t = project(v);
     const Index parts = smaller<Index>(1 + entries() / (65536 + 8 * columns_), 64);
-    std::vector<Point> sums(parts * columns_);
+    std::vector<Vector> sums(parts, Vector(columns_));
     Backend::run(parts, smaller(parts, backend_.threads_for(entries())), [&](Index part) {
-      Point* sum = sums.data() + part * columns_;
       for (Index u = rows_ * part / parts; u < rows_ * (part + 1) / parts; ++u) {
-        visit(u, [sum, by = t[u]](Index j, double x) {
-          sum[j] = {sum[j].x + x * by.x, sum[j].y + x * by.y};
+        visit(u, [sum = sums[part].data(), by = scale_ * t[u]](Index j, double x) {
+          sum[j] += x * by;
         });
       }
     });
-    Point total{0, 0};
-    for (const Point each : t) total = {total.x + each.x, total.y + each.y};
-    Two out{Vector(columns_), Vector(columns_)};
-    for (Index j = 0; j < columns_; ++j) {
-      Point sum{-total.x * mean_[j], -total.y * mean_[j]};
-      for (Index i = j; i < parts * columns_; i += columns_) {
-        sum = {sum.x + sums[i].x, sum.y + sums[i].y};
-      }
-      out[0][j] = scale_ * sum.x;
-      out[1][j] = scale_ * sum.y;
-    }
+    Vector out(columns_);
+    add_scaled(out, -scale_ * std::reduce(t.begin(), t.end()), mean_);
+    for (const Vector& sum : sums) add_scaled(out, 1, sum);
     return out;
   }
 
@@ -157,112 +148,46 @@ class Centred {
   Vector mean_;
 };
 
-/// Orthonormal vectors, and the covariance times each.
-class Subspace {
- public:
-  explicit Subspace(const Centred& x) : x_(x) {}
-
-  [[nodiscard]] Index size() const { return std::ssize(basis_); }
-
-  /// Returns whether either vector had a new direction.
-  bool extend(Two fresh) {
-    const Index before = size();
-    for (Vector& v : fresh) {
-      const double length = dot(v, v);
-      for (int pass = 0; pass < 2; ++pass) {
-        for (const Vector& q : basis_) add_scaled(v, -dot(q, v), q);
-      }
-      const double left = dot(v, v);
-      if (!(left > 1e-20 * length)) continue;
-      for (double& item : v) item /= std::sqrt(left);
-      basis_.push_back(v);
-    }
-    if (size() == before) return false;
-    Two images = x_.covariance_times({basis_[before], basis_.back()});
-    for (Index i = before; i < size(); ++i) {
-      images_.push_back(std::move(images[i - before]));
-      for (Index j = 0; j <= i; ++j) projected_[i][j] = dot(basis_[j], images_[i]);
-    }
-    return true;
+Axes axes_densely(const Centred& x) {
+  const Index n = x.columns();
+  Vector matrix;
+  for (Index j = 0; j < n; ++j) {
+    Vector unit(n);
+    unit[j] = 1;
+    for (const double entry : x.covariance_times(unit)) matrix.push_back(entry);
   }
-
-  /// Finds the Ritz pairs. Pair 0 has the largest value.
-  void diagonalize() {
-    rotation_.resize(size() * size());
-    values_.resize(size());
-    for (Index i = 0; i < size(); ++i) {
-      for (Index j = 0; j < size(); ++j) {
-        rotation_[i * size() + j] = projected_[larger(i, j)][smaller(i, j)];
-      }
-    }
-    if (!dense::diagonalize(size(), rotation_.data(), values_.data(), true)) {
-      throw ConvergenceError("a dense eigenproblem did not converge");
-    }
+  Vector values(n);
+  if (!dense::diagonalize(n, matrix.data(), values.data())) {
+    throw ConvergenceError("a dense eigenproblem did not converge");
   }
-  [[nodiscard]] double value(Index pair) const { return values_[size() - 1 - pair]; }
-  [[nodiscard]] Vector vector(Index pair) const { return combine(basis_, pair); }
-  [[nodiscard]] Vector residual(Index pair) const {
-    Vector out = combine(images_, pair);
-    add_scaled(out, -value(pair), vector(pair));
-    return out;
-  }
-
-  /// Keeps only the leading Ritz vectors.
-  void restart() {
-    std::vector<Vector> basis;
-    std::vector<Vector> images;
-    projected_ = {};
-    for (Index pair = 0; pair < kKeptBasis; ++pair) {
-      basis.push_back(vector(pair));
-      images.push_back(combine(images_, pair));
-      projected_[pair][pair] = value(pair);
-    }
-    basis_.swap(basis);
-    images_.swap(images);
-  }
-
- private:
-  [[nodiscard]] Vector combine(const std::vector<Vector>& vectors, Index pair) const {
-    Vector out(x_.columns());
-    const double* weights = &rotation_[(size() - 1 - pair) * size()];
-    for (Index i = 0; i < size(); ++i) add_scaled(out, weights[i], vectors[i]);
-    return out;
-  }
-
-  const Centred& x_;
-  std::vector<Vector> basis_;
-  std::vector<Vector> images_;
-  /// The lower triangle of the covariance in this basis.
-  std::array<std::array<double, kMostBasis>, kMostBasis> projected_{};
-  Vector rotation_;
-  Vector values_;
-};
-
-/// Grows the space until its two leading Ritz pairs have converged.
-void converge(Backend& backend, Subspace& space, Index columns) {
-  const Random random{0, Purpose::start_vector};
-  const auto random_vectors = [&](Index block) {
-    Two out{Vector(columns), Vector(columns)};
-    for (Index j = 0; j < 2 * columns; ++j) out[j % 2][j / 2] = random.centred(j, block);
-    return out;
+  const auto pair = [&](Index k) {
+    return k < 0 ? Eigenpair{0, {}} : Eigenpair{values[k], {&matrix[k * n], &matrix[k * n] + n}};
   };
-  // A space this small is quicker to span than to search.
-  const Index start = columns <= kMostBasis ? columns : 2;
-  for (Index block = 0; space.size() < start; ++block) space.extend(random_vectors(block));
-  space.diagonalize();
-  for (int step = 0; space.size() < columns; ++step) {
-    if (step == kMostSteps) {
-      throw ConvergenceError("the principal components did not converge; give coordinates");
-    }
-    backend.progress.tick();
-    const Two residuals{space.residual(0), space.residual(1)};
-    const double worst = larger(dot(residuals[0], residuals[0]), dot(residuals[1], residuals[1]));
-    if (worst <= square(kTolerance * space.value(1) + kLeastVariance * space.value(0))) return;
-    if (space.size() + 2 > kMostBasis) space.restart();
-    const bool grew = space.extend(residuals);
-    space.diagonalize();
-    if (!grew) return;
+  return {pair(n - 1), pair(n - 2)};
+}
+
+/// One run finds only one vector of a repeated eigenvalue, so each axis has its own.
+Axes axes_by_lanczos(Backend& backend, const Centred& x) {
+  const Index n = x.columns();
+  Axes axes{Eigenpair{0, Vector(n)}, {0, Vector(n)}};
+  for (int k = 0; k < 2; ++k) {
+    Vector start(n);
+    for (Index j = 0; j < n; ++j) start[j] = Random{0, Purpose::start_vector}.centred(j, k);
+    const Vector along = k == 0 ? x.project(start) : Vector();
+    const double unit = k == 0 ? dot(along, along) / dot(start, start) : axes[0].value;
+    if (!(unit > 0)) break;
+    // With this added, a residual of 1e-10 allows for rounding in the first variance.
+    constexpr double kShift = kLeastVariance / 1e-10;
+    const auto product = [&](const double* in, double* out) {
+      backend.progress.tick();
+      Vector image = x.covariance_times({in, in + n});
+      add_scaled(image, -dot(axes[0].vector, image), axes[0].vector);
+      for (Index j = 0; j < n; ++j) out[j] = image[j] / unit + kShift * in[j];
+    };
+    axes[k] = largest_pair(product, start, 1e-10);
+    axes[k].value = (axes[k].value - kShift) * unit;
   }
+  return axes;
 }
 
 }  // namespace
@@ -270,11 +195,14 @@ void converge(Backend& backend, Subspace& space, Index columns) {
 std::vector<Point> principal_components(Backend& backend, const Features& features, Index rows) {
   backend.progress.enter("principal components");
   const Centred x(backend, features, rows);
-  if (x.columns() == 0) return std::vector<Point>(rows);
-  Subspace space(x);
-  converge(backend, space, x.columns());
-  const bool flat = space.size() == 1 || space.value(1) <= kLeastVariance * space.value(0);
-  return x.project({space.vector(0), flat ? Vector(x.columns()) : space.vector(1)});
+  std::vector<Point> points(rows);
+  if (x.columns() == 0) return points;
+  const Axes axes = x.columns() <= kFewColumns ? axes_densely(x) : axes_by_lanczos(backend, x);
+  const bool flat = axes[1].value <= kLeastVariance * std::abs(axes[0].value);
+  const Vector first = x.project(axes[0].vector);
+  const Vector second = flat ? Vector(rows) : x.project(axes[1].vector);
+  for (Index u = 0; u < rows; ++u) points[u] = {first[u], second[u]};
+  return points;
 }
 
 }  // namespace goku::cpu
