@@ -70,10 +70,13 @@ std::vector<Option> flags_of(const OptionInfo& option) {
         } else if constexpr (kHolds<Field, double>) {
           add("X", set_number<double>(field, option.range));
         } else if constexpr (kHolds<Field, bool>) {
-          if (option.value_text() != "1") add("", [field](const std::string&) { *field = true; });
+          const bool is_on = option.value_text() == "1";
+          if (!is_on) add("", [field](const std::string&) { *field = true; });
           if (option.value_text() == "0") return;
-          flags.push_back({"--no-" + word, "", std::string("do not ") + option.help,
-                           [field](const std::string&) { *field = false; }});
+          flags.push_back(
+              {"--no-" + word, "",
+               is_on ? std::string("do not ") + option.help : "the opposite of --" + word,
+               [field](const std::string&) { *field = false; }});
         }
       },
       option.field);

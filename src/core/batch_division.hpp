@@ -7,7 +7,8 @@
 
 namespace goku {
 
-/// About the microseconds that GOKU takes on a graph: on the dense path, or the sparse one.
+/// About the microseconds that GOKU takes on a graph: on the dense path, or the sparse one. The
+/// constants are rough fits, and need only balance the ranks.
 inline double estimated_cost(std::int64_t nodes) {
   const auto n = static_cast<double>(nodes);
   return nodes <= kMaxDenseNodes ? 1 + n + n * n * n / 2000 : 300 + 3 * n;

@@ -51,6 +51,7 @@ class MemoryPlan {
  private:
   /// Enough for hundreds of small eigenproblems at once, and little beside any GPU's memory.
   static constexpr double kMostWorkspace = 256 << 20;
+  /// Measured peaks, rounded up. docs/architecture.md states them.
   static constexpr double kPerEdge = 200;
   static constexpr double kLeastPerNode = 600;
   static constexpr double kOtherPerNode = 224;

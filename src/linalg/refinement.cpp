@@ -15,6 +15,7 @@ namespace {
 /// The fall in the residual that one round asks for. fp32 cannot deliver more on a large mesh.
 template <class T>
 constexpr double kReach = std::is_same_v<T, float> ? 1e-4 : 1e-10;
+/// Four rounds in fp32 reach any tolerance. The others are for weights that slow them.
 constexpr int kMaxRefinements = 10;
 
 /// Some columns of the caller's b, each divided by its largest entry, so that no square overflows.

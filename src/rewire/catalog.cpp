@@ -18,7 +18,7 @@ OptionList method_options(MethodOptions& method) {
         const bool is_goku = std::is_same_v<decltype(own.verify), bool>;
         options.push_back(
             {"verify", &own.verify,
-             is_goku ? "measure total resistance, and let goku draw again until it falls"
+             is_goku ? "measure total resistance, by which goku judges its draws"
                      : "measure total resistance (default for one graph, not a collection)"});
         return options;
       },

@@ -134,7 +134,7 @@ inline OptionList options_of(LaserOptions& o) {
            &o.density,
            "the share to pick of the nodes at each distance",
            {.least = 0, .most = 1, .excludes_least = true}},
-          {"random_ties", &o.random_ties, "break ties at random, and not for the smaller node"},
+          {"random_ties", &o.random_ties, "break ties at random"},
           max_edges_info(o.max_edges),
           seed_info(o.seed)};
 }

@@ -154,6 +154,8 @@ struct ExactCost {
 ExactCost exact_cost(Backend& backend, const Edges& edges) {
   const auto n = double(edges.nodes);
   const auto m = double(edges.count());
+  // The matrix then takes half a gigabyte. An exact solve costs about four columns, and a column
+  // as much as 8·m of the inverse's n³ operations.
   const bool suits_dense = n <= 8192 && weight_range(backend, edges).spread() <= kMaxPreciseSpread;
   if (!suits_dense) return {kInfinity, 4 * m};
   return {n <= kSmallCore ? 0 : n * n * n / (8 * m), 4 * m};

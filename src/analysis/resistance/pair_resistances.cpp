@@ -9,6 +9,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
+/// Two are usual: one to solve, and one to check.
 constexpr int kMaxEnergyRounds = 6;
 
 /// For any x, and r = b − Lx, bᵀL⁺b = xᵀb + xᵀr + rᵀL⁺r. A round adds the first two terms, and

@@ -14,6 +14,7 @@ namespace goku::GOKU_BACKEND {
 namespace {
 
 constexpr int kWidth = ResistanceProbes::kPanel;
+/// A change that this many cannot show is too small to be worth a rewiring.
 constexpr Index kMaxProbes = 128;
 /// A probe's relative error is the square of this.
 constexpr double kProbeTolerance = 2e-2;

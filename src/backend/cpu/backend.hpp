@@ -78,6 +78,7 @@ class Backend {
   Scratch chunk_sums;
 
  private:
+  /// Waking a thread and waiting for it takes a few microseconds.
   static constexpr Index kWorthAThread = 16384;
 
   int threads_;

@@ -12,6 +12,7 @@
 
 namespace goku::cpu {
 
+/// Few enough for a sum in fp32 to keep its digits, and for a panel's rows to stay in cache.
 inline constexpr Index kChunkRows = 256;
 
 template <class F>

@@ -18,6 +18,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
+/// Tens are usual, and hundreds where eigenvalues cluster.
 constexpr int kMaxIterations = 3000;
 
 template <int W>

@@ -13,7 +13,9 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
+/// Each round pairs over half of the nodes that can still pair, so four leave few.
 constexpr int kHandshakeRounds = 4;
+/// Groups of more than about 16 nodes make the coarse graph a poor copy.
 constexpr int kMaxPasses = 4;
 /// A group that keeps more than the rest of its volume inside is closed: Jacobi could not damp its
 /// difference from a neighbour, so the coarse graph has to.
@@ -145,6 +147,7 @@ Aggregation aggregate(Backend& backend, const Edges& edges, const Buffer<double>
     graph = pairing_of_groups(backend, graph, step);
     step = aggregate_once(backend, graph);
     group = gather(backend, step.group, group);
+    // Most groups are closed, so another pass would gain little.
     if (4 * step.coarse.nodes > 3 * graph.edges.nodes) break;
   }
   return {group, step.coarse};

@@ -28,6 +28,8 @@ struct Column {
     if (status != Status::running) return 0;
     constexpr bool kIsFp32 = sizeof(T) == sizeof(float);
     const double size = larger(p_r, -p_r);
+    // A gain under a hundred times ε² of the energy is rounding. So is a step longer than any that
+    // a preconditioner worth the name would need, and short enough to leave x some digits.
     if (size <= (kIsFp32 ? 1e-12 : 1e-29) * energy || size >= (kIsFp32 ? 1e4 : 1e12) * p_lp) {
       if (tolerance.measure == Tolerance::residual) status = Status::converged;
       if (size > DBL_MAX) status = Status::broken;

@@ -16,9 +16,10 @@ bool fits_fp32(const WeightRange& range) { return range.least >= 1e-8 && range.m
 constexpr double kMaxFp32Spread = 1e4;
 
 /// Jacobi needs up to ½·√(2/gap)·ln(2/tolerance) steps: 60 at a gap of 0.05 and a tolerance of
-/// 1e-8.
+/// 1e-8. A rough solve needs a quarter of that logarithm, so it can bear a smaller gap.
 double gap_for(Demand demand) { return demand == Demand::precise ? 0.05 : 0.01; }
 
+/// A visit makes about four passes over the nodes for each one over the arcs.
 Index work(const Level& level) { return level.laplacian.rows.entries + 4 * level.nodes(); }
 
 Level make_level(Backend& backend, Edges& edges, bool with_fp32, const Laplacian* whole = nullptr) {
@@ -59,7 +60,7 @@ void choose_steps(std::vector<Level>& levels) {
   double allowed = static_cast<double>(work(levels.front()));
   for (std::size_t depth = 1; depth < levels.size(); ++depth) {
     Level& level = levels[depth];
-    allowed *= 0.8;
+    allowed *= 0.8;  // The whole cycle then costs at most five times its first level.
     const bool exact = level.remaining() == 0 || !level.inverse.fp64.empty();
     level.cg_steps = !exact && 2.0 * static_cast<double>(work(level)) <= allowed ? 2 : 1;
     allowed /= level.cg_steps;

@@ -11,7 +11,7 @@
 
 namespace goku::GOKU_BACKEND::small_graph {
 
-/// The length of a Lanczos run.
+/// The length of a Lanczos run. Most graphs converge in half of it, and the others start again.
 inline constexpr int kMaxSteps = 32;
 
 /// An edge between nodes numbered within their graph.

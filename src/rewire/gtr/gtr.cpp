@@ -6,6 +6,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
+/// Its table has n² doubles: 7 GB here.
 constexpr Index kMostExact = 30'000;
 
 }  // namespace
