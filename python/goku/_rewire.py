@@ -74,7 +74,7 @@ def rewire(
         features: A row for each node, dense or sparse. Edges between similar nodes are favoured.
         node_offsets: Makes this a batch, in which graph i has the nodes from entry i up to entry
             i + 1, as with a `Batch`'s `ptr`. A graph's result does not depend on the others.
-        coordinates: May also be "umap", which embeds the features as Delaunay rewiring's paper does.
+        coordinates: May also be "umap", to embed the features as Delaunay rewiring's paper does.
     """
     given = {**options, "alpha": alpha, "beta": beta, "seed": seed}
     with reading(graph, weights, nodes) as checked:

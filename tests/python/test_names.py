@@ -82,7 +82,14 @@ def test_signatures_show_every_option(call):
 
 
 @pytest.mark.parametrize(
-    ("name", "call"), [("fiedler", goku.fiedler), ("sparsify", goku.sparsify), ("curvature", goku.curvature), ("resistance", goku.total_resistance), ("solve", goku.LaplacianSolver.solve)]
+    ("name", "call"),
+    [
+        ("fiedler", goku.fiedler),
+        ("sparsify", goku.sparsify),
+        ("curvature", goku.curvature),
+        ("resistance", goku.total_resistance),
+        ("solve", goku.LaplacianSolver.solve),
+    ],
 )
 def test_defaults_are_the_librarys(name, call):
     stated = re.findall(r"--(\w+) \w+ .*\(default (\S+)\)", run(name, "--help"))
