@@ -6,10 +6,15 @@
 #include <ostream>
 #include <string>
 
+#include "analysis/resistance/edge_resistances.hpp"
 #include "goku/goku.hpp"
+#include "graph/input.hpp"
+#include "linalg/eigen/fiedler_guide.hpp"
 #include "reference/dense.hpp"
 #include "reference/rewire.hpp"
-#include "rewire/goku/goku.hpp"
+#include "rewire/goku/budget.hpp"
+#include "rewire/goku/densify.hpp"
+#include "rewire/goku/formulas.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/data.hpp"
 #include "tests/support/promises.hpp"
@@ -107,25 +112,25 @@ TEST_P(NodeData, UsesAnAccurateGuideAndResistances) {
   cpu::Backend backend({.threads = 1});
   // The dense resistances take seconds on the larger graphs, where the RMS varies least.
   const Key seeds_with_resistances = GetParam().edges > 1000 ? 2 : kSeeds;
-  int draws = 0;
+  const cpu::Edges edges = cpu::read_input(backend, data.view()).edges;
+  const cpu::Original original = cpu::describe(backend, edges);
+  const cpu::Hierarchy hierarchy = cpu::build_hierarchy(backend, edges, cpu::Demand::rough);
   for (Key seed = 0; seed < kSeeds; ++seed) {
-    const auto observe = [&](const auto& f, const cpu::Edges& latent, const auto& resistances) {
-      ++draws;
-      EXPECT_TRUE(is_guide(data.view(), download(backend, f), spectra)) << seed;
-      if (seed >= seeds_with_resistances) return;
-      const GraphView view{latent.nodes, latent.count(), latent.u.data(), latent.v.data(),
-                           latent.w.data()};
-      EXPECT_LE(
-          rms_relative_error(download(backend, resistances), reference::effective_resistance(view)),
-          0.1)
-          << seed;
-    };
-    const GraphView input = data.view();
-    cpu::rewire(backend, cpu::read_input(backend, input),
-                cpu::read_features(backend, input.features, input.nodes), {.seed = seed}, {},
-                observe);
+    const auto f = cpu::fiedler_guide(backend, edges, original.components, hierarchy,
+                                      {seed, Purpose::start_vector});
+    EXPECT_TRUE(is_guide(data.view(), download(backend, f), spectra)) << seed;
+    if (seed >= seeds_with_resistances) continue;
+    const cpu::Edges latent =
+        cpu::densify(backend, original, f, default_alpha(edges.count()), seed, 0).edges;
+    const auto resistances =
+        cpu::sampling_resistances(backend, latent, kRewireResistanceError, {seed, Purpose::sketch});
+    const GraphView view{latent.nodes, latent.count(), latent.u.data(), latent.v.data(),
+                         latent.w.data()};
+    EXPECT_LE(
+        rms_relative_error(download(backend, resistances), reference::effective_resistance(view)),
+        0.1)
+        << seed;
   }
-  EXPECT_GE(draws, kSeeds);
 }
 
 TEST(CitationGraphs, GainMoreFromTheResistanceGuideThanFromARandomOne) {
