@@ -42,10 +42,12 @@ bool Range::holds(double value) const {
 }
 
 std::string Range::words() const {
-  if (!excludes_least && !excludes_most)
+  const std::string floor = text(excludes_least ? "above " : "at least ", number_text(least));
+  if (std::isinf(most)) return excludes_most ? text("finite and ", floor) : floor;
+  if (!excludes_least && !excludes_most) {
     return text("from ", number_text(least), " to ", number_text(most));
-  return text(excludes_least ? "above " : "at least ", number_text(least),
-              excludes_most ? " and below " : " and at most ", number_text(most));
+  }
+  return text(floor, excludes_most ? " and below " : " and at most ", number_text(most));
 }
 
 bool Choice::set(std::string_view text) const {

@@ -83,7 +83,7 @@ TEST(Sparsify, RefusesBadOptions) {
   EXPECT_TRUE(refuses(with({.epsilon = 0.5, .edges = 2}), "exactly one"));
   EXPECT_TRUE(refuses(with({.epsilon = NAN}), "epsilon"));
   EXPECT_TRUE(refuses(with({.epsilon = 1}), "epsilon"));
-  EXPECT_TRUE(refuses(with({.edges = -1}), "negative"));
+  EXPECT_TRUE(refuses(with({.edges = -1}), "edges must be at least 0"));
   EXPECT_TRUE(refuses(with({.edges = 2, .sampling = Sampling::uss}), "no features"));
 }
 

@@ -241,7 +241,7 @@ TEST(Delaunay, TakesEachGraphsCoordinatesInABatch) {
 
 TEST(Delaunay, RefusesMissingOrBadPoints) {
   EXPECT_TRUE(refuses([] { rewire_on_cpu(path(3).view(), DelaunayOptions{}); },
-                      "needs coordinates or features"));
+                      "needs coordinates or node features"));
   EXPECT_TRUE(refuses([] { triangulated({0, 0, 1, std::nan("")}); }, "node 1"));
   EXPECT_TRUE(refuses([] { triangulated({kInfinity, 0, 1, 1}); }, "node 0"));
 }

@@ -91,6 +91,8 @@ struct LanczosRuns {
   Buffer<double> spare;
   Buffer<LanczosStep> history;
   Lanczos state;
+  /// The host's copy of the steps that it has read.
+  std::vector<LanczosStep> seen;
 
   /// Uses `vectors` up.
   LanczosRuns(Space own, const Buffer<double>& vectors, Index runs, Index most_steps)
@@ -107,8 +109,12 @@ struct LanczosRuns {
     lanczos_step(space, state);
   }
   /// The steps so far, a row of runs for each.
-  [[nodiscard]] std::vector<LanczosStep> read() const {
-    return download(space.backend, history.slice(state.runs, state.steps * state.runs));
+  const std::vector<LanczosStep>& read() {
+    const Index known = std::ssize(seen);
+    const auto fresh = download(
+        space.backend, history.slice(state.runs + known, state.steps * state.runs - known));
+    seen.insert(seen.end(), fresh.begin(), fresh.end());
+    return seen;
   }
 };
 
