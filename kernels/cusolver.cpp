@@ -13,7 +13,7 @@
 namespace goku::cuda {
 namespace {
 
-using cuda::check;
+using cuda::check;  // NOLINT(misc-unused-using-decls): the overload below would hide it.
 
 constexpr cublasFillMode_t kLower = CUBLAS_FILL_MODE_LOWER;
 

@@ -1,13 +1,15 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_path(GOKU_SPECTRA_INCLUDE_DIR Spectra/SymEigsSolver.h REQUIRED)
+find_path(GOKU_AMD_INCLUDE_DIR amd.h PATH_SUFFIXES suitesparse REQUIRED)
+find_library(GOKU_AMD_LIBRARY amd REQUIRED)
 # Its shared library: the static one that Debian builds cannot go into a shared object.
 find_package(Qhull REQUIRED NO_MODULE)
 
 goku_module(core CPU input_checks.cpp options.cpp)
 goku_module(backend
   PORTABLE operations.cpp
-  CPU cpu/arrays.cpp cpu/backend.cpp cpu/grouping.cpp cpu/sort.cpp cpu/threads.cpp
+  CPU cpu/arrays.cpp cpu/backend.cpp cpu/grouping.cpp cpu/matrix_product.cpp cpu/sort.cpp cpu/threads.cpp
   CUDA cuda/grouping.cpp cuda/layouts.cpp)
 goku_module(graph
   PORTABLE adjacency.cpp blocks.cpp components.cpp edges.cpp forest.cpp input.cpp similarity.cpp
@@ -16,23 +18,26 @@ goku_module(linalg
   PORTABLE distributed.cpp laplacian.cpp refinement.cpp solver.cpp
     direct/elimination.cpp direct/selected_inverse.cpp
     eigen/eigenpairs.cpp eigen/fiedler_guide.cpp eigen/lobpcg.cpp eigen/small_components.cpp
-    multigrid/aggregation.cpp multigrid/hierarchy.cpp multigrid/spectral_gap.cpp)
+    multigrid/aggregation.cpp multigrid/hierarchy.cpp multigrid/spectral_gap.cpp
+  CPU direct/factor.cpp direct/factor_inverse.cpp direct/fronts.cpp direct/ordering.cpp
+    direct/substitution.cpp eigen/shift_invert.cpp)
 goku_module(analysis
   PORTABLE curvature/forman.cpp metrics/compare.cpp metrics/quadratic_form.cpp metrics/spectrum.cpp
     neighbours/neighbours.cpp neighbours/nn_descent.cpp neighbours/points.cpp
     resistance/edge_resistances.cpp resistance/gain_sketch.cpp resistance/pair_resistances.cpp
     resistance/projections.cpp resistance/sketch.cpp resistance/total_resistance.cpp
-  CPU curvature/forman_counter.cpp curvature/forman_tracker.cpp curvature/ollivier.cpp
-    curvature/transport.cpp)
+  CPU curvature/forman_by_hub.cpp curvature/forman_counter.cpp curvature/forman_tracker.cpp curvature/ollivier.cpp
+    curvature/transport.cpp
+  CUDA curvature/cuda/forman_by_edge.cpp)
 goku_module(sparsify
   PORTABLE likelihood.cpp sample.cpp sparsify.cpp uss.cpp
   CPU budget.cpp)
 # method.cpp comes last, after the methods that it calls.
 goku_module(rewire
-  PORTABLE complete.cpp edit.cpp expander.cpp fosr.cpp laser.cpp gtr/exact.cpp gtr/gtr.cpp gtr/sketched.cpp
+  PORTABLE complete.cpp edit.cpp expander.cpp fosr.cpp laser/laser.cpp gtr/exact.cpp gtr/gtr.cpp gtr/sketched.cpp
     goku/balance.cpp goku/densify.cpp goku/goku.cpp goku/pull.cpp goku/spread.cpp
     batch/batch.cpp batch/dense.cpp batch/rewire_batch.cpp rewiring.cpp method.cpp
-  CPU borf.cpp catalog.cpp sdrf.cpp warnings.cpp goku/budget.cpp
+  CPU borf.cpp catalog.cpp sdrf.cpp warnings.cpp goku/budget.cpp laser/local_orbits.cpp
     delaunay/delaunay.cpp delaunay/pca.cpp delaunay/triangulation.cpp)
 goku_module(api
   PORTABLE backend_calls.cpp
@@ -54,6 +59,8 @@ endfunction()
 
 # The tests build the first again under the sanitizers, with an arena that those can see into.
 goku_add_host_objects(goku_cpu ${cpu_units})
+target_include_directories(goku_cpu SYSTEM PRIVATE ${GOKU_AMD_INCLUDE_DIR})
+target_link_libraries(goku_cpu PRIVATE ${GOKU_AMD_LIBRARY})
 goku_add_host_objects(goku_arena backend/cpu/arena.cpp)
 goku_add_host_objects(goku_dense ${goku_dense_units} reference/dense.cpp)
 target_include_directories(goku_dense SYSTEM PRIVATE ${GOKU_SPECTRA_INCLUDE_DIR})
@@ -66,7 +73,7 @@ add_library(goku::goku ALIAS goku)
 goku_configure(goku)
 target_compile_features(goku PUBLIC cxx_std_20)
 target_include_directories(goku PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(goku PRIVATE OpenMP::OpenMP_CXX Qhull::qhull_r)
+target_link_libraries(goku PRIVATE OpenMP::OpenMP_CXX Qhull::qhull_r ${GOKU_AMD_LIBRARY})
 
 if(GOKU_CUDA)
   add_subdirectory(${PROJECT_SOURCE_DIR}/kernels ${PROJECT_BINARY_DIR}/kernels)

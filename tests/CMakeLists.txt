@@ -53,6 +53,8 @@ set(GOKU_DEVICE_TESTS
 
 # Tests of what only the CPU has, for host_test and sanitized_test.
 set(GOKU_CPU_METHOD_TESTS
+  backend/cpu/matrix_product_test.cpp
+  linalg/direct/factor_test.cpp
   rewire/borf_test.cpp
   rewire/delaunay_test.cpp
   rewire/sdrf_test.cpp)
@@ -104,7 +106,7 @@ add_executable(cpu_test support/cpu_platform.cpp)
 goku_use_backend(cpu_test cpu)
 target_link_libraries(cpu_test PRIVATE
   goku_cpu goku_arena goku_api_tests goku_internal_tests ${without_cuda})
-goku_add_suite(cpu_test cpu serial baseline avx2 avx512)
+goku_add_suite(cpu_test cpu serial iterative baseline avx2 avx512)
 
 add_executable(host_test ${host_sources} support/cpu_platform.cpp)
 goku_use_backend(host_test cpu)
@@ -121,9 +123,10 @@ target_compile_options(sanitized_test PRIVATE
   # The others would double the time to compile, and ASan reports most of what they would.
   -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
 target_link_options(sanitized_test PRIVATE -fsanitize=address,undefined)
-target_link_libraries(sanitized_test PRIVATE
+target_include_directories(sanitized_test SYSTEM PRIVATE ${GOKU_AMD_INCLUDE_DIR})
+target_link_libraries(sanitized_test PRIVATE ${GOKU_AMD_LIBRARY}
   goku_api_tests goku_internal_tests goku_cpu_method_tests ${without_cuda})
-goku_add_suite(sanitized_test sanitized baseline)
+goku_add_suite(sanitized_test sanitized serial iterative)
 
 if(GOKU_CUDA)
   add_subdirectory(gpu)

@@ -17,6 +17,8 @@ struct CompareOptions {
   /// A class for each node, in the same memory as the graphs. Null means no homophily.
   IndexPointer labels = nullptr;
   std::uint64_t seed = 0;
+  /// Take dense spectra only up to 500 nodes a component, and not up to 3,000, which takes seconds.
+  bool quick = false;
 };
 
 /// What is measured of each graph.

@@ -71,6 +71,9 @@ struct ContextOptions {
   /// Returning false ends the call with CancelledError; an exception passes through.
   /// The reference device never calls it.
   std::function<bool(const Progress&)> progress = nullptr;
+  /// Whether the CPU may factor a Laplacian where that is quicker. Without, it solves as a GPU
+  /// does, and so gives a GPU's results but for rounding.
+  bool direct = true;
 };
 
 /// A device with its threads, stream, memory and library handles. Make one and reuse it.

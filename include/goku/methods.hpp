@@ -64,7 +64,7 @@ struct GtrOptions {
   /// How many edges to add.
   std::int64_t steps = 10;
   /// Whether to score every pair, for at most 30,000 nodes, or only those that a sketch proposes.
-  /// The default is to score every pair up to 6,000 nodes.
+  /// The default is to score every pair up to 200 + 50·steps nodes, and at most 1,000.
   std::optional<bool> exact = std::nullopt;
   /// It matters only to the sketch.
   std::uint64_t seed = 0;

@@ -83,8 +83,7 @@ MethodOptions read_method(std::string_view name, const nb::dict& keywords) {
     const std::string_view word = nb::cast<std::string_view>(key);
     const bool implied = word == "seed" || ((word == "alpha" || word == "beta") && value.is_none());
     if (implied || std::ranges::count(options, word, &OptionInfo::name) > 0) continue;
-    const nb::dict known = as_keywords(*method);
-    const nb::object own = !known.empty() ? nb::str(", ").attr("join")(known) : nb::str("none");
+    const nb::object own = nb::str(", ").attr("join")(as_keywords(*method));
     const nb::str message =
         nb::str("method '{}' has no option {!r}; it has {}").format(name, key, own);
     throw nb::type_error(message.c_str());
@@ -173,7 +172,9 @@ void bind_rewire(nb::module_& module) {
   module.def(
       "method_options",
       [](std::string_view method, const nb::dict& options) {
-        return as_keywords(read_method(method, options));
+        const MethodOptions read = read_method(method, options);
+        check_method(read, true);
+        return as_keywords(read);
       },
       "method"_a, "options"_a);
   module.def(

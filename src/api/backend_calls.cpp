@@ -199,8 +199,10 @@ class BackendCalls final : public detail::Calls<M> {
   TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) override {
     Transfer<M> transfer(*backend_);
     const InputGraph input = transfer.read(graph);
-    auto total = measure_total(*backend_, make_system(*backend_, input.edges), options.error,
-                               kMaxCount, {options.seed, Purpose::probes});
+    auto total = measure_total(
+        *backend_,
+        make_system(*backend_, input.edges, options.error < 0.01 ? Demand::many : Demand::precise),
+        options.error, kMaxCount, {options.seed, Purpose::probes});
     total.warnings = input.warnings();
     return total;
   }
@@ -228,7 +230,8 @@ class BackendCalls final : public detail::Calls<M> {
     Transfer<M> transfer(*backend_);
     const InputGraph first = transfer.read(before);
     const InputGraph second = transfer.read(after);
-    const CompareOptions local{transfer.in(options.labels, before.nodes, "labels"), options.seed};
+    const CompareOptions local{transfer.in(options.labels, before.nodes, "labels"), options.seed,
+                               options.quick};
     Comparison out = GOKU_BACKEND::compare(*backend_, first.edges, second.edges, local);
     out.warnings = warnings_of_both(first.warnings(), second.warnings());
     return out;

@@ -55,7 +55,7 @@ detail::Calls<M>& calls_for(const Work& work, std::string_view label, const Cont
 }
 
 template <Memory M>
-const BasicPairsView<M>& checked(const BasicPairsView<M>& pairs) {
+BasicPairsView<M> checked(const BasicPairsView<M>& pairs) {
   check_range<Index>("the number of pairs", pairs.count, 0, kMaxCount);
   if (pairs.count > 0 && !(pairs.sources && pairs.targets)) {
     throw InputError(text("there are ", pairs.count, " pairs, but `sources` or `targets` is null"));

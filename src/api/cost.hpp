@@ -54,7 +54,7 @@ inline double of_method(Size size, const MethodOptions& options) {
     return of_edges(size, goku->method == Method::goku_features ? 25 : kRewire);
   }
   if (const auto* gtr = std::get_if<GtrOptions>(&options)) {
-    return gtr->exact.value_or(size.nodes <= kUsuallyExactGtr)
+    return gtr->exact.value_or(size.nodes <= double(usually_exact_gtr(gtr->steps)))
                ? 5e-11 * std::pow(size.nodes, 3)
                : of_edges(size, 0.6 * double(gtr->steps));
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/buffer.hpp"
+#include "core/huge_pages.hpp"
 #include "core/rows.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -65,8 +66,15 @@ Buffer<T> upload(Backend& backend, const T* values, Index count) {
 
 template <class T>
 std::vector<T> download(Backend& backend, const Buffer<T>& values) {
-  std::vector<T> out(values.size());
-  backend.copy_to_host(out.data(), values.data(), out.size() * sizeof(T));
+  std::vector<T> out;
+  out.reserve(values.size());
+  prefer_huge_pages(out.data(), values.size() * sizeof(T));
+  if constexpr (Backend::kDevice == Device::cpu) {
+    out.assign(values.data(), values.data() + values.size());
+  } else {
+    out.resize(values.size());
+    backend.copy_to_host(out.data(), values.data(), out.size() * sizeof(T));
+  }
   return out;
 }
 

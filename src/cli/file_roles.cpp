@@ -15,7 +15,7 @@ constexpr const char* kInputWeights = "the input graph's weights";
 }  // namespace
 
 FileRoles& FileRoles::reads(const Path& path, const std::string& role) {
-  if (path != "-") files_.push_back({path, role});
+  files_.push_back({path == "-" ? "/dev/stdin" : path, role});
   return *this;
 }
 

@@ -11,8 +11,9 @@ inline constexpr int kMaxThreads = 1024;
 inline constexpr double kLeastSketchError = 0.005;
 /// A graph of a batch takes the dense path up to here.
 inline constexpr int kMaxDenseNodes = 256;
-/// GTR scores every pair up to here, unless it is told otherwise.
-inline constexpr Index kUsuallyExactGtr = 6000;
+/// GTR scores every pair up to this many nodes, unless it is told otherwise. About there, its
+/// sketch becomes the quicker.
+constexpr Index usually_exact_gtr(Index steps) { return steps < 16 ? 200 + 50 * steps : 1000; }
 /// A component's whole spectrum is computed densely up to here.
 inline constexpr Index kMaxExactSpectrum = 3000;
 

@@ -42,6 +42,14 @@ class MemoryPlan {
     if (bytes > spare_bytes_) require(work, limit_ - spare_bytes_ + bytes);
   }
 
+  [[nodiscard]] bool has_spare(double bytes) const { return !enforced_ || bytes <= spare_bytes_; }
+
+  /// The most that a sparse factor may take. It leaves a direct solver room for its fewer panels.
+  [[nodiscard]] double factor_bytes(Index nodes, Index edges) const {
+    const double in_proportion = kPerEdge * double(edges) + 400 * double(nodes);
+    return smaller(larger(2 * kMostWorkspace, in_proportion), spare_bytes_ / 2);
+  }
+
   /// The most that a row of one of a solver's panels may take.
   [[nodiscard]] double panel_row_bytes() const { return panel_row_bytes_; }
   /// The most that a library's workspace should take. It has the room of the panels, which are

@@ -18,7 +18,7 @@ constexpr double kReach = std::is_same_v<T, float> ? 1e-4 : 1e-10;
 /// Four rounds in fp32 reach any tolerance. The others are for weights that slow them.
 constexpr int kMaxRefinements = 10;
 
-/// Some columns of the caller's b, each divided by its largest entry, so that no square overflows.
+/// Some columns of the caller's b, each divided by its size, so that no square overflows.
 template <int W>
 struct Columns {
   Panel<double, W> b;
@@ -27,29 +27,43 @@ struct Columns {
 
 template <int W>
 Columns<W> read_columns(Backend& backend, const MatrixView& b, Index first) {
-  const auto most = filled<Key>(backend, W, 0);
   const auto cells = allocate_panel<double, W>(backend, b.rows);
-  for_each(backend, b.rows * W, [=] GOKU_DEVICE(Index cell) {
-    const Index column = first + cell % W;
-    cells.cells[cell] = column < b.columns ? b.values[cell / W * b.columns + column] : 0;
-    atomic_max(most[cell % W], ordered_bits(std::abs(cells.cells[cell])));
+  const auto scale = allocate<double>(backend, W);
+  const int width = int(smaller<Index>(W, b.columns - first));
+  for_each(backend, b.rows, [=] GOKU_DEVICE(Index u) {
+    for (int c = 0; c < W; ++c) cells(u, c) = c < width ? b.values[u * b.columns + first + c] : 0;
   });
-  const auto scale = tabulate<double>(backend, W, [=] GOKU_DEVICE(Index c) {
-    return most[c] > 0 ? from_ordered_bits(most[c]) : 1;
-  });
-  for_cells<W>(backend, b.rows, [=] GOKU_DEVICE(Index u, int c) { cells(u, c) /= scale[c]; });
+  // The second sum is finite if all of its terms are.
+  sum_columns<W>(
+      backend, b.rows,
+      [=] GOKU_DEVICE(Index u, int c) {
+        return Sums{std::abs(cells(u, c)), 0x1p-40 * std::abs(cells(u, c))};
+      },
+      [=] GOKU_DEVICE(int c, Sums total) {
+        scale[c] = total.first < 1e300 ? larger(total.first, DBL_MIN) : total.second;
+      });
+  if (!std::ranges::all_of(download(backend, scale),
+                           [](double size) { return std::isfinite(size); })) {
+    const Index bad = find_first(backend, b.rows * b.columns, [=] GOKU_DEVICE(Index cell) {
+      return !(std::abs(b.values[cell]) <= DBL_MAX);
+    });
+    refuse_right_hand_side(bad / b.columns, bad % b.columns);
+  }
   return {cells, scale};
 }
 
-/// Refuses a column whose sum on a component is above `slack` of its size there; centres the rest.
+/// Scales and centres the columns, and returns each one's ‖b‖². It refuses one whose sum on a
+/// component is above `slack` of its size there.
 template <int W>
-void centre(Backend& backend, const Components& components, const Columns<W>& columns, Index first,
-            double slack) {
+std::vector<Sums> centre(Backend& backend, const Components& components, const Columns<W>& columns,
+                         Index first, double slack) {
   const auto b = columns.b;
-  const auto mean =
-      mean_by_component<W>(backend, components, [=] GOKU_DEVICE(Id u, int c) { return b(u, c); });
+  const auto scale = columns.scale;
+  const auto unit = tabulate<double>(backend, W, [=] GOKU_DEVICE(Index c) { return 1 / scale[c]; });
+  const auto mean = mean_by_component<W>(
+      backend, components, [=] GOKU_DEVICE(Id u, int c) { return b(u, c) * unit[c]; });
   const auto size = mean_by_component<W>(
-      backend, components, [=] GOKU_DEVICE(Id u, int c) { return std::abs(b(u, c)); });
+      backend, components, [=] GOKU_DEVICE(Id u, int c) { return std::abs(b(u, c)) * unit[c]; });
   const Index bad = find_first(backend, mean.cells.size(), [=] GOKU_DEVICE(Index cell) {
     return std::abs(mean.cells[cell]) > slack * size.cells[cell];
   });
@@ -61,7 +75,14 @@ void centre(Backend& backend, const Components& components, const Columns<W>& co
         fetch(backend, mean.cells, bad) * double(nodes) * fetch(backend, columns.scale, bad % W));
   }
   const auto of = components.of;
-  for_cells<W>(backend, b.rows(), [=] GOKU_DEVICE(Index u, int c) { b(u, c) -= mean(of[u], c); });
+  const auto out = allocate<Sums>(backend, W);
+  sum_columns<W>(
+      backend, b.rows(),
+      [=] GOKU_DEVICE(Index u, int c) {
+        return Sums{square(b(u, c) = b(u, c) * unit[c] - mean(of[u], c))};
+      },
+      [=] GOKU_DEVICE(int c, Sums total) { out[c] = total; });
+  return download(backend, out);
 }
 
 /// Sets r = b − Lx. Returns ‖r‖² and ‖Dx‖² for each column.
@@ -73,7 +94,8 @@ std::vector<Sums> find_residual(Backend& backend, const System& system, const Pa
   multiply(
       backend, system.matrix, x,
       [=] GOKU_DEVICE(Index u, int c, double lx) {
-        const double degree = inverse_degree[u] > 0 ? 1 / inverse_degree[u] : 0;
+        const double degree =
+            1 / larger(inverse_degree[u], DBL_MIN);  // An isolated node has x = 0.
         r(u, c) = b(u, c) - lx;
         return Sums{square(r(u, c)), square(degree * x(u, c))};
       },
@@ -93,33 +115,50 @@ std::vector<Sums> dots(Backend& backend, const Panel<double, W>& x, const Panel<
   return download(backend, out);
 }
 
-/// x += L⁺r, until column c's residual is under target[c]. A target of 0 leaves the column alone.
+/// x += L⁺r, or x = L⁺r at first, until column c's residual is under target[c]. A target of 0
+/// leaves the column alone.
 template <class T, int W>
 int correct(Backend& backend, const Components& components, PanelSolver<T, W>& solver,
             const Panel<double, W>& r, const std::vector<double>& targets,
-            const Panel<double, W>& x) {
+            const Panel<double, W>& x, bool is_first) {
   const auto target = upload(backend, targets.data(), W);
   const auto gain = tabulate<double>(
       backend, W, [=] GOKU_DEVICE(Index c) { return target[c] > 0 ? 1 / target[c] : 0; });
-  set_b(backend, components, r, [=] GOKU_DEVICE(int c) { return gain[c]; }, solver);
+  const auto b = solver.b();
+  if (is_first) {  // It has just been centred.
+    for_cells<W>(backend, r.rows(),
+                 [=] GOKU_DEVICE(Index u, int c) { b(u, c) = T(r(u, c) * gain[c]); });
+  } else {
+    set_b(backend, components, r, [=] GOKU_DEVICE(int c) { return gain[c]; }, solver);
+  }
   const int iterations = solver.solve({Tolerance::residual, 1});
   const auto step = solver.x();
   const auto mean = mean_by_component<W>(backend, components,
                                          [=] GOKU_DEVICE(Id u, int c) { return step(u, c); });
   const auto of = components.of;
-  for_cells<W>(backend, r.rows(), [=] GOKU_DEVICE(Index u, int c) {
-    x(u, c) += (step(u, c) - mean(of[u], c)) * target[c];
-  });
+  const auto change = [=]
+      GOKU_DEVICE(Index u, int c) { return (step(u, c) - mean(of[u], c)) * target[c]; };
+  if (is_first) {
+    for_cells<W>(backend, r.rows(), [=] GOKU_DEVICE(Index u, int c) { x(u, c) = change(u, c); });
+  } else {
+    for_cells<W>(backend, r.rows(), [=] GOKU_DEVICE(Index u, int c) { x(u, c) += change(u, c); });
+  }
   return iterations;
 }
 
 /// Solves in T, and corrects by the true residual in fp64. Returns x, and adds to `out`'s figures.
 template <class T, int W>
 Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W>& solver,
-                        const Panel<double, W>& b, double tolerance, Solved& out) {
-  const Panel<double, W> x{filled(backend, b.cells.size(), 0.0)};
-  const Panel<double, W> r{copy(backend, b.cells)};
-  const std::vector<Sums> start = dots(backend, b, b, b);
+                        const Panel<double, W>& b, const std::vector<Sums>& start, double tolerance,
+                        Solved& out) {
+  const auto x = allocate_panel<double, W>(backend, b.rows());
+  // The solver's x is free from one round's end until the next has read r.
+  Panel<double, W> r;
+  if constexpr (std::is_same_v<T, double>) {
+    r = {solver.x().panel.cells.slice(0, b.cells.size())};
+  } else {
+    r = allocate_panel<double, W>(backend, b.rows());
+  }
   std::vector<Sums> now = start;
   for (int round = 0, iterations = 0; round <= kMaxRefinements; ++round) {
     std::vector<double> targets(W);
@@ -134,6 +173,7 @@ Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W
       if (!std::isfinite(residual)) fail_on_weights("a Laplacian solve overflowed");
     }
     if (std::ranges::max(targets) == 0) {
+      if (round == 0) fill(backend, x.cells, 0.0);
       // A wrong x, if large enough, is at its floor too; but it has xᵀLx ≠ xᵀb.
       for (const Sums dot : worst > tolerance ? dots(backend, x, r, b) : std::vector<Sums>()) {
         if (!(std::abs(dot.first) <= larger(tolerance, 1e-6) * dot.second)) {
@@ -144,7 +184,8 @@ Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W
       out.residual = larger(out.residual, worst);
       return x;
     }
-    iterations += correct(backend, system.components, solver, r, targets, x);
+    iterations +=
+        correct(backend, system.components, solver, round == 0 ? b : r, targets, x, round == 0);
     now = find_residual(backend, system, b, x, r);
   }
   fail_on_weights("a Laplacian solve did not reach its tolerance");
@@ -159,15 +200,22 @@ void solve_range(Backend& backend, const System& system, const MatrixView& b, In
   const auto cells = out.x;
   for (; first < last; first += W) {
     const Columns<W> columns = read_columns<W>(backend, b, first);
-    centre(backend, system.components, columns, first, balance_slack(b, tolerance));
-    const auto x = refine(backend, system, solver, columns.b, tolerance, out);
-    const Index overflow = find_first(backend, x.cells.size(), [=] GOKU_DEVICE(Index cell) {
-      const Index column = first + cell % W;
-      const double value = x.cells[cell] * columns.scale[cell % W];
-      if (column < last) cells[cell / W * b.columns + column] = value;
-      return !(std::abs(value) <= DBL_MAX);
+    const auto start =
+        centre(backend, system.components, columns, first, balance_slack(b, tolerance));
+    const auto x = refine(backend, system, solver, columns.b, start, tolerance, out);
+    const int width = int(smaller<Index>(W, last - first));
+    const Index overflow = find_first(backend, x.rows(), [=] GOKU_DEVICE(Index u) {
+      double* to = &cells[u * b.columns + first];
+      int bad = 0;
+      for (int c = 0; c < width; ++c)
+        bad |= int(!(std::abs(to[c] = x(u, c) * columns.scale[c]) <= DBL_MAX));
+      return bad != 0;
     });
-    if (overflow < x.cells.size()) refuse_overflow(first + overflow % W);
+    if (overflow == x.rows()) continue;
+    const auto row = download(backend, cells.slice(overflow * b.columns + first, width));
+    refuse_overflow(
+        first +
+        (std::ranges::find_if_not(row, [](double v) { return std::isfinite(v); }) - row.begin()));
   }
 }
 
@@ -176,13 +224,7 @@ void solve_range(Backend& backend, const System& system, const MatrixView& b, In
 Solved solve_checked(Backend& backend, const System& system, const MatrixView& b,
                      double tolerance) {
   backend.progress.enter("solve");
-  const Index cells = b.rows * b.columns;
-  const Index bad = find_first(backend, cells, [=] GOKU_DEVICE(Index cell) {
-    return !(std::abs(b.values[cell]) <= DBL_MAX);
-  });
-  if (bad < cells) refuse_right_hand_side(bad / b.columns, bad % b.columns);
-
-  Solved out{allocate<double>(backend, cells)};
+  Solved out{allocate<double>(backend, b.rows * b.columns)};
   // A panel costs about as much as three single columns.
   const Index in_panels = b.columns % 16 < 3 ? b.columns / 16 * 16 : b.columns;
   in_fastest_precision(system.hierarchy, [&](auto zero) {

@@ -63,9 +63,11 @@ void by_columns(Backend& backend, const PanelSolver<double, 1>& single, const Pa
 
 template <class T, int W>
 PanelSolver<T, W>::PanelSolver(Backend& backend, const Hierarchy& hierarchy)
-    : backend_(backend), b_{{}, hierarchy.position()}, x_{{}, hierarchy.position()} {
+    : backend_(backend), b_{{}, hierarchy.position}, x_{{}, hierarchy.position} {
   if (W == 16 && W * sizeof(T) > hierarchy.panel_row_bytes) {
     single_ = std::make_shared<PanelSolver<double, 1>>(backend, hierarchy);
+  }
+  if (factor_ = hierarchy.factor; single_ || factor_) {
     b_.panel = allocate_panel<T, W>(backend, b_.position.size());
     x_.panel = allocate_panel<T, W>(backend, x_.position.size());
     return;
@@ -86,6 +88,12 @@ int PanelSolver<T, W>::solve(Tolerance tolerance) {
                [&] { most = larger(most, single_->solve(tolerance)); });
     return most;
   }
+  if constexpr (kCanFactor && std::is_same_v<T, double>) {
+    if (factor_) {
+      substitute(backend_, *factor_, b_.panel, x_.panel);
+      return 0;
+    }
+  }
   const Level& level = work_->hierarchy.levels.front();
   const CgState<T, W>& state = work_->levels.front();
   reduce(backend_, level.reduction, state.b);
@@ -98,6 +106,10 @@ int PanelSolver<T, W>::solve(Tolerance tolerance) {
 
 template <class T, int W>
 void PanelSolver<T, W>::approximate() {
+  if (factor_) {
+    solve({Tolerance::energy, 0});
+    return;
+  }
   if (single_)
     return by_columns(backend_, *single_, b_.panel, x_.panel, [&] { single_->approximate(); });
   const Level& level = work_->hierarchy.levels.front();

@@ -53,7 +53,8 @@ class PanelSolver {
   Backend& backend_;
   NodePanel<T, W> b_;
   NodePanel<T, W> x_;
-  /// One of these two is set: the second where memory is short.
+  /// The last serves where memory is short.
+  std::shared_ptr<const Factor> factor_;
   std::shared_ptr<Workspace<T, W>> work_;
   std::shared_ptr<PanelSolver<double, 1>> single_;
 };
@@ -61,7 +62,7 @@ class PanelSolver {
 /// Calls attempt(T{}) with T = float where the weights allow, and with double if that fails.
 template <class Attempt>
 auto in_fastest_precision(const Hierarchy& hierarchy, const Attempt& attempt) {
-  if (hierarchy.suits_fp32) {
+  if (hierarchy.suits_fp32 && !hierarchy.factor) {
     try {
       return attempt(float{});
     } catch (const ConvergenceError&) {  // NOLINT(bugprone-empty-catch): fp64 follows.

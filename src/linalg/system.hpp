@@ -14,10 +14,10 @@ struct System {
   Hierarchy hierarchy;
 };
 
-inline System make_system(Backend& backend, const Edges& edges) {
+inline System make_system(Backend& backend, const Edges& edges, Demand demand = Demand::precise) {
   const Laplacian whole = make_laplacian(backend, edges, false);
   return {edges, find_components(backend, edges), whole.as<double>(),
-          build_hierarchy(backend, edges, Demand::precise, &whole)};
+          build_hierarchy(backend, edges, demand, &whole)};
 }
 
 /// Sets the solver's b to r times scale(column). It takes out each component's mean, which is only

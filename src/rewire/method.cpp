@@ -42,7 +42,7 @@ void measure(Backend& backend, const Edges& input, Key seed, Rewiring& result) {
   backend.progress.enter("verify");
   const Components components = find_components(backend, input);
   const Random probes{seed, Purpose::probes};
-  ResistanceProbes before(backend, input, components, probes);
+  ResistanceProbes before(backend, input, components, probes, std::nullopt, Demand::rough);
   ResistanceProbes after(backend, result.edges,
                          components_after(backend, components, result.edges, result.report),
                          probes);

@@ -180,7 +180,11 @@ TEST(LargeComparison, EstimatesWhatClosedFormsGive) {
   EXPECT_TRUE(near({found.quadratic_form_min, found.quadratic_form_max}, {1, w}, 1e-3));
   EXPECT_TRUE(near(found.before.eigenvalue, before[0], 1e-6));
   const TotalResistance& resistance = found.before.total_resistance;
-  EXPECT_LE(std::abs(resistance.value - total), 4 * resistance.standard_error);
+  EXPECT_TRUE(resistance.exact);
+  EXPECT_TRUE(near(resistance.value, total, 1e-10));
+  const TotalResistance probed =
+      total_resistance(make_context(iterative_options()), grid(side, side).view());
+  EXPECT_LE(std::abs(probed.value - total), 4 * probed.standard_error);
 }
 
 }  // namespace

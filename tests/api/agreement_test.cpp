@@ -13,7 +13,7 @@ namespace {
 /// Both draw the same random numbers, so their f and R differ by only the solves' rounding and
 /// last iterations. On these graphs that flips no choice of an edge.
 void expect_agreement(const GraphView& graph, const ContextOptions& other) {
-  const Rewired actual = rewire(make_context(), graph);
+  const Rewired actual = rewire(make_context(iterative_options()), graph);
   const Rewired expected = rewire(Context(other), graph);
   ASSERT_FALSE(expected.report.unchanged);
   EXPECT_EQ(actual.report.draws, expected.report.draws);
@@ -26,12 +26,13 @@ void expect_agreement(const GraphView& graph, const ContextOptions& other) {
 
 TEST(Agreement, WithTheCpuOnTexas) {
   GOKU_REQUIRE_DATA();
-  expect_agreement(load("nodes/texas").view(), {.device = Device::cpu, .threads = 2});
+  expect_agreement(load("nodes/texas").view(),
+                   {.device = Device::cpu, .threads = 2, .direct = false});
 }
 
 TEST(Agreement, WithTheCpuOnAGeneratedGraph) {
   expect_agreement(generate::block_model(300, 3, 750, 0.05, 8, 1).view(),
-                   {.device = Device::cpu, .threads = 2});
+                   {.device = Device::cpu, .threads = 2, .direct = false});
 }
 
 TEST(Agreement, BetweenTheTwoSparseProducts) {

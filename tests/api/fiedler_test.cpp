@@ -48,6 +48,32 @@ TEST(Fiedler, FindsEveryCopyAcrossBlocks) {
   }
 }
 
+TEST(Fiedler, FindsManyPairsOfAPathInAboutAStepEach) {
+  if (context_options().device != Device::cpu || !context_options().direct)
+    GTEST_SKIP() << "it needs a factor";
+  const Id n = scaled(5000, 600);
+  const Eigenpairs pairs = fiedler(make_context(), path(n).view(), {.count = 40});
+  std::vector<double> expected;
+  for (int k = 1; k <= 40; ++k)
+    expected.push_back(square(2 * std::sin(k * std::acos(-1.0) / (2 * n))));
+  EXPECT_TRUE(near(pairs.eigenvalues, expected, 1e-6));
+  EXPECT_TRUE(are_eigenpairs(path(n).view(), pairs, false, 2e-6));
+  EXPECT_LE(pairs.iterations, 40);
+}
+
+TEST(Fiedler, ReachesAPairFarAboveACluster) {
+  // The cliques move as masses of 10 on a star of faint springs.
+  TestGraph graph = side_by_side(std::vector(scaled(10, 4), clique(10)));
+  const Id count = graph.nodes / 10;
+  for (Id k = 1; k < count; ++k) graph.add(0, 10 * k, 1e-12);
+  std::vector expected(count, 1e-13);
+  expected[count - 2] *= count;
+  expected.back() = 10;
+  EXPECT_TRUE(
+      near(fiedler(make_context(), graph.view(), {.count = count, .tolerance = 1e-8}).eigenvalues,
+           expected, 1e-8));
+}
+
 TEST(Fiedler, MergesThePairsOfLargeComponents) {
   const TestGraph graph =
       shuffled(side_by_side({path(70), path(3), cycle(90), path(1), path(66)}), 1);

@@ -45,7 +45,15 @@ TEST(ProgressCallback, CancelsAnyCallAndLeavesTheContextUsable) {
       [&] { compare(context, view, view); },
       [&] { return LaplacianSolver(context, view).solve(b.view()); }};
   for (const auto& call : calls) {
-    for (const int patience : {1, scaled(12, 4)}) {
+    // The direct path has only a few steps, and the last of them can be cancelled too.
+    int last = scaled(12, 4);
+    if (options.device == Device::cpu && options.direct) {
+      calls_left = 0;
+      call();
+      last = -calls_left;
+      EXPECT_GT(last, 3);
+    }
+    for (const int patience : {1, last}) {
       calls_left = patience;
       EXPECT_TRUE(refuses<CancelledError>(call, "cancelled"));
       EXPECT_EQ(calls_left, 0);

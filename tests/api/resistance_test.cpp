@@ -56,7 +56,7 @@ TEST(Resistance, MeetsAndReportsTheErrorAskedFor) {
     const auto expected = effective_resistance(reference_context(), graph.view()).values;
     for (const double error : is_slow() ? std::vector{0.15} : std::vector{0.15, 0.05, 0.02}) {
       const Resistances found =
-          effective_resistance(make_context(), graph.view(), {.error = error});
+          effective_resistance(make_context(iterative_options()), graph.view(), {.error = error});
       const double actual = rms_relative_error(found.values, expected);
       EXPECT_GT(found.projections, 0);
       EXPECT_LE(actual, error);
@@ -83,7 +83,8 @@ TEST(Resistance, TotalIsWithinItsStandardError) {
   const TestGraph graph = side_by_side({random_connected(n, Index{4} * n, 1), path(1), cycle(5)});
   const double expected = reference::total_resistance(graph.view());
   const double error = is_slow() ? 0.2 : 0.03;
-  const TotalResistance found = total_resistance(make_context(), graph.view(), {.error = error});
+  const TotalResistance found =
+      total_resistance(make_context(iterative_options()), graph.view(), {.error = error});
   EXPECT_FALSE(found.exact);
   EXPECT_LE(found.standard_error, error * found.value);
   EXPECT_LE(std::abs(found.value - expected), 4 * found.standard_error);

@@ -55,7 +55,9 @@ TEST(Solver, NarrowsItsPanelsToFitOrRefuses) {
   const Solution found = LaplacianSolver(Context(options), graph.view()).solve(b.view(), {1e-4});
   EXPECT_LE(true_residual(graph.view(), b, found.x), 1e-4);
   if (!is_slow()) {
-    const auto expected = effective_resistance(make_context(), graph.view()).values;
+    options.direct = false;
+    const auto expected =
+        effective_resistance(make_context(iterative_options()), graph.view()).values;
     EXPECT_TRUE(near(effective_resistance(Context(options), graph.view()).values, expected, 5e-3));
   }
   --options.memory_limit;

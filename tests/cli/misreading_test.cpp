@@ -36,6 +36,12 @@ class Misreading : public CommandTest {
   }
 };
 
+TEST_F(Misreading, PandasDefaultHeaderIsNoEdge) {
+  write("d.csv", ",0,1\n0,5,6\n1,6,7\n");
+  expect_refusal("info d.csv", 1, "--columns");
+  expect_graph("d.csv --columns 2,3", 3, 1);
+}
+
 TEST_F(Misreading, UnweightedDoesNotTakeTheFirstTwoColumnsOfAnything) {
   expect_refusal("info ring.sif --unweighted", 1, "--columns");
   expect_graph("ring.sif --columns 1,3", 5, 1.381966);
@@ -95,7 +101,7 @@ TEST_F(Misreading, ANameIsOneInEveryUnicodeForm) {
 TEST_F(Misreading, AMissingValueIsNoNodeAndNoLabel) {
   write("pair.txt", "1 2\n");
   for (const std::string word : {"N/A", "NULL", "None", "NA", "nan", "#N/A"}) {
-    write("g.csv", "ann," + word + "\nbob," + word + "\n");
+    write("g.csv", ("ann," + word).append("\nbob,").append(word).append("\n"));
     expect_refusal("info g.csv", 1, "missing value");
     EXPECT_EQ(goku_json("info g.csv --names").at("nodes"), 3);
     write("labels.txt", "cat\n" + word + "\n");

@@ -35,6 +35,7 @@ TEST_F(Overwriting, AGraphIsReplacedOnlyByAGraph) {
   write("h.mtx", pattern_mtx("3 3 2\n1 2\n2 3\n"));
   expect_kept("h.mtx", "curvature h.mtx -o h.mtx", "named as both");
   expect_kept("h.mtx", "resistance h.mtx -o h.mtx", "named as both");
+  expect_kept("h.mtx", "resistance - -o h.mtx < h.mtx", "named as both");
   goku_json("rewire g.txt -o s.npy");
   expect_kept("s.npy", "fiedler s.npy -o s.npy", "named as both");
   expect_kept("s.weights.npy", "fiedler s.npy -o s.weights.npy", "named as both");

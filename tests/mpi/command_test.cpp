@@ -120,7 +120,7 @@ TEST_F(MpiCommand, EndsWithNoOutputWhenARankIsKilled) {
   const auto names = file_names();
   for (const std::string rank : {"0", "1"}) {
     const Outcome outcome = mpirun("-n 2 sh rank.sh " + rank + kProgram +
-                                   "resistance grid.mtx --error 0.001 -o out.mtx");
+                                   "resistance grid.mtx --error 0.001 --no-direct -o out.mtx");
     EXPECT_NE(outcome.status, 0);
     EXPECT_THAT(outcome.err + outcome.out, HasSubstr("process rank " + rank));
     EXPECT_EQ(file_names(), names);

@@ -9,7 +9,8 @@ namespace {
 
 class OnRanks : public testing::Test {
  protected:
-  ContextOptions options{.device = Device::cpu, .threads = 1};
+  // Ranks share sketches, and a factor would need none.
+  ContextOptions options{.device = Device::cpu, .threads = 1, .direct = false};
   mpi::Group group{MPI_COMM_WORLD};
   Context shared = group.context(options);
   Context alone{options};
@@ -36,6 +37,13 @@ TEST_F(OnRanks, AGraphGetsWhatItDoesAlone) {
     EXPECT_EQ(group.run([&] { return total_resistance(shared, view); }).value,
               total_resistance(alone, view).value);
   }
+}
+
+TEST_F(OnRanks, EachGetsAFactorsExactResistances) {
+  options.direct = true;
+  const Context context = group.context(options);
+  const auto found = group.run([&] { return effective_resistance(context, cycle(300).view()); });
+  EXPECT_TRUE(near(found.values, std::vector(300, 299.0 / 300), 1e-12));
 }
 
 TEST_F(OnRanks, EachSolvesOnlyItsShare) {

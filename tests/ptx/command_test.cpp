@@ -22,7 +22,7 @@ class PtxCommand : public CommandTest {
     const auto run = [&](const std::string& device) {
       std::string line = arguments;
       if (const auto at = line.find("{}"); at != std::string::npos) line.replace(at, 2, device);
-      const nlohmann::json summary = goku_json(line + " --device " + device);
+      const nlohmann::json summary = goku_json(line + " --no-direct --device " + device);
       EXPECT_EQ(summary.at("device"), device);
       return summary;
     };
@@ -79,7 +79,8 @@ TEST_F(PtxCommand, AgreesWithTheCpuInEachTool) {
   const auto values = [&](const std::string& name) {
     const std::string bytes = contents(name);
     std::vector<double> numbers(2708);
-    std::memcpy(numbers.data(), bytes.data() + bytes.size() - 2708 * 8, 2708 * 8);
+    std::memcpy(numbers.data(), bytes.data() + bytes.size() - 2708 * sizeof(double),
+                2708 * sizeof(double));
     return numbers;
   };
   const auto b = values("b.npy");

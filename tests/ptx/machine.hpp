@@ -48,8 +48,10 @@ Counts& counts();
 /// Prints the fault with the place where it happened, and aborts.
 [[noreturn]] void report_fault(const std::string& message);
 
+/// By value, since references would keep the hot paths' variables in memory.
 template <class... Parts>
-[[noreturn, gnu::cold, gnu::noinline]] void fault(Parts... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fault(
+    Parts... parts) {  // NOLINT(performance-unnecessary-value-param)
   report_fault(text(parts...));
 }
 

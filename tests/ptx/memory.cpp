@@ -13,6 +13,7 @@ constexpr int kOffsetBits = 36;
 constexpr Address kMiddle = Address{1} << (kOffsetBits - 1);
 constexpr Address kFirstGlobal = Address{2} << 61;
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 std::deque<Region>& regions = *new std::deque<Region>;
 std::int64_t in_use = 0;
 

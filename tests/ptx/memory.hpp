@@ -32,7 +32,7 @@ enum class Use { read, write };
 /// An allocation, or a block's shared memory.
 class Region {
  public:
-  Region(Address start, std::size_t bytes);
+  Region(Address first, std::size_t bytes);
 
   /// The host's place for these bytes. It checks their bounds, and the order of streams.
   std::byte* locate(Address address, std::size_t bytes, Use use) {

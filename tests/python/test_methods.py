@@ -96,7 +96,9 @@ def test_methods_that_replace_the_edges():
     assert goku.rewire(karate(), method="expander").edges_after == 54
     assert_equal(goku.rewire(karate(), method="complete").graph, clique(34))
     for points in (POINTS, np.asfortranarray(POINTS, np.float32), torch.tensor(POINTS)):
-        result = goku.rewire(path(5), method="delaunay", coordinates=points)
+        # The sixth point has no edge in the input.
+        with pytest.warns(goku.GokuWarning, match="from 2 to 1"):
+            result = goku.rewire(path(5), method="delaunay", coordinates=points)
         assert_equal(result.graph, TRIANGULATION)
     with pytest.warns(goku.GokuWarning, match="PCA"):
         assert_equal(goku.rewire(path(6), method="delaunay", features=POINTS).graph, TRIANGULATION)
@@ -113,11 +115,11 @@ def test_the_resistance_guide():
 @pytest.mark.parametrize(
     ("options", "error", "message"),
     [
-        ({"guide": "random"}, goku.InputError, "choose from fiedler, resistance"),
+        ({"guide": "random"}, goku.InputError, "choose fiedler or resistance"),
         ({"guide": 1}, TypeError, "guide must be a string"),
         ({"method": "gtr", "alpha": 2}, TypeError, "no option 'alpha'; it has steps, exact"),
         ({"method": "gtr", "start": [1]}, TypeError, "no option 'start'"),
-        ({"method": "expander", "steps": 2}, TypeError, "it has none"),
+        ({"method": "expander", "steps": 2}, TypeError, "it has verify$"),
         ({"method": "gtr", "weights": [2] * 4}, goku.InputError, "unweighted"),
         ({"method": "complete", "max_edges": 2}, goku.InputError, "3 edges"),
         ({"method": "laser", "density": np.nan}, goku.InputError, "density"),
@@ -129,7 +131,7 @@ def test_the_resistance_guide():
         ),
         ({"method": "fosr", "start": [1, 2, np.nan]}, goku.InputError, "start"),
         ({"method": "fosr", "start": 1}, goku.InputError, r"shape \(nodes,\)"),
-        ({"method": "delaunay"}, goku.InputError, "coordinates or features"),
+        ({"method": "delaunay"}, goku.InputError, "coordinates or node features"),
         ({"method": "delaunay", "coordinates": np.eye(3)}, goku.InputError, r"\(nodes, 2\)"),
         ({"method": "delaunay", "coordinates": "pos"}, goku.InputError, "array"),
         ({"method": "delaunay", "coordinates": "umap"}, goku.InputError, "needs features"),
@@ -216,7 +218,7 @@ def test_curvature(kind, known, total):
 
 
 def test_curvature_refuses_what_it_cannot_do():
-    with pytest.raises(goku.InputError, match="choose from forman, forman-code, ollivier"):
+    with pytest.raises(goku.InputError, match="choose forman, forman-code or ollivier"):
         goku.curvature(path(3), kind="ricci")
     with pytest.raises(goku.InputError, match="unweighted"):
         goku.curvature(path(3), [2] * 4)

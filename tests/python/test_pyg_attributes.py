@@ -69,7 +69,9 @@ def assert_nothing_lost(out, data):
 @pytest.mark.parametrize("method", ["goku", "goku-sparsify", "fosr", "borf", "expander"])
 def test_random_data_loses_nothing_alone_or_in_a_batch(method):
     random = np.random.default_rng(14)
-    transform = Rewire(method, fill_value={"edge_attr": -7})
+    # By default BORF would remove all of so few edges.
+    options = {"removals": 1} if method == "borf" else {}
+    transform = Rewire(method, fill_value={"edge_attr": -7}, **options)
     graphs = [random_data(random, 1 if method in ("fosr", "borf") else 3) for _ in range(40)]
     together = transform(Batch.from_data_list(graphs)).to_data_list()
     for data, in_batch in zip(graphs, together, strict=True):

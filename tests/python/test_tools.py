@@ -148,9 +148,14 @@ def test_total_resistance_is_exact_or_within_its_standard_error():
     exact = goku.total_resistance(path(50), error=0)
     assert exact.exact and exact.standard_error == 0
     assert_close(exact.value, (50**3 - 50) / 6)
-    rough = goku.total_resistance(grid(30))
+    # An expander has no cheap factor.
+    nodes = np.arange(4000).reshape(4, -1) % 1000
+    tangle = np.array([nodes.ravel(), np.random.default_rng(0).permuted(nodes, axis=1).ravel()])
+    tangle = np.unique(np.sort(tangle[:, tangle[0] != tangle[1]], axis=0), axis=1)
+    tangle = np.hstack([tangle, tangle[::-1]])
+    rough = goku.total_resistance(tangle)
     assert not rough.exact and 0 < rough.standard_error <= 0.05 * rough.value
-    assert_close(rough.value, total_resistance(grid(30)), atol=4 * rough.standard_error)
+    assert_close(rough.value, total_resistance(tangle), atol=4 * rough.standard_error)
 
 
 def test_likelihood_of_keeping_one_of_two_like_edges():

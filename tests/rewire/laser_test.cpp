@@ -88,6 +88,8 @@ TEST(Laser, AgreesWithANaiveVersion) {
   // Counts past 2³², and more nodes than one search takes.
   graphs.push_back(side_by_side({clique(26), path(2)}).add(0, 26).add(1, 26));
   if (!is_slow()) graphs.push_back(random_scattered(1100, 1200, 1));
+  // Long enough that the CPU searches each node's surroundings alone.
+  if (!is_slow()) graphs.insert(graphs.end(), 2, shuffled(grid(3, 330), 2));
   for (Id i = 0; const TestGraph& graph : graphs) {
     const LaserOptions options{
         .radius = 2 + i % 7, .density = 0.1 + 0.2 * (i % 5), .random_ties = false};

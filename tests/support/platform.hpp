@@ -17,6 +17,13 @@ ContextOptions context_options();
 /// On the CPU it has the variant's SIMD level, and uses its threads from the start.
 Context make_context(const ContextOptions& options = context_options());
 
+/// For tests of multigrid and of sketches, which the CPU would factor its way around.
+inline ContextOptions iterative_options() {
+  ContextOptions options = context_options();
+  options.direct = false;
+  return options;
+}
+
 /// Whether this is the PTX executor or the sanitized build, which are about a hundred times slower.
 bool is_slow();
 /// A size or a number of seeds.

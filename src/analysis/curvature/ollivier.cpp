@@ -56,17 +56,14 @@ class EdgeTransport {
   }
 
  private:
-  /// A sender's source so far, and which of 64 sinks lie within one and two hops of it.
+  /// What some senders share: which of 64 sinks lie within one and two hops, and their Reach for
+  /// the word before.
   struct Reach {
-    Id source;
+    Id parent;
     Key one;
     Key two;
 
     bool operator==(const Reach&) const = default;
-  };
-  struct Source {
-    Reach reach;
-    Id sender;
   };
 
   void pose(NodePair edge) {
@@ -89,22 +86,22 @@ class EdgeTransport {
 
     const Index words = divide_up(a, 64);
     source_of_.assign(senders_.size(), 0);
-    for (Index word = 0; word < words; ++word) with_marks(word, [&] { split_sources(); });
-    transport_.reset(Id(sources_.size()), Id(a));
+    reaches_.clear();
+    Index first = 0;
     for (Index word = 0; word < words; ++word) {
-      // The sources still hold the last word.
-      if (word > 0) {
-        with_marks(words - 1 - word, [&] {
-          for (Source& source : sources_) source.reach = reach(source.sender);
-        });
-      }
-      Index cell = words - 1 - word;
-      for (const Source& source : sources_) {
-        transport_.within_one[cell] = source.reach.one;
-        transport_.within_two[cell] = source.reach.two;
-        cell += words;
+      first = std::ssize(reaches_);
+      with_marks(word, [&] { split_sources(); });
+    }
+    const Id sources = Id(std::ssize(reaches_) - first);
+    transport_.reset(sources, Id(a));
+    for (Id source = 0; source < sources; ++source) {
+      for (Index word = words - 1, at = first + source; word >= 0;
+           --word, at = reaches_[at].parent) {
+        transport_.within_one[source * words + word] = reaches_[at].one;
+        transport_.within_two[source * words + word] = reaches_[at].two;
       }
     }
+    for (Id& source : source_of_) source -= Id(first);
     transport_.demand.swap(demand_);
     std::fill(transport_.supply.begin(), transport_.supply.end(), 0);
     for (const Id source : source_of_) transport_.supply[source] += a;
@@ -135,18 +132,17 @@ class EdgeTransport {
   void split_sources() {
     const int bits = bits_below(2 * std::ssize(senders_));
     table_.assign(Index{1} << bits, kNone);
-    sources_.clear();
     for (Id sender = 0; sender < std::ssize(senders_); ++sender) {
       constexpr Key kOdd = 0x9E3779B97F4A7C15;
       const Reach found = reach(sender);
-      const Key mixed = std::rotl((found.one + Key(found.source) * kOdd) * kOdd, 32) + found.two;
+      const Key mixed = std::rotl((found.one + Key(found.parent) * kOdd) * kOdd, 32) + found.two;
       Key slot = mixed * kOdd >> (64 - bits);
-      while (table_[slot] != kNone && sources_[table_[slot]].reach != found) {
+      while (table_[slot] != kNone && reaches_[table_[slot]] != found) {
         slot = (slot + 1) & (table_.size() - 1);
       }
       if (table_[slot] == kNone) {
-        table_[slot] = Id(sources_.size());
-        sources_.push_back({found, sender});
+        table_[slot] = Id(reaches_.size());
+        reaches_.push_back(found);
       }
       source_of_[sender] = table_[slot];
     }
@@ -158,7 +154,7 @@ class EdgeTransport {
   std::vector<Index> demand_;
   std::vector<Id> senders_;
   std::vector<Id> source_of_;
-  std::vector<Source> sources_;
+  std::vector<Reach> reaches_;
   std::vector<Id> table_;
   Transport transport_;
 };

@@ -40,8 +40,8 @@ Comparison compare(Backend& backend, const Edges& before, const Edges& after,
                    const CompareOptions& options) {
   const System first = make_system(backend, before);
   const System second = make_system(backend, after);
-  const bool exact = suits_exact_spectrum(backend, first.components) &&
-                     suits_exact_spectrum(backend, second.components);
+  const bool exact = suits_exact_spectrum(backend, first.components, options.quick) &&
+                     suits_exact_spectrum(backend, second.components, options.quick);
   Comparison out;
   out.before = measure(backend, first, exact, options);
   out.after = measure(backend, second, exact, options);
@@ -52,7 +52,8 @@ Comparison compare(Backend& backend, const Edges& before, const Edges& after,
   const auto spectrum = [&](const System& system) {
     backend.progress.enter("spectrum");
     return exact ? exact_spectrum(backend, system.edges, system.components)
-                 : estimate_spectrum(backend, system.edges, {options.seed, Purpose::quadrature});
+                 : estimate_spectrum(backend, system.edges, {options.seed, Purpose::quadrature},
+                                     options.quick ? Quadrature{1, 80} : Quadrature{});
   };
   out.before.spectrum = spectrum(first);
   out.after.spectrum = spectrum(second);

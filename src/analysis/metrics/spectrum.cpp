@@ -32,7 +32,10 @@ std::vector<LanczosStep> run_probes(Backend& backend, const LaplacianMatrix<doub
 
 }  // namespace
 
-bool suits_exact_spectrum(Backend& backend, const Components& components) {
+bool suits_exact_spectrum(Backend& backend, const Components& components, bool quick) {
+  // Two dense spectra of this size take about a tenth of a second.
+  constexpr Index kMostQuickSize = 500;
+  if (quick && largest_size(backend, components) > kMostQuickSize) return false;
   const Sums cost = sums(backend, components.count(), [=] GOKU_DEVICE(Index c) {
     const auto size = double(components.size(c));
     return Sums{size * size * size, size * size};
@@ -92,13 +95,10 @@ double relative_distance(const std::vector<double>& from, const std::vector<doub
 }
 
 double quick_spectral_error(Backend& backend, const Edges& before, const Edges& after, Key seed) {
-  // Two dense spectra of this size take about as long as goku-features does.
-  constexpr Index kMostQuickSize = 500;
   if (before.count() == 0) return 0;
   backend.progress.enter("spectrum");
   const Components components = find_components(backend, before);
-  const bool exact = largest_size(backend, components) <= kMostQuickSize &&
-                     suits_exact_spectrum(backend, components);
+  const bool exact = suits_exact_spectrum(backend, components, true);
   const auto spectrum = [&](const Edges& edges) {
     return exact ? exact_spectrum(backend, edges, components)
                  : estimate_spectrum(backend, edges, {seed, Purpose::quadrature}, {1, 48});

@@ -7,8 +7,8 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// Whether dense eigenvalues would take no more than seconds.
-bool suits_exact_spectrum(Backend& backend, const Components& components);
+/// Whether dense eigenvalues would take no more than seconds or, if `quick`, a moment.
+bool suits_exact_spectrum(Backend& backend, const Components& components, bool quick);
 
 /// The Laplacian's eigenvalues, increasing.
 std::vector<double> exact_spectrum(Backend& backend, const Edges& edges,

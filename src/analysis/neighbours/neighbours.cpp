@@ -33,15 +33,25 @@ void compare_with_all(Backend& backend, const Points& points, const Tile& tile,
                       const Buffer<Id>& nodes) {
   backend.progress.tick();
   lay_out(backend, points, tile, nodes, 1);
-  const auto own = tabulate<Id>(
-      backend, kTile, [=] GOKU_DEVICE(Index c) { return nodes[smaller(c, nodes.size() - 1)]; });
+  // The nodes' shifts, side by side as their columns are.
+  const auto shifts = tabulate<float>(backend, Index{2} * kTile, [=] GOKU_DEVICE(Index i) {
+    const Points::Shift own = points.shift[nodes[smaller(i % kTile, nodes.size() - 1)]];
+    return i < kTile ? own.along : own.size;
+  });
+  const float* value = points.value.data();
+  const Id* column = points.column.data();
+  const float* queries = tile.queries.cells.data();
+  const Points::Shift* shift = points.shift.data();
+  const float* own = shifts.data();
+  float* cosines = tile.cosines.cells.data();
   sum_rows<float, kTile>(
       backend, points.rows,
       [=] GOKU_DEVICE(Index, Index k, int c) {
-        return points.value[k] * tile.queries(points.column[k], c);
+        return value[k] * queries[Index{column[k]} * kTile + c];
       },
       [=] GOKU_DEVICE(Index v, int c, float product) {
-        tile.cosines(v, c) = product - points.mean_part<float>(own[c], v);
+        cosines[v * kTile + c] =
+            product - (own[c] * shift[v].size + shift[v].along * own[kTile + c]);
       });
   lay_out(backend, points, tile, nodes, 0);
 }
@@ -61,16 +71,22 @@ Neighbours exact_neighbours(Backend& backend, const Points& points, const Compon
   const Neighbours lists{NeighbourCode(seed), count, filled<Key>(backend, n * count, 0)};
   const Tile tile = make_tile(backend, points);
   const auto all = sequence(backend, n);
+  // A little under the cosine of each list's last node.
+  const auto least = filled(backend, n, -2.0F);
   for (Index first = 0; first < n; first += kTile) {
     const Index size = smaller<Index>(kTile, n - first);
     compare_with_all(backend, points, tile, all.slice(first, size));
     // Cosines are symmetric, so each node can take the tile's nodes into its own list.
     for_each(backend, n, [=] GOKU_DEVICE(Index v) {
-      const auto least = float(from_grade(NeighbourCode::grade(lists.at(v, count - 1))) - 1e-5);
+      int near = 0;
+      for (int c = 0; c < kTile; ++c) near += int(tile.cosines(v, c) >= least[v]);
+      if (near == 0) return;
       for (int c = 0; c < size; ++c) {
         const Index u = first + c;
-        if (tile.cosines(v, c) < least || u == v || components.of[u] != components.of[v]) continue;
+        if (tile.cosines(v, c) < least[v] || u == v || components.of[u] != components.of[v])
+          continue;
         lists.insert(v, lists.code.pack(v, u, to_grade(tile.cosines(v, c))));
+        least[v] = float(from_grade(NeighbourCode::grade(lists.at(v, count - 1))) - 1e-5);
       }
     });
   }
@@ -123,8 +139,10 @@ Neighbours find_neighbours(Backend& backend, const Points& points, const Compone
                                  points.bytes() + double(n) * bytes_a_node);
   };
   Neighbours lists{NeighbourCode(seed), 1, filled<Key>(backend, n, 0)};
-  // Descent with lists of w costs a node about as much as 64·w² of the tiles' products.
-  for (int width = count <= 16 ? 16 : 32; n > Index{64} * width * width; width *= 2) {
+  // Descent with lists of w costs a node about this many times w² of the tiles' products. A product
+  // of short rows costs it more than a tile.
+  const Index products = 64 * smaller<Index>(4, 1 + 48 * n / (points.rows.entries + 1));
+  for (int width = count <= 16 ? 16 : 32; n > products * width * width; width *= 2) {
     // For each place in a list: its key, two slots of the inbox and two cells of the circle.
     require(5 * 8 * width);
     lists = resize(backend, lists, width);
@@ -133,7 +151,7 @@ Neighbours find_neighbours(Backend& backend, const Points& points, const Compone
     found.recall = measure_recall(backend, points, components, found, seed);
     if (found.recall >= kGoodRecall || width == kWidest) return found;
   }
-  require(8 * (count + lists.width) + 4 * kTile);
+  require(8 * (count + lists.width) + 4 * kTile + 4);
   return exact_neighbours(backend, points, components, count, seed);
 }
 

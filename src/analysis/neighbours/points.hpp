@@ -52,14 +52,10 @@ struct Points {
       i += Index(left <= right);
       k += Index(right <= left);
     }
-    // In fp64 its products are exact, so a pair gets one value however a compiler fuses them.
-    return float(product - mean_part<double>(u, v));
-  }
-
-  /// What the sparse columns' mean adds to the product of two rows.
-  template <class T>
-  [[nodiscard]] GOKU_DEVICE T mean_part(Index u, Index v) const {
-    return T(shift[u].along) * shift[v].size + T(shift[v].along) * shift[u].size;
+    // What the sparse columns' mean adds. In fp64 its products are exact, so a pair gets one value
+    // however a compiler fuses them.
+    return float(product -
+                 (double(shift[u].along) * shift[v].size + double(shift[v].along) * shift[u].size));
   }
 };
 

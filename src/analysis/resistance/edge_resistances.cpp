@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <optional>
+#include <tuple>
 
 #include "analysis/resistance/pair_resistances.hpp"
 #include "analysis/resistance/projections.hpp"
@@ -179,7 +180,7 @@ EdgeResistances core_resistances(Backend& backend, const Edges& edges, double er
   if (const double most = smaller(cost.dense, cost.solves); error > 0 && most > 0) {
     expect_same_work(backend, edges, random);
     backend.ranks->meet(ordered_bits(error));
-    const Hierarchy hierarchy = build_hierarchy(backend, edges, Demand::rough);
+    const Hierarchy hierarchy = build_multigrid(backend, edges, Demand::rough);
     const Projected graph = make_projected(backend, edges);
     const auto found = in_fastest_precision(hierarchy, [&](auto zero) {
       return run_sketch<decltype(zero)>(backend, graph, hierarchy, error, pools, most, random);
@@ -245,12 +246,37 @@ Buffer<Id> eliminate_blocks(Backend& backend, const Edges& edges, const Buffer<I
                 [=] GOKU_DEVICE(Index e) { return is_open[block[e]] != 0; });
 }
 
+/// Every resistance, exactly, or nothing if no factor is within the budget.
+Buffer<double> by_factor(Backend& backend, const Edges& edges, double error, Demand demand,
+                         Random random) {
+#ifdef GOKU_BACKEND_CPU
+  // A sketch's cost grows as 1/error², and that of exact solves is far beyond it.
+  const double effort = larger(1.0, square(0.05 / error));
+  const FactorBudget budget = budget_for(demand);
+  expect_same_work(backend, edges, random);
+  const auto factor =
+      try_factor(backend, edges, {budget.cubes_per_node * effort, budget.flops_per_edge * effort});
+  if (!factor) return {};
+  const auto values = invert_selected(backend, *factor).of_edges;
+  // Only rounding keeps a bridge from 1/w.
+  for_each(backend, values.size(), [=](Index e) {
+    if (values[e] * edges.w[e] > 1 - 1e-13) values[e] = 1 / edges.w[e];
+  });
+  return values;
+#else
+  std::ignore = std::tie(backend, edges, error, demand, random);
+  return {};
+#endif
+}
+
 }  // namespace
 
 // No current between an edge's ends leaves its block, so whole blocks can be left out of a solve.
 Buffer<double> sampling_resistances(Backend& backend, const Edges& edges, double error,
                                     Random random) {
   backend.progress.enter("resistances");
+  if (const auto exact = by_factor(backend, edges, error, Demand::once, random); !exact.empty())
+    return exact;
   const auto is_bridge = find_bridges(backend, edges);
   const auto on_cycles =
       select(backend, edges.count(), [=] GOKU_DEVICE(Index e) { return is_bridge[e] == 0; });
@@ -264,6 +290,8 @@ Buffer<double> sampling_resistances(Backend& backend, const Edges& edges, double
 EdgeResistances edge_resistances(Backend& backend, const Edges& edges, double error,
                                  Random random) {
   backend.progress.enter("resistances");
+  if (const auto exact = by_factor(backend, edges, error, Demand::rough, random); !exact.empty())
+    return {exact};
   const Index m = edges.count();
   EdgeResistances out{bridge_resistances(backend, edges), filled(backend, m, 0.0)};
   const auto block = find_blocks(backend, edges);

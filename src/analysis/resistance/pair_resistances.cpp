@@ -67,6 +67,35 @@ Buffer<double> energies(Backend& backend, const System& system, Index count, con
   return out;
 }
 
+/// From a table of all pairs, where that is quicker than solving for each. Otherwise empty.
+Buffer<double> look_up(Backend& backend, const System& system, const Buffer<Id>& u,
+                       const Buffer<Id>& v) {
+  const Index n = system.edges.nodes;
+  // The table then takes half a gigabyte.
+  constexpr Index kMostNodes = 8192;
+  if (n > kMostNodes || 16 * u.size() < n || !backend.memory.has_spare(8.0 * double(n * n)))
+    return {};
+  Buffer<double> table;
+  Buffer<Id> row;
+  if constexpr (kCanFactor) {
+    // A pair's solves cost about as much as a thousand flops an edge.
+    auto factor = system.hierarchy.factor;
+    if (!factor)
+      factor = try_factor(backend, system.edges,
+                          {kInfinity, 1000 * double(u.size()) / (double(n) / 16 + 1)});
+    if (factor) table = all_resistances(backend, *factor), row = factor_positions(*factor);
+  }
+  if (!table.empty()) {
+    return tabulate<double>(backend, u.size(),
+                            [=] GOKU_DEVICE(Index j) { return table[row[u[j]] * n + row[v[j]]]; });
+  }
+  if (u.size() < n || weight_range(backend, system.edges).spread() > kMaxPreciseSpread) return {};
+  const auto inverse = grounded_inverse(backend, system.edges);
+  return tabulate<double>(backend, inverse.empty() ? 0 : u.size(), [=] GOKU_DEVICE(Index j) {
+    return inverse[u[j] * (n + 1)] + inverse[v[j] * (n + 1)] - 2 * inverse[u[j] * n + v[j]];
+  });
+}
+
 }  // namespace
 
 Pairs read_pairs(Backend& backend, const PairsView& view, Index nodes) {
@@ -97,8 +126,11 @@ Buffer<double> solve_pairs(Backend& backend, const System& system, const Pairs& 
   const auto v = gather(backend, pairs.v, open);
   const auto dipole = [=]
       GOKU_DEVICE(Index j, Index node) { return double(int(u[j] == node) - int(v[j] == node)); };
-  const auto found = open.size() < 5 ? energies<1>(backend, system, open.size(), dipole)
-                                     : energies<16>(backend, system, open.size(), dipole);
+  auto found = look_up(backend, system, u, v);
+  if (found.empty()) {
+    found = open.size() < 5 ? energies<1>(backend, system, open.size(), dipole)
+                            : energies<16>(backend, system, open.size(), dipole);
+  }
   for_each(backend, open.size(), [=] GOKU_DEVICE(Index j) { out[open[j]] = found[j]; });
   return out;
 }

@@ -19,11 +19,35 @@ constexpr Index kMaxProbes = 128;
 /// A probe's relative error is the square of this.
 constexpr double kProbeTolerance = 2e-2;
 
-/// Empty unless elimination leaves few nodes, whose weights span at most `spread`.
+#ifdef GOKU_BACKEND_CPU
+/// With G the grounded inverse of a component, size·tr L⁺ = size·tr G − 1ᵀG1.
+double total_by_factor(Backend& backend, const Components& components, const Factor& factor) {
+  const Index n = components.of.size();
+  const auto diagonal = invert_selected(backend, factor).to_ground;
+  const auto row = factor_positions(factor);
+  const auto row_sum = allocate_panel<double, 1>(backend, n);
+  substitute(backend, factor, Panel<double, 1>{filled(backend, n, 1.0)}, row_sum);
+  return sum(backend, n, [=](Index u) {
+    return double(components.size(components.of[u])) * diagonal[row[u]] - row_sum(row[u], 0);
+  });
+}
+#endif
+
+/// Empty unless there is a factor, or elimination leaves few nodes, whose weights span little.
 std::optional<double> exact_total(Backend& backend, const Edges& edges,
                                   const Components& components, const Hierarchy& hierarchy,
-                                  double spread) {
+                                  Demand demand) {
   if (edges.count() == 0) return 0.0;
+#ifdef GOKU_BACKEND_CPU
+  if (hierarchy.factor) {
+    // Past this, selected inversion takes longer than the two panels of probes that a verdict
+    // needs.
+    const bool is_dear = flops_of(*hierarchy.factor) > 2000 * double(edges.count()) + 1e8;
+    if (is_dear && demand < Demand::precise) return {};
+    return total_by_factor(backend, components, *hierarchy.factor);
+  }
+#endif
+  const double spread = demand < Demand::precise ? kMaxDenseSpread : kMaxPreciseSpread;
   const std::optional<Edges>& core = hierarchy.small_core;
   // On a larger graph, a core of half that size already takes as long as the probes would.
   if (!core || (edges.nodes > kMaxExactNodes && core->nodes > kMaxExactNodes / 2)) return {};
@@ -97,14 +121,13 @@ std::vector<double> solve_probes(Backend& backend, const Components& components,
 
 ResistanceProbes::ResistanceProbes(Backend& backend, const Edges& edges,
                                    const Components& components, Random random,
-                                   std::optional<Hierarchy> hierarchy, double exact_spread)
+                                   std::optional<Hierarchy> hierarchy, Demand demand)
     : backend_(backend),
       edges_(edges),
       components_(components),
       random_(random),
-      hierarchy_(hierarchy ? *std::move(hierarchy)
-                           : build_hierarchy(backend, edges, Demand::rough)),
-      exact_(exact_total(backend, edges, components, hierarchy_, exact_spread)) {}
+      hierarchy_(hierarchy ? *std::move(hierarchy) : build_hierarchy(backend, edges, demand)),
+      exact_(exact_total(backend, edges, components, hierarchy_, demand)) {}
 
 std::vector<double> ResistanceProbes::solve_panel(Index panel) {
   return in_fastest_precision(hierarchy_, [&](auto zero) {
@@ -168,7 +191,7 @@ TotalResistance measure_total(Backend& backend, const System& system, double err
                               Index most_probes, Random random) {
   backend.progress.enter("total resistance");
   ResistanceProbes total(backend, system.edges, system.components, random, system.hierarchy,
-                         kMaxPreciseSpread);
+                         Demand::precise);
   if (const auto& exact = total.exact()) return {*exact};
   // An exact solve costs about four probes. Below 0.1%, the probes' own error would show.
   const auto exact_cost = double(4 * largest_size(backend, system.components));

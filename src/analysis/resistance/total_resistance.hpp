@@ -11,20 +11,20 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// A graph's total resistance, Σ size·tr L⁺ over its components: exact where elimination leaves few
-/// nodes, and otherwise the mean of probes zᵀL⁺z with z = ±√size, which are solved as they are
-/// asked for.
+/// A graph's total resistance, Σ size·tr L⁺ over its components: exact where a factor is cheap or
+/// elimination leaves few nodes, and otherwise the mean of probes zᵀL⁺z with z = ±√size, which are
+/// solved as they are asked for.
 class ResistanceProbes {
  public:
   /// Probes come in panels of this many.
   static constexpr int kPanel = 16;
 
   /// Graphs with the same `components` and `random` get the same probes.
-  /// `hierarchy` is the graph's, if there is one already. A dense inverse counts as exact up to a
-  /// spread of weights of `exact_spread`.
+  /// `hierarchy` is the graph's, if there is one already. A precise demand asks for 1e-9 of an
+  /// exact total.
   ResistanceProbes(Backend& backend, const Edges& edges, const Components& components,
                    Random random, std::optional<Hierarchy> hierarchy = std::nullopt,
-                   double exact_spread = kMaxDenseSpread);
+                   Demand demand = Demand::once);
 
   [[nodiscard]] const std::optional<double>& exact() const { return exact_; }
   /// Solves until each graph has `count` probes. Ranks take a panel each, and so may solve more.

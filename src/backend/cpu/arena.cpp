@@ -7,11 +7,12 @@
 #include <iterator>
 #include <new>
 
+#include "core/huge_pages.hpp"
+
 namespace goku::cpu {
 namespace {
 
 constexpr std::size_t kCacheLine = 64;
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
 constexpr std::size_t kLeastRegion = std::size_t{64} << 20;
 
 /// Large blocks take a few lines more, so that panels of one size do not share cache sets.

@@ -16,7 +16,8 @@ Simd best_simd() {
 }
 
 Backend::Backend(const ContextOptions& options, Simd simd)
-    : memory(options.memory_limit, kInfinity),
+    : direct(options.direct),
+      memory(options.memory_limit, kInfinity),
       progress(options.progress),
       threads_(options.threads > 0 ? options.threads : default_threads()),
       throttles_(options.threads == 0),

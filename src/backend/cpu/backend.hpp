@@ -71,6 +71,8 @@ class Backend {
 
   [[nodiscard]] Simd simd() const { return simd_; }
 
+  /// Whether it may take the direct path.
+  bool direct;
   MemoryPlan memory;
   Reporter progress;
   std::shared_ptr<Ranks> ranks = std::make_shared<Ranks>();

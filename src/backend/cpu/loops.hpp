@@ -102,6 +102,15 @@ template <class T, int W, class Term, class Finish, class Then = NoSums>
 void sum_rows(Backend& backend, const Rows& rows, const Term& term, const Finish& finish,
               const Then& then = {}) {
   const auto add_entries = [&](Index row, Index begin, Index end, T* sum) {
+    if constexpr (W == 1) {
+      // One sum would wait for each addition in turn.
+      for (; begin + 8 <= end; begin += 8) {
+        const auto pair = [&](Index i) {
+          return T(term(row, begin + i, 0)) + T(term(row, begin + i + 1, 0));
+        };
+        sum[0] += (pair(0) + pair(2)) + (pair(4) + pair(6));
+      }
+    }
     for (Index entry = begin; entry < end; ++entry) {
       each_column<W>([&](int column) { sum[column] += term(row, entry, column); });
     }

@@ -109,7 +109,8 @@ void for_each_call(Backend& backend, Index count, const F& f) {
   }
   share_out(backend, count, std::ssize(own), [&](Index thread, Index i) {
     if (!own[thread]) {
-      own[thread] = std::make_unique<Backend>(ContextOptions{.threads = 1}, backend.simd());
+      own[thread] = std::make_unique<Backend>(
+          ContextOptions{.threads = 1, .direct = backend.direct}, backend.simd());
       own[thread]->memory = backend.memory;
     }
     f(*own[thread], i);

@@ -55,7 +55,7 @@ std::vector<std::int32_t> read_labels(const RewireArguments& arguments, Featured
 
 std::string report_on(Job& job, const RewireArguments& arguments, const io::GraphFile& input,
                       const Graph& output, const std::vector<std::int32_t>& labels) {
-  const CompareOptions how{labels.empty() ? nullptr : labels.data(), arguments.common.seed};
+  const CompareOptions how{labels.empty() ? nullptr : labels.data(), arguments.common.seed, true};
   const Comparison comparison = job.compute_aside(
       [&](const Context& context) { return compare(context, input.view(), output.view(), how); });
   const std::string title = fmt::format("{}, rewired by {}", arguments.input.filename().string(),

@@ -35,6 +35,11 @@ bool first_row_recurs(Table& table) {
   return row != nullptr;
 }
 
+// ",0,1": no heading over the row numbers, and the columns' numbers for names.
+bool is_pandas_header(const Fields& row) {
+  return row.size() >= 3 && row[0].empty() && row[1] == "0" && row[2] == "1";
+}
+
 void settle_header(Table& table, const ReadOptions& options) {
   const Fields& first = table.first_row();
   if (table.header_line() != 0 || first.empty()) return;
@@ -45,7 +50,7 @@ void settle_header(Table& table, const ReadOptions& options) {
   };
   if (is_chosen(table.comment())) {
     table.take_comment_as_header();
-  } else if (is_chosen(first) ||
+  } else if (is_chosen(first) || is_pandas_header(first) ||
              (std::ranges::count_if(first, names_an_end) >= 2 && first.size() >= 2 &&
               std::ranges::none_of(first, is_number) && !first_row_recurs(table))) {
     table.take_header();

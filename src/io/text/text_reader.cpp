@@ -97,7 +97,7 @@ double TextReader::real(std::string_view field, std::string_view what) const {
 
 void TextReader::expect_utf8(std::string_view field) const {
   if (utf8proc_decompose(reinterpret_cast<const utf8proc_uint8_t*>(field.data()), std::ssize(field),
-                         nullptr, 0, utf8proc_option_t{}) < 0) {
+                         nullptr, 0, UTF8PROC_STABLE) < 0) {
     fail(quote(field) + " is not UTF-8; save the file as UTF-8");
   }
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/convergence.hpp"
-#include "linalg/eigen/lobpcg.hpp"
+#include "linalg/eigen/shift_invert.hpp"
 #include "linalg/eigen/small_components.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -41,6 +41,19 @@ Buffer<Id> subtract(Backend& backend, const Buffer<Id>& nodes, Id first) {
   return tabulate<Id>(backend, nodes.size(), [=] GOKU_DEVICE(Index i) { return nodes[i] - first; });
 }
 
+int solve_connected(Backend& backend, const EigenProblem& problem, Index count,
+                    const PairTable& out) {
+  const Hierarchy hierarchy = build_hierarchy(
+      backend, problem.edges, count > 2 ? Demand::many : Demand::precise, &problem.laplacian);
+  if constexpr (kCanFactor) {
+    if (hierarchy.factor) {
+      if (const auto steps = shift_invert(backend, problem, *hierarchy.factor, count, out))
+        return *steps;
+    }
+  }
+  return lobpcg(backend, problem, hierarchy, count, out);
+}
+
 /// `grouped` has its nodes in the order of `members`.
 int solve_component(Backend& backend, const Edges& grouped, const Buffer<Id>& members,
                     const Span& span, const Buffer<double>& mass, const FiedlerOptions& options,
@@ -62,39 +75,67 @@ int solve_component(Backend& backend, const Edges& grouped, const Buffer<Id>& me
   const Index count = smaller(out.stride, span.nodes - 1);
   const auto vectors = allocate<double>(backend, span.nodes * count);
   const int iterations =
-      lobpcg(backend, problem, count,
-             {out.values.slice(span.component * out.stride, count), vectors, count});
+      solve_connected(backend, problem, count,
+                      {out.values.slice(span.component * out.stride, count), vectors, count});
   const auto own_mass = problem.mass;
-  for_each(backend, vectors.size(), [=] GOKU_DEVICE(Index cell) {
-    const Index i = cell / count;
-    out.vectors[own[i] * out.stride + cell % count] = vectors[cell] * std::sqrt(own_mass[i]);
+  for_each(backend, span.nodes, [=] GOKU_DEVICE(Index i) {
+    const double root = std::sqrt(own_mass[i]);
+    for (Index k = 0; k < count; ++k)
+      out.vectors[own[i] * out.stride + k] = vectors[i * count + k] * root;
   });
   return iterations;
 }
 
-/// Gives a column of `vectors` its sign, and returns its residual.
-double finish_column(Backend& backend, const LaplacianMatrix<double>& matrix,
-                     const Buffer<double>& scale, const Buffer<double>& vectors, Index count,
-                     Index column, double value) {
-  const Index n = matrix.rows.count;
-  const auto x = tabulate<double>(backend, n,
-                                  [=] GOKU_DEVICE(Index u) { return vectors[u * count + column]; });
-  const double most = largest(backend, n, [=] GOKU_DEVICE(Index u) { return std::abs(x[u]); });
-  const Index first =
-      find_first(backend, n, [=] GOKU_DEVICE(Index u) { return !(std::abs(x[u]) <= most / 100); });
-  const auto out = allocate<double>(backend, 1);
-  sum_rows<double, 1>(
+/// Makes each column's first entry of over a hundredth of its largest positive.
+void fix_signs(Backend& backend, const Buffer<double>& vectors, Index n, Index count) {
+  const auto most = filled<Key>(backend, count, 0);
+  const auto first = filled<Key>(backend, count, n - 1);
+  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
+    for (Index k = 0; k < count; ++k)
+      atomic_max(most[k], ordered_bits(std::abs(vectors[u * count + k])));
+  });
+  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
+    for (Index k = 0; k < count; ++k) {
+      if (Key(u) < atomic_load(first[k]) &&
+          100 * std::abs(vectors[u * count + k]) > from_ordered_bits(most[k])) {
+        atomic_min(first[k], Key(u));
+      }
+    }
+  });
+  const auto sign = tabulate<double>(backend, count, [=] GOKU_DEVICE(Index k) {
+    return vectors[Index(first[k]) * count + k] < 0 ? -1 : 1;
+  });
+  // Adding 0 turns −0 into 0.
+  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
+    for (Index k = 0; k < count; ++k)
+      vectors[u * count + k] = sign[k] * vectors[u * count + k] + 0.0;
+  });
+}
+
+/// The largest ‖S·L·S·x − λx‖ of W columns from `first`, where S is the diagonal `scale`.
+template <int W>
+double largest_residual(Backend& backend, const LaplacianMatrix<double>& matrix,
+                        const Buffer<double>& scale, const SmallestPairs& pairs, Index first) {
+  const Index count = std::ssize(pairs.values);
+  const double* x = pairs.vectors.data() + first;
+  const auto values = upload(backend, &pairs.values[first], W);
+  const auto norms = allocate<double>(backend, W);
+  sum_rows<double, W>(
       backend, matrix.rows,
-      [=] GOKU_DEVICE(Index u, Index arc, int) {
-        const Id v = matrix.neighbour[arc];
-        return matrix.weight[arc] * (scale[u] * x[u] - scale[v] * x[v]);
+      [=] GOKU_DEVICE(Index u, Index arc, int c) {
+        const Index v = matrix.neighbour[arc];
+        return matrix.weight[arc] * (scale[u] * x[u * count + c] - scale[v] * x[v * count + c]);
       },
-      [=] GOKU_DEVICE(Index u, int, double flow) {
-        vectors[u * count + column] = x[first] < 0 ? 0 - x[u] : x[u];
-        return Sums{square(scale[u] * flow - value * x[u])};
+      [=] GOKU_DEVICE(Index u, int c, double flow) {
+        return Sums{square(scale[u] * flow - values[c] * x[u * count + c])};
       },
-      [=] GOKU_DEVICE(int, Sums total) { out[0] = std::sqrt(total.first); });
-  return fetch(backend, out);
+      [=] GOKU_DEVICE(int c, Sums total) { norms[c] = std::sqrt(total.first); });
+  double most = 0;
+  for (const double residual : download(backend, norms)) {
+    if (!std::isfinite(residual)) fail_on_weights("an eigenvector is not finite");
+    most = larger(most, residual);
+  }
+  return most;
 }
 
 }  // namespace
@@ -151,23 +192,24 @@ SmallestPairs smallest_pairs(Backend& backend, const Edges& edges, const Fiedler
   SmallestPairs out;
   out.iterations = pairs.iterations;
   out.values = download(backend, gather(backend, pairs.values, chosen));
-  out.vectors = tabulate<double>(backend, n * count, [=] GOKU_DEVICE(Index cell) {
-    const Index u = cell / count;
-    const Index pair = chosen[cell % count];
-    const bool inside = components.of[u] == pair / pairs.stride;
-    return inside ? pairs.vectors[u * pairs.stride + pair % pairs.stride] : 0;
+  const auto vectors = out.vectors = allocate<double>(backend, n * count);
+  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
+    for (Index k = 0; k < count; ++k) {
+      const Index own = chosen[k] - components.of[u] * pairs.stride;
+      vectors[u * count + k] =
+          own >= 0 && own < pairs.stride ? pairs.vectors[u * pairs.stride + own] : 0;
+    }
   });
+  fix_signs(backend, vectors, n, count);
 
   const auto matrix = pairs.laplacian.as<double>();
   const bool normalized = options.normalized;
   const auto scale = tabulate<double>(backend, n, [=] GOKU_DEVICE(Index u) {
     return normalized ? std::sqrt(matrix.inverse_degree[u]) : 1;
   });
-  for (Index k = 0; k < count; ++k) {
-    const double residual =
-        finish_column(backend, matrix, scale, out.vectors, count, k, out.values[k]);
-    if (!std::isfinite(residual)) fail_on_weights("an eigenvector is not finite");
-    out.residual = larger(out.residual, residual);
+  for (Index k = 0; k < count; k += k + 4 <= count ? 4 : 1) {
+    const auto residual = k + 4 <= count ? largest_residual<4> : largest_residual<1>;
+    out.residual = larger(out.residual, residual(backend, matrix, scale, out, k));
   }
 
   const auto first_nodes = select(backend, n, [=] GOKU_DEVICE(Index u) {

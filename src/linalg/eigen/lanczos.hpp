@@ -9,6 +9,9 @@
 //
 // A space may be driven by the host, or by a team within a kernel.
 
+#include <utility>
+#include <vector>
+
 #include "linalg/eigen/tridiagonal.hpp"
 #include "linalg/laplacian.hpp"
 
@@ -96,7 +99,7 @@ struct LanczosRuns {
 
   /// Uses `vectors` up.
   LanczosRuns(Space own, const Buffer<double>& vectors, Index runs, Index most_steps)
-      : space(own),
+      : space(std::move(own)),
         start(vectors),
         spare(filled(space.backend, start.size(), 0.0)),
         history(filled(space.backend, (most_steps + 1) * runs, LanczosStep{})),

@@ -1,7 +1,8 @@
 // LOBPCG (Knyazev 2001), preconditioned by one cycle of the Laplacian solver. Each step takes the
 // best block in the span of the last one, its preconditioned residuals and its last change. A block
-// from a fresh random start finds every copy of a repeated eigenvalue that fits in it, and finished
-// blocks are locked out of the later ones. The host solves each step's 3W × 3W eigenproblem.
+// has as many random starts as it finds pairs, and so misses no copy of a repeated eigenvalue, and
+// finished blocks are locked out of the later ones. The host solves each step's 3W × 3W
+// eigenproblem.
 
 #include "linalg/eigen/lobpcg.hpp"
 
@@ -221,19 +222,22 @@ int improve(Backend& backend, const Space<W>& space, Basis<W>& basis) {
 
 /// With η² = rᵀL⁺r/θ, θ's relative error is at most η, and about η²/gap where the block's last
 /// value is a relative `gap` above it. The factor 0.01 covers the preconditioner's error in η².
+/// ‖r‖²/θ bounds the error too, and is the less where L⁺ magnifies rounding along much lower pairs.
 bool has_converged(const std::vector<Estimate>& estimates, int wanted, int rank, double tolerance,
                    double mean_degree) {
   return rank >= wanted &&
          std::all_of(estimates.begin(), estimates.begin() + wanted, [&](const Estimate& pair) {
            const double gap = larger(10 * tolerance, 1 - pair.value / estimates[rank - 1].value);
            return std::abs(pair.norm_squared - 1) <= 1e-10 &&
-                  pair.energy <= 0.01 * tolerance * gap * pair.value &&
+                  smaller(pair.energy, pair.residual_squared / pair.value) <=
+                      0.01 * tolerance * gap * pair.value &&
                   pair.residual_squared <= square(tolerance * mean_degree);
          });
 }
 
+/// Random vectors, but for the last block's guards, which are nearly the next pairs.
 template <int W>
-Basis<W> random_basis(Backend& backend, const Space<W>& space) {
+Basis<W> first_basis(Backend& backend, const Space<W>& space, const Block<W>& guards) {
   const auto mass = space.problem.mass;
   const Random random = space.problem.random;
   const Index first = std::ssize(space.locked) * W;
@@ -247,6 +251,9 @@ Basis<W> random_basis(Backend& backend, const Space<W>& space) {
     start.cells[2 * i] = (unit_interval(bits.low) - 0.5) / std::sqrt(mass[u]);
     start.cells[2 * i + 1] = (unit_interval(bits.high) - 0.5) / std::sqrt(mass[u]);
   });
+  for_cells<W>(backend, guards.rows(), [=] GOKU_DEVICE(Index u, int c) {
+    if (c >= W - W / 4) start(u, c) = guards(u, c);
+  });
   deflate(backend, space, start, basis.spare, start);
   apply_laplacian(backend, space, start, basis.lx);
   return basis;
@@ -254,11 +261,11 @@ Basis<W> random_basis(Backend& backend, const Space<W>& space) {
 
 /// The last columns of a block are guards: they speed up the others, and show the gap above them.
 template <int W>
-int run(Backend& backend, const EigenProblem& problem, Index count, const PairTable& out) {
+int run(Backend& backend, const EigenProblem& problem, const Hierarchy& hierarchy, Index count,
+        const PairTable& out) {
   constexpr Index kWanted = W - W / 4;
   const Edges edges = problem.edges;
   const auto mass = problem.mass;
-  const Hierarchy hierarchy = build_hierarchy(backend, edges, Demand::precise, &problem.laplacian);
   PanelSolver<double, W> solver(backend, hierarchy);
   Space<W> space{problem,
                  problem.laplacian.as<double>(),
@@ -272,11 +279,12 @@ int run(Backend& backend, const EigenProblem& problem, Index count, const PairTa
   // A nearly dependent basis magnifies what rounding leaves of the constants and the locked
   // vectors, and minimising would seize on it. That takes wide weights, or a block that fills its
   // space.
-  const bool careful = W > 4 || !hierarchy.suits_fp32;
+  const bool careful = (W > 4 && edges.nodes < 100 * (count + W)) || !hierarchy.suits_fp32;
   int iterations = 0;
+  Block<W> guards;
   for (Index first = 0; first < count; first += kWanted) {
     const int wanted = int(smaller(count - first, +kWanted));
-    Basis<W> basis = random_basis(backend, space);
+    Basis<W> basis = first_basis(backend, space, guards);
     bool afresh = true;
     for (int step = 0;; ++step, ++iterations) {
       if (step == kMaxIterations) {
@@ -292,14 +300,19 @@ int run(Backend& backend, const EigenProblem& problem, Index count, const PairTa
         apply_laplacian(backend, space, basis.x, basis.lx);
       }
       expand(backend, space, solver, basis);
+      const std::vector<Estimate> now = download(backend, estimates);
       // Where a few nodes have nearly all of the mass, what is new in w is too small a share of its
       // norm to be told from x by their products alone.
       if (!hierarchy.suits_fp32) project_out(backend, space, basis.x, basis.w, false);
       if (careful) deflate(backend, space, basis.w, basis.spare, basis.w);
-      const std::vector<Estimate> now = download(backend, estimates);
       if (now[0].rounding > problem.tolerance * now[0].value)
         fail_on_weights("an eigenvalue is lost in rounding");
       const auto within = [&](double tolerance) {
+        // A guard that is still far from any pair would overstate the gap.
+        const Estimate& last = now[larger(rank, 1) - 1];
+        if (first > 0 &&
+            !(smaller(last.energy, last.residual_squared / last.value) <= 0.01 * last.value))
+          return false;
         return has_converged(now, wanted, rank, tolerance, mean_degree);
       };
       if (afresh && within(problem.tolerance)) break;
@@ -309,6 +322,7 @@ int run(Backend& backend, const EigenProblem& problem, Index count, const PairTa
                within(10 * problem.tolerance);
       apply_laplacian(backend, space, basis.w, basis.lw);
     }
+    if (first + kWanted < count) guards = {copy(backend, basis.x.cells)};
     const auto x = space.locked.emplace_back(basis.x);
     for_each(backend, x.cells.size(), [=] GOKU_DEVICE(Index cell) {
       const Index c = cell % W;
@@ -325,8 +339,10 @@ int run(Backend& backend, const EigenProblem& problem, Index count, const PairTa
 
 }  // namespace
 
-int lobpcg(Backend& backend, const EigenProblem& problem, Index count, const PairTable& out) {
-  return count <= 2 ? run<4>(backend, problem, count, out) : run<16>(backend, problem, count, out);
+int lobpcg(Backend& backend, const EigenProblem& problem, const Hierarchy& hierarchy, Index count,
+           const PairTable& out) {
+  return count <= 2 ? run<4>(backend, problem, hierarchy, count, out)
+                    : run<16>(backend, problem, hierarchy, count, out);
 }
 
 }  // namespace goku::GOKU_BACKEND

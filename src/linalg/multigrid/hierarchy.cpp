@@ -17,7 +17,7 @@ constexpr double kMaxFp32Spread = 1e4;
 
 /// Jacobi needs up to ½·√(2/gap)·ln(2/tolerance) steps: 60 at a gap of 0.05 and a tolerance of
 /// 1e-8. A rough solve needs a quarter of that logarithm, so it can bear a smaller gap.
-double gap_for(Demand demand) { return demand == Demand::precise ? 0.05 : 0.01; }
+double gap_for(Demand demand) { return demand >= Demand::precise ? 0.05 : 0.01; }
 
 /// A visit makes about four passes over the nodes for each one over the arcs.
 Index work(const Level& level) { return level.laplacian.rows.entries + 4 * level.nodes(); }
@@ -69,17 +69,40 @@ void choose_steps(std::vector<Level>& levels) {
 
 }  // namespace
 
-Hierarchy build_hierarchy(Backend& backend, Edges edges, Demand demand, const Laplacian* whole) {
+// Each is about where multigrid and the factor tie, on the graphs of ./dev bench. Random edges fill
+// a factor more than a search foretells.
+FactorBudget budget_for(Demand demand) {
+  if (demand == Demand::once) return {500, 8'000};
+  return demand == Demand::many ? FactorBudget{1'500'000, 100'000} : FactorBudget{70'000, 30'000};
+}
+
+Hierarchy build_hierarchy(Backend& backend, const Edges& edges, Demand demand,
+                          const Laplacian* whole) {
+  if constexpr (kCanFactor) {
+    Hierarchy out;
+    out.factor = try_factor(backend, edges, budget_for(demand));
+    if (out.factor) {
+      out.suits_fp32 = fits_fp32(weight_range(backend, edges));
+      out.panel_row_bytes = 4 * backend.memory.panel_row_bytes();
+      out.position = factor_positions(*out.factor);
+      return out;
+    }
+  }
+  return build_multigrid(backend, edges, demand, whole);
+}
+
+Hierarchy build_multigrid(Backend& backend, Edges edges, Demand demand, const Laplacian* whole) {
   Hierarchy out;
   const WeightRange range = weight_range(backend, edges);
   out.suits_fp32 = fits_fp32(range);
   out.panel_row_bytes = backend.memory.panel_row_bytes();
   auto& levels = out.levels;
   levels.push_back(make_level(backend, edges, out.suits_fp32, whole));
+  out.position = levels.front().reduction.position;
   if (edges.nodes <= kMaxExactNodes) out.small_core = edges;
   if (edges.nodes > kMaxCoarsestNodes &&
       has_gap(backend, edges, levels.front().laplacian, gap_for(demand))) {
-    out.jacobi_gap = gap_for(demand);
+    out.jacobi_gap = kSureShareOfGap * gap_for(demand);
     return out;
   }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "linalg/direct/elimination.hpp"
+#include "linalg/direct/factor.hpp"
 #include "linalg/laplacian.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -33,12 +34,23 @@ struct Level {
 /// A dense inverse of this many nodes takes some milliseconds.
 inline constexpr Index kMaxExactNodes = 256;
 
-/// How accurate the solves will be. Levels repay their set-up sooner for precise ones.
-enum class Demand : std::uint8_t { rough, precise };
+/// How much solving there will be. The more, the more set-up it repays.
+enum class Demand : std::uint8_t {
+  /// A panel or two of rough solves, on a graph that has just been given random edges.
+  once,
+  rough,
+  precise,
+  /// A hundred precise solves or more.
+  many,
+};
+
+FactorBudget budget_for(Demand demand);
 
 /// A Laplacian, set up once for any number of solves. Nothing in it changes afterwards, so a
 /// solve's result does not depend on the solves before it.
 struct Hierarchy {
+  /// Where there is one, solves are exact, and there are no levels.
+  std::shared_ptr<const Factor> factor;
   std::vector<Level> levels;
   /// What the first level's elimination left, if it has at most kMaxExactNodes nodes.
   std::optional<Edges> small_core;
@@ -52,14 +64,23 @@ struct Hierarchy {
   double panel_row_bytes = kInfinity;
 
   /// Each node's row in a solver's panels.
-  [[nodiscard]] const Buffer<Id>& position() const { return levels.front().reduction.position; }
+  Buffer<Id> position;
 };
 
+/// A factor if it is cheap, and otherwise multigrid.
 /// `whole` is the graph's Laplacian, where the caller has it; it serves if no node is eliminated.
-Hierarchy build_hierarchy(Backend& backend, Edges edges, Demand demand,
+Hierarchy build_hierarchy(Backend& backend, const Edges& edges, Demand demand,
                           const Laplacian* whole = nullptr);
 
-/// Whether D⁻¹L has no eigenvalue in (0, gap). It errs with a probability of about 1%.
+/// The same, where a factor has been ruled out already.
+Hierarchy build_multigrid(Backend& backend, Edges edges, Demand demand,
+                          const Laplacian* whole = nullptr);
+
+/// To be sure of all of a gap would take without end where an eigenvalue lies at its edge.
+inline constexpr double kSureShareOfGap = 0.3;
+
+/// False if D⁻¹L shows an eigenvalue in (0, gap). True means that it has none below kSureShareOfGap
+/// of that, and errs with a probability of about 1%.
 bool has_gap(Backend& backend, const Edges& edges, const Laplacian& laplacian, double gap);
 
 }  // namespace goku::GOKU_BACKEND

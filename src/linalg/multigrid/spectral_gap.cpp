@@ -1,4 +1,5 @@
-// Lanczos on D⁻¹L either finds a Ritz value below the gap, or shows that nothing hides there.
+// Lanczos on D⁻¹L either finds a Ritz value below the gap, or shows that nothing hides far below
+// it.
 
 #include <cmath>
 
@@ -46,7 +47,10 @@ bool has_gap(Backend& backend, const Edges& edges, const Laplacian& laplacian, d
   for (int step = 1; step <= most_steps && found == Beyond::unknown; ++step) {
     run.step();
     if (step % Backend::kStepsPerCheck != 0 && step < most_steps) continue;
-    found = Tridiagonal{step, run.read().data()}.look(Side::below, gap, unlikely);
+    const Tridiagonal t{step, run.read().data()};
+    found = t.look(Side::below, gap, 0) == Beyond::something
+                ? Beyond::something
+                : t.look(Side::below, kSureShareOfGap * gap, unlikely);
   }
   return found == Beyond::nothing;
 }

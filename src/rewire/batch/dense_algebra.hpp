@@ -10,31 +10,53 @@
 
 namespace goku::GOKU_BACKEND::small_graph {
 
-/// Leaves G, the inverse of L with each component's last node grounded, in the lower triangle of
-/// the matrix. It sweeps one node after another. A pivot is the sum of the conductances to the
-/// nodes still to come, so nothing is subtracted, and every entry is accurate to rounding.
-GOKU_DEVICE inline void invert(const Team& team, const Workspace& s, const Link* links, int count) {
-  double* column = s.x;
-  team.each(s.stride, [&](int j) { column[j] = 0; });
-  team.lanes(s.n * s.stride, [&](Index cell) { s.matrix[cell] = 0; });
-  team.each(count, [&](int e) { s.row(links[e].v)[links[e].u] = links[e].w; });
-  for (int k = 0; k < s.n; ++k) {
-    const auto take = [&](int j, double& cell) {
-      column[j] = j == k ? 1 : cell;
-      cell = 0;
-      return column[j];
-    };
-    team.each(k + 1, [&](int j) { take(j, s.row(k)[j]); });
-    const double pivot =
-        team.sum(s.n - k - 1, [&](int i) { return take(k + 1 + i, s.row(k + 1 + i)[k]); });
-    if (pivot == 0) continue;
-    const double inverse = 1 / pivot;
-    for (int i = 0; i < s.n; ++i) {
-      if (column[i] == 0) continue;
-      const double scale = column[i] * inverse;
-      double* row = s.row(i);
-      team.lanes(i + 1, [&](Index j) { row[j] += scale * column[j]; });
+/// Lists the places of a row's entries that are not 0 in `parent`, and returns how many there are.
+GOKU_DEVICE inline int list_nonzeros(const Team& team, const Workspace& s, const double* row,
+                                     int length) {
+  return int(team.sum(1, [&](int) {
+    int count = 0;
+    for (int j = 0; j < length; ++j) {
+      s.parent[count] = j;
+      count += int(ordered_bits(row[j]) != 0);
     }
+    return count;
+  }));
+}
+
+/// Leaves G in the matrix: the inverse of L with each component's first node grounded. Nodes leave
+/// from the last to the first, which takes a molecule's branches from their tips. A pivot is the
+/// sum of the conductances to the nodes still there, so nothing is subtracted, and every entry is
+/// accurate to rounding.
+GOKU_DEVICE inline void invert(const Team& team, const Workspace& s, const Link* links, int count) {
+  team.each(s.n * s.stride, [&](int cell) { s.matrix[cell] = 0; });
+  team.each(count, [&](int e) { s.row(links[e].v)[links[e].u] = links[e].w; });
+  double* inverse_pivot = s.y;
+  for (int k = s.n - 1; k >= 0; --k) {
+    const double* own = s.row(k);
+    const int neighbours = list_nonzeros(team, s, own, k);
+    const double pivot = team.sum(neighbours, [&](int a) { return own[s.parent[a]]; });
+    const double inverse = pivot > 0 ? 1 / pivot : 0;
+    team.once([&] { inverse_pivot[k] = inverse; });
+    for (int a = 1; a < neighbours; ++a) {
+      double* row = s.row(s.parent[a]);
+      const double share = own[s.parent[a]] * inverse;
+      team.lanes(s.parent[a], [&](Index j) { row[j] += share * own[j]; });
+    }
+  }
+  // A node's row of G is its neighbours' rows by their shares, and 1/d more on the diagonal.
+  for (int k = 0; k < s.n; ++k) {
+    double* own = s.row(k);
+    const int neighbours = list_nonzeros(team, s, own, k);
+    team.lanes(k, [&](Index j) { s.x[j] = 0; });
+    for (int a = 0; a < neighbours; ++a) {
+      const double* row = s.row(s.parent[a]);
+      const double share = own[s.parent[a]] * inverse_pivot[k];
+      team.lanes(k, [&](Index j) { s.x[j] += share * row[j]; });
+    }
+    const double back =
+        team.sum(neighbours, [&](int a) { return own[s.parent[a]] * s.x[s.parent[a]]; });
+    team.each(k, [&](int j) { own[j] = s.row(j)[k] = s.x[j]; });
+    team.once([&] { own[k] = (1 + back) * inverse_pivot[k]; });
   }
 }
 
@@ -142,7 +164,7 @@ GOKU_DEVICE inline void find_guide(const Team& team, const Workspace& s, Random 
   constexpr int kMostRuns = 4;
   team.each(s.n, [&](int u) {
     s.f[u] = 0;
-    for (int v = u + 1; v < s.stride; ++v) s.row(u)[v] = v < s.n ? s.row(v)[u] : 0;
+    for (int v = s.n; v < s.stride; ++v) s.row(u)[v] = 0;
   });
   for (int first = 0; first < s.n; first += s.size[s.members[first]]) {
     const Id* nodes = s.members + first;

@@ -20,7 +20,7 @@ void solve_for_nodes(Backend& backend, const System& system, PanelSolver<double,
 
 template <>
 Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const GtrOptions& options) {
-  const bool exact = options.exact.value_or(edges.nodes <= kUsuallyExactGtr);
+  const bool exact = options.exact.value_or(edges.nodes <= usually_exact_gtr(options.steps));
   if (exact && edges.nodes > kMostExact) {
     throw InputError(text("exact gtr takes at most ", kMostExact, " nodes, not ", edges.nodes));
   }

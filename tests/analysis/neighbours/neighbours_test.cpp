@@ -114,12 +114,12 @@ TEST_F(NeighbourSearch, DescendsToTheNeighboursAndMeasuresItsRecall) {
 }
 
 TEST_F(NeighbourSearch, FindsNineInTenWhereItDoesNotCompareAllPairs) {
-  if (is_slow()) GTEST_SKIP() << "it needs over 16,000 nodes";
-  const TestGraph graph = with_features(path(17'000), 12, 5);
+  if (is_slow()) GTEST_SKIP() << "it needs over 65,536 nodes";
+  const TestGraph graph = with_features(path(66'000), 12, 5);
   const Neighbours lists =
       find_neighbours(backend, make_points(backend, put(graph).features, graph.nodes),
                       find_components(backend, put(network_of(graph))), 5, 1);
-  const double recall = true_recall(graph, lists, 50);
+  const double recall = true_recall(graph, lists, 200);
   EXPECT_GE(recall, 0.9);
   EXPECT_LT(lists.recall, 1);
   EXPECT_NEAR(lists.recall, recall, 0.03);

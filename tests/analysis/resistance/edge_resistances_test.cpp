@@ -61,6 +61,7 @@ TEST_F(EdgeResistance, IsWithinTheErrorOfTheReference) {
 TEST_F(EdgeResistance, KnowsItsErrorAndMeetsATighterOne) {
   const TestGraph graph = random_connected(scaled(600, 110), scaled(2400, 500), 1);
   const double asked = is_slow() ? 0.02 : 0.01;
+  backend = make_backend(iterative_options());
   const auto found = estimate(graph, asked);
   const double error =
       rms_relative_error(get(found.values), reference::edge_resistances(network_of(graph)));

@@ -32,7 +32,7 @@ TEST_P(ResistanceCommand, WritesTheInputsIdsAndNoSelfLoops) {
 TEST_P(ResistanceCommand, MeetsTheErrorThatItReports) {
   // Foster: the resistances of a connected, unweighted graph sum to n − 1.
   goku_json("generate grid --rows 25 --columns 25 -o g.txt");
-  const json summary = run("resistance g.txt -o r.txt --error 0.3");
+  const json summary = run("resistance g.txt -o r.txt --error 0.3 --no-direct");
   double sum = 0;
   for (const auto& [edge, resistance] : weights_in("r.txt")) sum += resistance;
   EXPECT_NEAR(sum, 624, 0.05 * 624);

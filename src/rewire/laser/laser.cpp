@@ -9,6 +9,10 @@
 #include "graph/adjacency.hpp"
 #include "rewire/method.hpp"
 
+#ifdef GOKU_BACKEND_CPU
+#include "rewire/laser/local_orbits.hpp"
+#endif
+
 namespace goku::GOKU_BACKEND {
 namespace {
 
@@ -154,6 +158,59 @@ void offer_nodes(Backend& backend, const Ordered& graph, const Balls& balls, con
   });
 }
 
+/// The two passes over all orbits, by blocks of sources or, on the CPU, by each node's
+/// surroundings.
+struct Orbits {
+  Backend& backend;
+  Ordered graph;
+  Index radius;
+#ifdef GOKU_BACKEND_CPU
+  LocalOrbits local{graph.rows, graph.neighbour, radius, kWalkLength};
+  bool is_local = local.pays();
+#else
+  bool is_local = false;
+#endif
+  Balls balls = {};
+
+  [[nodiscard]] double bytes() const {
+    return is_local ? 0 : double((radius + 1) * graph.rows.count) * kBlock / 8;
+  }
+
+  Buffer<Id> sizes() {
+    const Index n = graph.rows.count;
+#ifdef GOKU_BACKEND_CPU
+    if (is_local) {
+      const auto out = allocate<Id>(backend, n * (radius - 1));
+      local.each(backend, false, [&](Index u, Index r, std::span<const Id> nodes, const double*) {
+        out[u * (radius - 1) + r - 2] = Id(nodes.size());
+      });
+      return out;
+    }
+#endif
+    balls = {n, allocate<Key>(backend, (radius + 1) * n * (kBlock / 64))};
+    return orbit_sizes(backend, graph, radius, balls);
+  }
+
+  void offer_all(const Buffer<Id>& rank, const Picks& picks) const {
+#ifdef GOKU_BACKEND_CPU
+    if (is_local) {
+      return local.each(backend, true,
+                        [&](Index u, Index r, std::span<const Id> nodes, const double* mu) {
+                          for (const Id v : nodes)
+                            picks.offer(u * (radius - 1) + r - 2, {ordered_bits(*mu++), rank[v]});
+                        });
+    }
+#endif
+    const auto offer =
+        counts_are_small(backend, graph) ? offer_nodes<std::uint32_t> : offer_nodes<double>;
+    for (Index first = 0; first < balls.n; first += 16) {
+      backend.progress.tick();
+      if (balls.n > kBlock && first % kBlock == 0) search(backend, graph, first, radius, balls);
+      offer(backend, graph, balls, rank, first, picks);
+    }
+  }
+};
+
 }  // namespace
 
 template <>
@@ -161,11 +218,10 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Lase
   const Index n = edges.nodes;
   const Index radius = options.radius;
   const double density = options.density;
-  const double search_bytes = double((radius + 1) * n) * kBlock / 8;
-  backend.memory.require("laser", search_bytes);
   const Ordered graph = order_by_degree(backend, edges);
-  const Balls balls{n, allocate<Key>(backend, (radius + 1) * n * (kBlock / 64))};
-  const auto sizes = orbit_sizes(backend, graph, radius, balls);
+  Orbits orbits{backend, graph, radius};
+  backend.memory.require("laser", orbits.bytes());
+  const auto sizes = orbits.sizes();
   const auto start = partial_sums(backend, sizes.size(), [=] GOKU_DEVICE(Index orbit) {
     return smaller(double(sizes[orbit]), larger(1.0, std::rint(density * sizes[orbit])));
   });
@@ -176,7 +232,7 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Lase
     throw InputError(text("laser would pick ", arcs, " nodes in all, and the most is ", kMaxCount));
   }
   // A pick has its place in a heap, and in the two arrays of a sort.
-  backend.memory.require("laser", search_bytes + 40 * double(arcs));
+  backend.memory.require("laser", orbits.bytes() + 40 * double(arcs));
   const Picks picks{radius, start, filled(backend, arcs, Ranked{~Key{0}, 0})};
 
   const Random random{options.seed, Purpose::ties};
@@ -185,13 +241,7 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Lase
       backend, n, [=] GOKU_DEVICE(Index u) { return random_ties ? random.bits(Key(u)).low : 0; });
   const auto by_rank = sort_positions(backend, keys, 64);
   const auto rank = gather(backend, places_in(backend, by_rank, n), graph.node);
-  const auto offer =
-      counts_are_small(backend, graph) ? offer_nodes<std::uint32_t> : offer_nodes<double>;
-  for (Index first = 0; first < n; first += 16) {
-    backend.progress.tick();
-    if (n > kBlock && first % kBlock == 0) search(backend, graph, first, radius, balls);
-    offer(backend, graph, balls, rank, first, picks);
-  }
+  orbits.offer_all(rank, picks);
 
   const PairCode code(n);
   const auto pairs = allocate<Key>(backend, arcs);

@@ -1,0 +1,105 @@
+// Goto and van de Geijn's scheme: both factors are packed in strips, and a tile of C stays in
+// registers. Eigen has one too, but cannot choose its instructions at run time.
+
+#include "backend/cpu/matrix_product.hpp"
+
+#include <cstring>
+#include <vector>
+
+namespace goku::cpu {
+namespace {
+
+/// Twelve of AVX2's sixteen registers.
+constexpr Index kTileRows = 12;
+constexpr Index kTileColumns = 4;
+/// A strip of B stays in the first cache, and a block of A in the second.
+constexpr Index kBlockDepth = 128;
+constexpr Index kBlockRows = 8 * kTileRows;
+
+using Four = double __attribute__((vector_size(32), aligned(8), may_alias));
+
+void add_tile(const double* a, const double* b, Index depth, double* c, Index stride, Index rows,
+              Index columns) {
+  Four sum[kTileColumns][3] = {};
+  for (Index l = 0; l < depth; ++l, a += kTileRows, b += kTileColumns) {
+    GOKU_UNROLL
+    for (int j = 0; j < kTileColumns; ++j) {
+      GOKU_UNROLL
+      for (int i = 0; i < 3; ++i) sum[j][i] += reinterpret_cast<const Four*>(a)[i] * b[j];
+    }
+  }
+  const bool whole = rows >= kTileRows && columns >= kTileColumns;
+  double edge[kTileColumns * kTileRows];
+  GOKU_UNROLL
+  for (int j = 0; j < kTileColumns; ++j) {
+    GOKU_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      if (whole) {
+        reinterpret_cast<Four*>(c + j * stride)[i] += sum[j][i];
+      } else {
+        reinterpret_cast<Four*>(edge + j * kTileRows)[i] = sum[j][i];
+      }
+    }
+  }
+  for (Index j = 0; !whole && j < smaller(columns, kTileColumns); ++j) {
+    for (Index i = 0; i < smaller(rows, kTileRows); ++i)
+      c[i + j * stride] += edge[i + j * kTileRows];
+  }
+}
+
+void pack_b(const MatrixProduct& p, Index first, Index depth, double* to) {
+  for (Index left = 0; left < p.columns; left += kTileColumns) {
+    for (Index l = first; l < first + depth; ++l) {
+      const double scale = p.scale != nullptr ? p.scale[l] : 1;
+      for (Index j = left; j < left + kTileColumns; ++j) {
+        *to++ = j < p.columns ? scale * p.b[l * p.b_down + j * p.b_across] : 0;
+      }
+    }
+  }
+}
+
+void add_block(const MatrixProduct& p, const double* b, Index first, Index depth, Index top) {
+  alignas(32) double a[kBlockRows * kBlockDepth];
+  const Index rows = smaller(kBlockRows, p.rows - top);
+  for (Index l = 0; l < depth; ++l) {
+    const double* from = p.a + top + (first + l) * p.a_stride;
+    for (Index i = 0; i < rows; i += kTileRows) {
+      double* to = a + i * depth + l * kTileRows;
+      if (i + kTileRows <= rows) {
+        for (int k = 0; k < 3; ++k)
+          reinterpret_cast<Four*>(to)[k] = reinterpret_cast<const Four*>(from + i)[k];
+      } else {
+        for (Index k = 0; k < kTileRows; ++k) to[k] = i + k < rows ? from[i + k] : 0;
+      }
+    }
+  }
+  for (Index j = 0; j < (p.lower ? smaller(p.columns, top + rows) : p.columns); j += kTileColumns) {
+    for (Index i = 0; i < rows; i += kTileRows) {
+      if (p.lower && top + i + kTileRows <= j) continue;
+      add_tile(a + i * depth, b + j * depth, depth, p.c + top + i + j * p.c_stride, p.c_stride,
+               rows - i, p.columns - j);
+    }
+  }
+}
+
+}  // namespace
+
+void add_product(const Backend& backend, const MatrixProduct& p, bool may_use_threads) {
+  if (p.rows == 0) return;
+  thread_local std::vector<double> packed;
+  const Index blocks = divide_up(p.rows, kBlockRows);
+  for (Index first = 0; first < p.depth; first += kBlockDepth) {
+    const Index depth = smaller(kBlockDepth, p.depth - first);
+    packed.resize(larger(std::ssize(packed), (p.columns + kTileColumns) * depth));
+    double* b = packed.data();
+    pack_b(p, first, depth, b);
+    const Index threads =
+        may_use_threads ? smaller(blocks, backend.threads_for(p.rows * p.columns * depth / 32)) : 1;
+    Backend::run(blocks, threads, [&](Index block) {
+      vectorized<4>(backend.simd(),
+                    [&] { add_block(p, b, first, depth, (blocks - 1 - block) * kBlockRows); });
+    });
+  }
+}
+
+}  // namespace goku::cpu

@@ -1,0 +1,56 @@
+#pragma once
+
+// A sparse LDLᵀ of a Laplacian, on the CPU. Eliminating a node of degree d joins each two of its
+// neighbours by w_a·w_b/d, and leaves a Laplacian again. So each pivot is summed from its column,
+// as Grassmann, Taksar and Heyman do, and nothing is ever subtracted: every entry is accurate to
+// rounding, whatever the weights. A component's last node has the pivot 0, and is its ground.
+
+#include <memory>
+
+#include "graph/edges.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// Whether this backend has what follows. A GPU keeps to multigrid.
+inline constexpr bool kCanFactor = Backend::kDevice == Device::cpu;
+
+struct Factor;
+
+/// What a factor may cost, for some other way to the same result not to be quicker.
+struct FactorBudget {
+  /// A bound on s³/n, where s is the widest level of a search. That takes a twentieth of an
+  /// ordering's time. It is 700 to 10,000 on roads and surfaces, 50,000 on Cora, and over 150,000
+  /// on large solids and social graphs.
+  double cubes_per_node;
+  /// The ordering counts these. 20,000 take about a microsecond.
+  double flops_per_edge;
+};
+
+/// Null if it would exceed the budget, or the memory that a call may take.
+std::shared_ptr<const Factor> try_factor(Backend& backend, const Edges& edges,
+                                         const FactorBudget& budget);
+
+double flops_of(const Factor& factor);
+
+/// Each node's row in the panels of substitute().
+Buffer<Id> factor_positions(const Factor& factor);
+
+/// Solves Lx = b, with x = 0 at each ground. Uses b up.
+template <int W>
+void substitute(Backend& backend, const Factor& factor, const Panel<double, W>& b,
+                const Panel<double, W>& x);
+
+/// What selected inversion finds.
+struct FactorResistances {
+  Buffer<double> of_edges;
+  /// From each node to its component's ground, by the factor's rows: the inverse's diagonal.
+  Buffer<double> to_ground;
+};
+
+/// It takes about twice as long as the factor's own arithmetic.
+FactorResistances invert_selected(Backend& backend, const Factor& factor);
+
+/// The resistance between every two rows of one component, as a square.
+Buffer<double> all_resistances(Backend& backend, const Factor& factor);
+
+}  // namespace goku::GOKU_BACKEND

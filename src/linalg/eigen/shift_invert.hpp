@@ -1,0 +1,16 @@
+#pragma once
+
+#include <optional>
+
+#include "linalg/direct/factor.hpp"
+#include "linalg/eigen/lobpcg.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// The `count` smallest pairs by block Lanczos on L⁺, which takes several times less work than
+/// LOBPCG. Returns its steps, or nothing where it cannot vouch for the result: for an eigenvalue
+/// with as many copies as its block has vectors, or for eigenvalues of very different sizes.
+std::optional<int> shift_invert(Backend& backend, const EigenProblem& problem, const Factor& factor,
+                                Index count, const PairTable& out);
+
+}  // namespace goku::GOKU_BACKEND
