@@ -16,3 +16,17 @@ if(GOKU_CUDA)
   target_link_libraries(goku_bench PRIVATE goku_bench_cuda)
   set_target_properties(goku_bench PROPERTIES LINKER_LANGUAGE CXX)
 endif()
+
+# Only ./dev bench builds these two.
+add_library(goku_peer MODULE EXCLUDE_FROM_ALL peers/goku_peer.cpp)
+goku_configure(goku_peer)
+target_link_libraries(goku_peer PRIVATE goku::goku)
+
+# Its dense work goes to the BLAS that CHOLMOD uses.
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+add_library(cholmod_peer MODULE EXCLUDE_FROM_ALL peers/cholmod_peer.cpp)
+goku_configure(cholmod_peer)
+target_compile_options(cholmod_peer PRIVATE -march=native -Wno-maybe-uninitialized)
+target_compile_definitions(cholmod_peer PRIVATE EIGEN_USE_BLAS)
+target_include_directories(cholmod_peer SYSTEM PRIVATE ${GOKU_AMD_INCLUDE_DIR} ${GOKU_SPECTRA_INCLUDE_DIR})
+target_link_libraries(cholmod_peer PRIVATE Eigen3::Eigen cholmod blas)

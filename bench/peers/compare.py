@@ -21,6 +21,7 @@ import small_graphs
 import solves
 import table
 from command import Goku
+from library import load_peer
 from results import Row
 from workload import GENERATED, REAL, TEN_TIMES_LARGER, prepare
 
@@ -28,8 +29,8 @@ _ROOT = Path(__file__).resolve().parents[2]
 _TASKS = (
     "resistances",
     "fiedler",
+    "pairs",
     "solves",
-    "rewire",
     "speed-up",
     "scaling",
     "collections",
@@ -77,18 +78,15 @@ def _measure(name: str, folder: Path, options: argparse.Namespace) -> Iterator[R
         workload = prepare(name, options.data, folder, goku)
         # Built here, so that no peer pays for it.
         workload.laplacian.sum_duplicates()
-        resistance_rows = []
-        if tasks & {"resistances", "rewire"} and not workload.weighted:
-            for row in resistances.compare(workload, goku, threads, options.limit):
-                resistance_rows.append(row)
-                yield row
-        if "fiedler" in tasks:
-            yield from fiedler.compare(workload, goku, threads, options.limit)
+        if "resistances" in tasks:
+            yield from resistances.compare(workload, goku, threads, options.limit)
+        for task, count in (("fiedler", 1), ("pairs", 16)):
+            if task in tasks:
+                yield from fiedler.compare(workload, goku, count, threads, options.limit)
         if "solves" in tasks:
-            yield from solves.compare(workload, goku, threads, options.limit)
-        if tasks & {"rewire", "speed-up"}:
-            against = resistance_rows if "rewire" in tasks else []
-            yield from rewiring.compare(workload, goku, threads, against)
+            yield from solves.compare(workload, threads, options.limit)
+        if "speed-up" in tasks:
+            yield from rewiring.speed_up(workload, goku, threads)
     if "scaling" in tasks and name in TEN_TIMES_LARGER:
         yield from rewiring.scale(name, folder, goku, threads[-1])
 
@@ -116,6 +114,8 @@ def _save(rows: list[Row], file: Path) -> None:
 
 def main() -> int:
     options = _parse_options()
+    # Before threads are limited, so that the limit reaches its BLAS.
+    load_peer("cholmod")
     start = perf_counter()
     missing = [n for n in options.graphs if n in REAL and not (options.data / REAL[n]).exists()]
     if not (options.data / "collections").exists():

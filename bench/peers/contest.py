@@ -25,10 +25,20 @@ class Lane:
     longest: float
     _pipe: Connection
 
-    def report_progress(self, spent: float = 0, result: Run | None = None) -> None:
-        """Restarts the limit. If the next step overruns, `result` or a lower bound stands."""
+    def report_progress(
+        self, spent: float = 0, result: Run | None = None, unlimited: bool = False
+    ) -> None:
+        """Restarts the limit. If the next step overruns, `result` or a lower bound stands.
+
+        An `unlimited` step is not the peer's own work, and may take any time.
+        """
         bound = Run(spent + self.limit, math.nan, Kind.LOWER_BOUND)
-        self._pipe.send((result if result and result.seconds < bound.seconds else bound, False))
+        self._pipe.send(
+            (
+                result if result and result.seconds < bound.seconds else bound,
+                math.inf if unlimited else self.limit,
+            )
+        )
 
 
 Peer = Callable[[Lane], Run]
@@ -42,8 +52,10 @@ def _serve(peer: Peer, lane: Lane, pipe: Connection) -> None:
     with threadpool_limits(lane.threads):
         run = peer(lane)
         if run.seconds < _SHORT_SECONDS:
-            run = min(run, peer(lane), peer(lane), key=lambda run: run.seconds)
-    pipe.send((run, True))
+            for _ in range(2):
+                lane.report_progress(unlimited=True)
+                run = min(run, peer(lane), key=lambda run: run.seconds)
+    pipe.send((run, 0))
 
 
 def _run_peer(peer: Peer, threads: int, limit: float, to_beat: float) -> Run:
@@ -55,18 +67,28 @@ def _run_peer(peer: Peer, threads: int, limit: float, to_beat: float) -> Run:
     process = context.Process(target=_serve, args=(peer, lane, theirs))
     process.start()
     theirs.close()
-    receive: Callable[[], tuple[Run, bool]] = ours.recv
+    receive: Callable[[], tuple[Run, float]] = ours.recv
     try:
-        run, finished = receive()
+        run, allowed = receive()
         # The margin lets a peer that watches the clock itself finish its step.
-        while not finished and ours.poll(1.1 * limit + 0.1):
-            run, finished = receive()
+        while allowed and ours.poll(None if allowed == math.inf else 1.1 * allowed + 0.1):
+            run, allowed = receive()
         return run
     except EOFError:
         return Run(math.inf, math.nan, Kind.FAILED)
     finally:
         process.kill()
         process.join()
+
+
+def run_goku(peer: Peer, threads: int) -> Run:
+    """As a peer is run, but with no limit."""
+
+    def unlimited(lane: Lane) -> Run:
+        lane.report_progress(unlimited=True)
+        return peer(lane)
+
+    return _run_peer(unlimited, threads, math.inf, math.inf)
 
 
 class Race:

@@ -1,128 +1,121 @@
-"""The Fiedler pair to 1e-6 in λ₂, against SciPy.
+"""The smallest eigenpairs to 1e-6 in each eigenvalue, against CHOLMOD with Spectra, and PRIMME.
 
 The peers are told the answer, to stop as early as any setting could make them. goku is not.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from time import perf_counter
 
 import numpy as np
+import primme
+import scipy.linalg
 import scipy.sparse as sp
-from scipy.sparse.linalg import LinearOperator, eigsh, lobpcg, splu
+from scipy.sparse.linalg import LinearOperator
 
+import cholmod
 from command import Goku
-from contest import Lane, Peer, Race
-from preconditioners import MULTIGRID, Builder, jacobi
-from results import FIEDLER, Kind, Row, Run
+from contest import Lane, Peer, Race, run_goku
+from library import Problem
+from preconditioners import Builder, builders, load
+from results import FIEDLER, PAIRS, Kind, Row, Run
 from workload import Array, Workload
 
 TOLERANCE = 1e-6
 
 
-def _rayleigh_quotient(workload: Workload, vector: Array) -> float:
-    # A sum of squares, which does not cancel as xᵀLx does.
+def _ritz_values(workload: Workload, vectors: Array) -> Array:
+    # From differences across the edges, which do not cancel as xᵀLx does.
     edges = sp.tril(workload.adjacency, format="coo")
-    energy = edges.data @ (vector[edges.row] - vector[edges.col]) ** 2
-    return float(energy / np.sum((vector - vector.mean()) ** 2))
+    centred = vectors.reshape(workload.nodes, -1) - vectors.mean(axis=0)
+    flows = (centred[edges.row] - centred[edges.col]) * np.sqrt(edges.data)[:, None]
+    return np.asarray(scipy.linalg.eigvalsh(flows.T @ flows, centred.T @ centred))
 
 
-def _is_near(value: float, truth: float) -> bool:
-    # A value below the truth passes, so that a wrong truth shows as the peer's error.
-    return value <= truth * (1 + TOLERANCE)
-
-
-def _start_vector(nodes: int) -> Array:
-    vector = np.random.default_rng(0).standard_normal(nodes)
-    return np.asarray(vector - vector.mean())
-
-
-def _lobpcg(build: Builder, workload: Workload, truth: float, lane: Lane) -> Run:
-    """The time up to the first iteration whose eigenvalue is near enough."""
-    guess = _start_vector(workload.nodes)[:, None]
-    lane.report_progress()
-    start = perf_counter()
-    precondition = build(workload.laplacian)
-    # When each iterate's residual was ready.
-    times: list[float] = []
-
-    def timed(residual: Array) -> Array:
-        times.append(perf_counter() - start)
-        lane_is_open = times[-1] < lane.limit
-        if not lane_is_open:
-            lane.report_progress()
-        # A direction of zero makes LOBPCG return.
-        return precondition(residual[:, 0])[:, None] if lane_is_open else np.zeros_like(residual)
-
-    history = lobpcg(
-        workload.laplacian,
-        guess,
-        M=timed,
-        Y=np.ones_like(guess),
-        tol=3e-5 * truth,
-        maxiter=100_000,
-        largest=False,
-        retLambdaHistory=True,
-    )[2]
-    times.append(perf_counter() - start)
-    for iteration, (seconds, value) in enumerate(zip(times, np.ravel(history), strict=False)):
-        if _is_near(value, truth):
-            return Run(seconds, abs(value / truth - 1), setting=f"{iteration} iterations")
-    if times[-1] < lane.limit:
-        return Run(math.inf, math.nan, Kind.FAILED)
-    return Run(lane.limit, math.nan, Kind.LOWER_BOUND)
-
-
-def _shift_invert(workload: Workload, truth: float, lane: Lane) -> Run:
-    """One factorisation, plus the fastest of the settings that are accurate enough."""
-    guess = _start_vector(workload.nodes)
-    grounded = workload.laplacian[1:, 1:].tocsc()
-    lane.report_progress()
-    start = perf_counter()
-    # Several times faster than the general-purpose LU that eigsh would choose.
-    factor = splu(grounded, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
-    setup = perf_counter() - start
-
-    def pseudo_inverse(vector: Array) -> Array:
-        result = np.append(0, factor.solve(vector[1:] - vector.mean()))
-        return np.asarray(result - result.mean())
-
-    inverse = LinearOperator(workload.laplacian.shape, pseudo_inverse, dtype=float)
+def _fastest(
+    workload: Workload,
+    truth: Array,
+    setup: float,
+    series: Iterable[Mapping[str, Callable[[], Array]]],
+    lane: Lane,
+) -> Run:
+    """The set-up, and the fastest setting that is accurate. Each series grows slower."""
     best = Run(math.inf, math.nan, Kind.FAILED)
-    for basis in (6, 12):
-        for tolerance in (1e-2, 1e-3, 1e-4, 1e-6):
+    for settings in series:
+        for setting, find in settings.items():
             lane.report_progress(setup, best)
             start = perf_counter()
-            values, _ = eigsh(
-                workload.laplacian, 1, sigma=0, OPinv=inverse, v0=guess, ncv=basis, tol=tolerance
-            )
+            vectors = find()
             seconds = setup + perf_counter() - start
-            if seconds >= best.seconds:
-                break
-            if _is_near(values[0], truth):
-                setting = f"ncv {basis}, tol {tolerance:g}"
-                best = Run(seconds, abs(values[0] / truth - 1), setting=setting)
+            if seconds >= min(best.seconds, lane.to_beat):
+                return min(best, Run(seconds, math.nan, Kind.LOWER_BOUND), key=lambda r: r.seconds)
+            lane.report_progress(seconds, best, unlimited=True)
+            if vectors.shape[1] < len(truth):
+                continue
+            # A value below the truth passes, so that a wrong truth shows as the peer's error.
+            errors = _ritz_values(workload, vectors) / truth - 1
+            if errors.max() <= TOLERANCE:
+                best = Run(seconds, float(np.abs(errors).max()), setting=setting)
                 break
     return best
 
 
-def compare(workload: Workload, goku: Goku, threads: list[int], limit: float) -> Iterator[Row]:
-    file = workload.folder / "fiedler.npy"
-    goku("fiedler", workload.file, "-o", file, "--tolerance", 1e-9, "--seed", 1)
-    truth = _rayleigh_quotient(workload, np.load(file))
+def _lanczos(workload: Workload, truth: Array, factor: cholmod.Factor, lane: Lane) -> Run:
+    count = len(truth)
+    series = (
+        {
+            f"ncv {basis}, tol {tolerance:g}": partial(factor.eigenvectors, count, basis, tolerance)
+            for tolerance in (1e-2, 1e-3, 1e-4, 1e-6, 1e-10)
+        }
+        for basis in (2 * count + 4, 2 * count + 10)
+    )
+    return _fastest(workload, truth, factor.seconds, series, lane)
 
-    peers: dict[str, Peer] = {
-        f"LOBPCG, {name}": partial(_lobpcg, build, workload, truth)
-        for name, build in MULTIGRID.items()
-    }
-    peers["eigsh"] = partial(_shift_invert, workload, truth)
-    plain: dict[str, Peer] = {"LOBPCG, Jacobi": partial(_lobpcg, jacobi, workload, truth)}
-    race = Race(plain | peers if workload.has_hubs else peers | plain, limit)
-    for count in threads:
-        summary = goku.best(count, "fiedler", workload.file, "-o", file, "--tolerance", TOLERANCE)
-        values = np.array(
-            [summary["eigenvalue"], _rayleigh_quotient(workload, np.load(file))], float
+
+def _primme(build: Builder, workload: Workload, truth: Array, lane: Lane) -> Run:
+    laplacian, count = workload.laplacian, len(truth)
+    constant = np.full((workload.nodes, 1), workload.nodes**-0.5)
+    load(build)
+    lane.report_progress()
+    start = perf_counter()
+    precondition = build(laplacian)
+    setup = perf_counter() - start
+    inverse = LinearOperator(laplacian.shape, lambda r: precondition(r.ravel()), dtype=float)
+
+    def find(share: float) -> Array:
+        def is_done(value: float, _: Array, residual: float) -> bool:
+            return bool(residual <= share * value)
+
+        options = {"OPinv": inverse, "lock": constant, "convtest": is_done}
+        found = primme.eigsh(
+            laplacian, count, which="SA", method="PRIMME_GD_Olsen_plusK", **options
         )
-        ours = Run(summary["seconds"], float(np.abs(values / truth - 1).max()))
-        yield Row(FIEDLER, workload.name, count, ours, race.run(count))
+        return np.asarray(found[1])
+
+    settings = {f"tol {share:g}": partial(find, share) for share in (1e-1, 1e-2, 1e-3, 1e-4, 1e-5)}
+    return _fastest(workload, truth, setup, [settings], lane)
+
+
+def _by_goku(problem: Problem, workload: Workload, truth: Array, _: Lane) -> Run:
+    seconds, values, vectors = problem.eigenpairs(len(truth), TOLERANCE)
+    return Run(seconds, float(np.abs([values, _ritz_values(workload, vectors)] / truth - 1).max()))
+
+
+def compare(
+    workload: Workload, goku: Goku, count: int, threads: list[int], limit: float
+) -> Iterator[Row]:
+    file = workload.folder / "fiedler.npy"
+    goku("fiedler", workload.file, "-o", file, "--count", count, "--tolerance", 1e-9, "--seed", 1)
+    truth = _ritz_values(workload, np.load(file))
+
+    direct = cholmod.peers(workload, partial(_lanczos, workload, truth))
+    iterative: dict[str, Peer] = {
+        f"PRIMME, {name}": partial(_primme, build, workload, truth)
+        for name, build in builders(workload).items()
+    }
+    race = Race(iterative | direct if workload.has_hubs else direct | iterative, limit)
+    for number in threads:
+        problem = Problem(workload.edge_list, number)
+        ours = run_goku(partial(_by_goku, problem, workload, truth), number)
+        yield Row(FIEDLER if count == 1 else PAIRS, workload.name, number, ours, race.run(number))

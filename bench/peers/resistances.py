@@ -1,4 +1,4 @@
-"""Every edge's resistance at 5% RMS, against NetworKit.
+"""Every edge's resistance at 5% RMS, against CHOLMOD with selected inversion, and NetworKit.
 
 NetworKit scores an edge with its chance of being in a uniform spanning tree, which is its
 resistance only if the graph is unweighted.
@@ -15,8 +15,10 @@ import numpy as np
 import scipy.io
 import scipy.sparse as sp
 
+import cholmod
 from command import Goku, Summary
-from contest import Lane, Peer, Race
+from contest import Lane, Peer, Race, run_goku
+from library import Problem
 from results import RESISTANCES, Kind, Row, Run
 from workload import Array, Workload
 
@@ -124,16 +126,28 @@ def _calibrated(sampler: Sampler, unit: str, reference: Reference, lane: Lane) -
             samples *= 4
 
 
+def _inverted(reference: Reference, factor: cholmod.Factor, lane: Lane) -> Run:
+    start = perf_counter()
+    values = factor.resistances(reference.edges)
+    seconds = factor.seconds + perf_counter() - start
+    lane.report_progress(unlimited=True)
+    return Run(seconds, reference.error_of(values))
+
+
+def _by_goku(problem: Problem, reference: Reference, _: Lane) -> Run:
+    seconds, values = problem.resistances(ERROR)
+    return Run(seconds, reference.error_of(values))
+
+
 def compare(workload: Workload, goku: Goku, threads: list[int], limit: float) -> Iterator[Row]:
     reference = Reference(workload, goku)
     peers: dict[str, Peer] = {
         "ApproxSpanningEdge": partial(_calibrated, _sample_trees, "trees", reference),
         "SpanningEdgeCentrality": partial(_calibrated, _sample_projections, "solves", reference),
     }
-    race = Race(peers, limit)
+    direct = cholmod.peers(workload, partial(_inverted, reference))
+    race = Race(direct if workload.weighted else direct | peers, limit)
     for count in threads:
-        summary = goku.best(
-            count, "resistance", workload.file, "-o", reference.file, "--error", ERROR
-        )
-        ours = Run(summary["seconds"], reference.error_of(reference.read().data))
+        problem = Problem(reference.edges.T, count)
+        ours = run_goku(partial(_by_goku, problem, reference), count)
         yield Row(RESISTANCES, workload.name, count, ours, race.run(count))

@@ -1,4 +1,4 @@
-"""32 solves to a relative residual of 1e-6, with set-up, against apxchol and PyAMG."""
+"""32 solves to a relative residual of 1e-6, with set-up, against CHOLMOD, hypre and apxchol."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -10,9 +10,10 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.linalg import LinearOperator, cg
 
-from command import Goku
-from contest import Lane, Peer, Race
-from preconditioners import MULTIGRID, Builder
+import cholmod
+from contest import Lane, Peer, Race, run_goku
+from library import Problem
+from preconditioners import Builder, builders, load
 from results import SOLVES, Kind, Row, Run
 from workload import Array, Workload
 
@@ -67,21 +68,36 @@ def _solve_columns(
     return Run(setup + sum(times), max(residuals))
 
 
-def compare(workload: Workload, goku: Goku, threads: list[int], limit: float) -> Iterator[Row]:
+def _iteratively(build: Builder, laplacian: sp.csr_matrix, sides: Array, lane: Lane) -> Run:
+    load(build)
+    return _solve_columns(partial(_conjugate_gradients, build), laplacian, sides, lane)
+
+
+def _directly(laplacian: sp.csr_matrix, sides: Array, factor: cholmod.Factor, lane: Lane) -> Run:
+    start = perf_counter()
+    solutions = factor.solve(sides)
+    seconds = factor.seconds + perf_counter() - start
+    lane.report_progress(unlimited=True)
+    return Run(seconds, _largest_residual(laplacian, sides.T, solutions.T))
+
+
+def _by_goku(problem: Problem, laplacian: sp.csr_matrix, sides: Array, _: Lane) -> Run:
+    seconds, solutions = problem.solve(sides.T, TOLERANCE)
+    return Run(seconds, _largest_residual(laplacian, sides.T, solutions))
+
+
+def compare(workload: Workload, threads: list[int], limit: float) -> Iterator[Row]:
     laplacian = workload.laplacian
     sides = np.random.default_rng(0).standard_normal((COLUMNS, workload.nodes))
     sides -= sides.mean(axis=1, keepdims=True)
-    given, solved = workload.folder / "sides.npy", workload.folder / "solutions.npy"
-    np.save(given, np.ascontiguousarray(sides.T))
 
     peers: dict[str, Peer] = {"apxchol": partial(_solve_columns, _apxchol, laplacian, sides)}
-    for name, build in MULTIGRID.items():
-        set_up = partial(_conjugate_gradients, build)
-        peers[f"CG, {name}"] = partial(_solve_columns, set_up, laplacian, sides)
-    race = Race(peers, limit)
+    for name, build in builders(workload).items():
+        peers[f"CG, {name}"] = partial(_iteratively, build, laplacian, sides)
+    direct = cholmod.peers(workload, partial(_directly, laplacian, sides))
+    race = Race(peers | direct if workload.has_hubs else direct | peers, limit)
     for count in threads:
-        summary = goku.best(
-            count, "solve", workload.file, "--rhs", given, "-o", solved, "--tolerance", TOLERANCE
+        ours = run_goku(
+            partial(_by_goku, Problem(workload.edge_list, count), laplacian, sides), count
         )
-        ours = Run(summary["seconds"], _largest_residual(laplacian, sides.T, np.load(solved)))
         yield Row(SOLVES, workload.name, count, ours, race.run(count))

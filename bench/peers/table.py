@@ -19,8 +19,8 @@ _MARKS = {Kind.PROJECTED: "~", Kind.LOWER_BOUND: ">"}
 
 LEGEND = (
     "~ is projected from a shorter run. > is a lower bound, from a peer that was stopped.\n"
-    "Errors: RMS relative over all edges; relative in λ₂; the largest relative residual;\n"
-    "the share of a collection's graphs that were not improved."
+    "Errors: RMS relative over all edges; the largest relative in an eigenvalue;\n"
+    "the largest relative residual; the share of a collection's graphs that were not improved."
 )
 
 

@@ -19,6 +19,9 @@ REAL = {
     "cora": "nodes/cora/edges.mtx",
     "power": "graphs/power.graph",
     "pegase": "graphs/pegase13659.mtx",
+    "pasadena": "nodes/pasadena/edges.mtx",
+    "road_ny": "graphs/road_ny.mtx.gz",
+    "scorpion": "graphs/scorpion.mtx.gz",
     "pubmed": "graphs/pubmed.mtx",
     "condmat": "graphs/ca-CondMat.txt",
     "wing": "graphs/wing.graph",
@@ -48,6 +51,10 @@ class Workload:
     @property
     def file(self) -> Path:
         return self.folder / "graph.mtx"
+
+    @cached_property
+    def edge_list(self) -> sp.coo_matrix:
+        return sp.triu(self.adjacency, format="csr").sorted_indices().tocoo()
 
     @cached_property
     def laplacian(self) -> sp.csr_matrix:
