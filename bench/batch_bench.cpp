@@ -4,6 +4,8 @@
 
 #include "bench/suite.hpp"
 #include "goku/goku.hpp"
+#include "io/formats/collection.hpp"
+#include "tests/support/data.hpp"
 
 namespace goku::bench {
 namespace {
@@ -49,14 +51,13 @@ struct Molecules {
   }
 };
 
-void time_batch(benchmark::State& state, const Context& context, std::int64_t count) {
-  const Molecules molecules(count);
+void time_batch(benchmark::State& state, const Context& context, const BatchView& batch) {
   // A GPU's first call loads kernels, and fills the pool.
-  if (context.device() == Device::cuda) rewire(context, molecules.view());
+  if (context.device() == Device::cuda) rewire(context, batch);
   BatchReport report;
-  while (state.KeepRunning()) report = rewire(context, molecules.view()).report;
+  while (state.KeepRunning()) report = rewire(context, batch).report;
   state.counters["improved"] = static_cast<double>(report.graphs_improved.value_or(0));
-  state.SetItemsProcessed(state.iterations() * count);
+  state.SetItemsProcessed(state.iterations() * batch.graphs);
 }
 
 /// `growth` is the time of ten times the graphs over that of one, so 10 is linear.
@@ -83,11 +84,23 @@ void register_batches(const std::vector<Processor>& processors) {
         ->UseRealTime()
         ->Unit(benchmark::kMillisecond);
   }
+  const auto peptides = test::data_folder() / "collections/Peptides-func";
+  for (const Processor& processor :
+       std::filesystem::exists(peptides) ? processors : std::vector<Processor>()) {
+    const auto run = [=](benchmark::State& state) {
+      const io::Collection all = io::read_collection(peptides, false);
+      time_batch(state, Context(processor.options),
+                 {all.graph.view(), all.count(), all.offsets.data()});
+    };
+    benchmark::RegisterBenchmark(("batch/Peptides-func/" + processor.name).c_str(), run)
+        ->UseRealTime()
+        ->Unit(benchmark::kMillisecond);
+  }
   for (const std::int64_t count : {10'000, 100'000, 1'000'000}) {
     for (const Processor& processor : processors) {
       const std::string name = "batch/" + std::to_string(count) + "/" + processor.name;
       const auto run = [=](benchmark::State& state) {
-        time_batch(state, Context(processor.options), count);
+        time_batch(state, Context(processor.options), Molecules(count).view());
       };
       benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime()->Unit(benchmark::kMillisecond);
     }

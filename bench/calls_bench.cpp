@@ -124,6 +124,36 @@ void time_solves(benchmark::State& state, const Context& context, const GraphVie
   state.counters["residual"] = solution.residual;
 }
 
+/// Set-up and one solve to 1e-8, as other GPU solvers publish them for a 100³ grid.
+void time_one_solve(benchmark::State& state, const Context& context, const GraphView& graph) {
+  std::vector<double> side(graph.nodes);
+  std::mt19937_64 random;
+  for (std::int64_t edge = 0; edge < graph.edges; ++edge) {
+    const double current = (random() & 1U) != 0 ? 1 : -1;
+    side[graph.sources[edge]] += current;
+    side[graph.targets[edge]] -= current;
+  }
+  const Solution solution = repeat(state, context, [&] {
+    return LaplacianSolver(context, graph).solve({graph.nodes, 1, side.data()});
+  });
+  state.counters["steps"] = solution.iterations;
+  state.counters["residual"] = solution.residual;
+}
+
+Graph cube(std::int32_t side) {
+  Graph graph{};
+  graph.nodes = std::int64_t{side} * side * side;
+  for (std::int32_t u = 0; u < graph.nodes; ++u) {
+    for (const std::int32_t step : {1, side, side * side}) {
+      if (u / step % side == side - 1) continue;
+      graph.sources.push_back(u);
+      graph.targets.push_back(u + step);
+      graph.weights.push_back(1);
+    }
+  }
+  return graph;
+}
+
 void time_when_busy(benchmark::State& state, const Context& context, const GraphView& graph) {
   std::vector<std::jthread> others(std::thread::hardware_concurrency());
   for (std::jthread& other : others) {
@@ -168,6 +198,9 @@ void register_calls(const std::vector<Processor>& processors) {
       for (const Processor& processor : processors) add(task, workload, processor);
     }
     add({"busy", time_when_busy}, workload, {"cpu:all", {.device = Device::cpu}})->Iterations(3);
+  }
+  for (const Processor& processor : processors) {
+    add({"solve", time_one_solve}, {"cube", [] { return hold(cube(100)); }}, processor);
   }
   // It takes minutes and tens of gigabytes, so the filter must name it.
   if (benchmark::GetBenchmarkFilter().find(kLargeName) == std::string::npos) return;

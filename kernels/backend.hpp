@@ -16,6 +16,18 @@ namespace goku::cuda {
 
 class Cusolver;
 class Cusparse;
+class Staging;
+struct GraphInProgress;
+
+struct KernelCall {
+  const char* name;
+  const void* kernel;
+  Index blocks;
+  unsigned threads;
+  std::size_t shared_bytes;
+  /// A pointer to each.
+  void** arguments;
+};
 
 /// y = Ax for an n × n matrix in compressed sparse rows and row-major panels, all on the device.
 struct ProductArguments {
@@ -46,7 +58,12 @@ class Backend {
   void release_memory() const;
   void copy_to_host(void* to, const void* from, std::size_t bytes) const;
   void copy_from_host(void* to, const void* from, std::size_t bytes) const;
+  void start_copy_to_host(const std::shared_ptr<void>& to, const void* from,
+                          std::size_t bytes) const;
+  void finish_copy(const std::shared_ptr<void>& to) const;
   void synchronize() const;
+  void launch(const KernelCall& call);
+  void repeat(Recording& recording, const std::function<void()>& launches);
 
   /// Whether this backend's GPU is the calling thread's current one.
   [[nodiscard]] bool is_current() const;
@@ -70,17 +87,27 @@ class Backend {
   [[nodiscard]] Stream stream() const { return stream_; }
   [[nodiscard]] SparseProduct product() const { return product_; }
 
+  /// The count of a kernel's blocks that have ended. It is 0 between kernels.
+  [[nodiscard]] unsigned* arrivals();
+
+  /// Whether it may factor dense matrices of middling size, which spares launches.
+  bool direct;
   MemoryPlan memory;
   Reporter progress;
   std::shared_ptr<Ranks> ranks = std::make_shared<Ranks>();
   Scratch segment_sums;
   Scratch block_sums;
+  Scratch cub_storage;
 
  private:
   Stream stream_;
   SparseProduct product_;
   int device_ = 0;
   std::shared_ptr<DeviceAllocator> allocator_;
+  std::shared_ptr<Staging> staging_;
+  std::shared_ptr<void> arrivals_;
+  /// While it lives, it takes the launches.
+  std::weak_ptr<GraphInProgress> recording_;
   // Loaded on first use: cuSOLVER alone takes longer to load than most graphs take to rewire.
   std::shared_ptr<Cusolver> cusolver_;
   std::shared_ptr<Cusparse> cusparse_;

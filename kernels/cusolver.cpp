@@ -62,14 +62,15 @@ bool Backend::invert_triangle(Index n, const Buffer<double>& matrix) {
   const int length = std::max({to_factor, to_invert, 1});
   memory.require("cuSOLVER's inverse", double(n * n + length) * sizeof(double));
   const Buffer<double> work(allocate(length * sizeof(double)), length);
-  const Buffer<int> info(allocate(sizeof(int)), 1);
+  const Buffer<int> info(allocate(2 * sizeof(int)), 2);
+  check(cudaMemsetAsync(info.data(), 0, 2 * sizeof(int), stream_), "clearing a status");
 
   check(api.cusolverDnDpotrf(handle, kLower, size, a, size, work.data(), length, info.data()),
         "potrf");
-  if (!succeeded(*this, info.data(), 1)) return false;
-  check(api.cusolverDnDpotri(handle, kLower, size, a, size, work.data(), length, info.data()),
+  // After a failure this works on garbage, which is rarer and cheaper than a read in between.
+  check(api.cusolverDnDpotri(handle, kLower, size, a, size, work.data(), length, info.data() + 1),
         "potri");
-  return succeeded(*this, info.data(), 1);
+  return succeeded(*this, info.data(), 2);
 }
 
 void Backend::diagonalize(Index n, const Buffer<double>& matrices, const Buffer<double>& values,
@@ -88,7 +89,8 @@ void Backend::diagonalize(Index n, const Buffer<double>& matrices, const Buffer<
   };
   const Index total = values.size() / n;
   // n·n·batch must stay below 2³¹. The workspace may take half a megabyte for each matrix.
-  Index most = std::clamp<Index>((Index{1} << 21) / (n * n), 1, larger<Index>(total, 1));
+  // Batches of 40,000 are reported to be refused.
+  Index most = std::clamp<Index>((Index{1} << 24) / (n * n), 1, std::clamp<Index>(total, 1, 8192));
   while (most > 1 && double(workspace_for(0, most).first) > memory.workspace_bytes()) {
     most = divide_up(most, 2);
   }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 #include "core/types.hpp"
 #include "kernels/backend.hpp"
-#include "kernels/check.hpp"
 
 namespace goku::cuda {
 
@@ -13,12 +13,13 @@ inline constexpr int kBlockSize = 256;
 inline constexpr int kWarpsPerBlock = kBlockSize / kWarpSize;
 
 /// Queues a kernel. An empty grid is skipped.
-template <int kThreads = kBlockSize, class... Parameters, class... Arguments>
+template <int kThreads = kBlockSize, class... Parameters>
 void launch(Backend& backend, const char* name, void (*kernel)(Parameters...), Index blocks,
-            std::size_t shared_bytes, const Arguments&... arguments) {
+            std::size_t shared_bytes, const std::type_identity_t<Parameters>&... arguments) {
   if (blocks == 0) return;
-  kernel<<<static_cast<unsigned>(blocks), kThreads, shared_bytes, backend.stream()>>>(arguments...);
-  check(cudaGetLastError(), name);
+  void* pointers[] = {const_cast<void*>(static_cast<const void*>(&arguments))...};
+  backend.launch(
+      {name, reinterpret_cast<const void*>(kernel), blocks, kThreads, shared_bytes, pointers});
 }
 
 /// The block's shared memory, of the size given to launch().

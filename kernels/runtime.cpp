@@ -10,6 +10,7 @@
 #include "kernels/backend.hpp"
 #include "kernels/check.hpp"
 #include "kernels/gpu.hpp"
+#include "kernels/staging.hpp"
 
 namespace goku::cuda {
 namespace {
@@ -61,12 +62,14 @@ double total_memory(int device) {
 }  // namespace
 
 Backend::Backend(const ContextOptions& options)
-    : memory(options.memory_limit, total_memory(usable_gpu())),
+    : direct(options.direct),
+      memory(options.memory_limit, total_memory(usable_gpu())),
       progress(options.progress),
       stream_(options.stream),
       product_(options.product),
       device_(current_gpu()),
-      allocator_(options.allocator ? options.allocator : std::make_shared<Pool>(device_)) {}
+      allocator_(options.allocator ? options.allocator : std::make_shared<Pool>(device_)),
+      staging_(std::make_shared<Staging>(stream_, options.threads)) {}
 
 std::shared_ptr<void> Backend::allocate(std::size_t bytes) const {
   if (bytes == 0) return nullptr;
@@ -79,26 +82,40 @@ std::shared_ptr<void> Backend::allocate(std::size_t bytes) const {
 }
 
 void Backend::release_memory() const {
-  auto* pool = dynamic_cast<Pool*>(allocator_.get());
-  if (pool == nullptr) return;
   const GpuScope scope(device_);
-  synchronize();  // A pool gives back only what the host has seen to be freed.
-  pool->trim();
+  staging_->release();  // It waits, and a pool gives back only what the host has seen to be freed.
+  if (auto* pool = dynamic_cast<Pool*>(allocator_.get())) pool->trim();
 }
 
 void Backend::copy_to_host(void* to, const void* from, std::size_t bytes) const {
-  if (bytes == 0) return;
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToHost, stream_), "a copy to the host");
-  synchronize();
+  const std::shared_ptr<void> borrowed(to, [](void*) {});
+  start_copy_to_host(borrowed, from, bytes);
+  finish_copy(borrowed);
+}
+
+void Backend::start_copy_to_host(const std::shared_ptr<void>& to, const void* from,
+                                 std::size_t bytes) const {
+  staging_->download(to, from, bytes);
+}
+
+void Backend::finish_copy(const std::shared_ptr<void>& to) const {
+  if (staging_->awaits(to)) synchronize();
 }
 
 void Backend::copy_from_host(void* to, const void* from, std::size_t bytes) const {
-  if (bytes == 0) return;
-  check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyHostToDevice, stream_), "a copy to the GPU");
-  synchronize();  // The caller may free or change `from` at once.
+  staging_->upload(to, from, bytes);
 }
 
-void Backend::synchronize() const { check(cudaStreamSynchronize(stream_), "queued work"); }
+void Backend::synchronize() const { staging_->wait(); }
+
+unsigned* Backend::arrivals() {
+  if (!arrivals_) {
+    const auto count = allocate(sizeof(unsigned));
+    check(cudaMemsetAsync(count.get(), 0, sizeof(unsigned), stream_), "clearing a count");
+    arrivals_ = count;
+  }
+  return static_cast<unsigned*>(arrivals_.get());
+}
 
 bool Backend::is_current() const { return current_gpu() == device_; }
 

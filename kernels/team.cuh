@@ -1,6 +1,6 @@
 #pragma once
 
-// A team of one warp, in a block of its own.
+// A team is a block: one warp for a small problem, and several for a larger one.
 
 #include "core/ranked.hpp"
 #include "kernels/launch.cuh"
@@ -8,14 +8,19 @@
 
 namespace goku::cuda {
 
-/// Operations wait before they write too, as other lanes may still be reading.
+inline constexpr int kLargestTeam = 128;
+
+/// Operations wait before they write too, as other members may still be reading.
 struct Team {
-  int lane;
+  int member;
+  int size;
+  /// Shared memory for a number from each warp.
+  double* by_warp;
 
   template <class F>
   __device__ void each(int count, const F& f) const {
     __syncthreads();
-    for (int i = lane; i < count; i += kWarpSize) f(i);
+    for (int i = member; i < count; i += size) f(i);
     __syncthreads();
   }
   template <class F>
@@ -25,12 +30,30 @@ struct Team {
   template <class F>
   __device__ double sum(int count, const F& f) const {  // NOLINT(modernize-use-nodiscard)
     double total = 0;
-    each(count, [&](int i) { total += f(i); });
-    return sum_across_warp<1>(total);
+    __syncthreads();
+    for (int i = member; i < count; i += size) total += f(i);
+    share(sum_across_warp<1>(total));
+    return sum_of_warps(size / kWarpSize);
+  }
+  template <class F>
+  __device__ int select(int count, Id* out, const F& holds) const {
+    int found = 0;
+    for (int first = 0; first < count; first += size) {
+      __syncthreads();
+      const bool own = first + member < count && holds(first + member);
+      const unsigned votes = __ballot_sync(0xFFFFFFFFU, int(own));
+      share(__popc(votes));
+      const int before =
+          int(sum_of_warps(member / kWarpSize)) + __popc(votes & ((1U << member % kWarpSize) - 1));
+      if (own) out[found + before] = first + member;
+      found += int(sum_of_warps(size / kWarpSize));
+    }
+    __syncthreads();
+    return found;
   }
   template <class F>
   __device__ void lanes(int length, const F& f) const {
-    for (int j = lane; j < padded(length); j += kWarpSize) f(j);
+    for (int j = member; j < padded(length); j += size) f(j);
   }
   /// A bitonic network whose every exchange is upward, so that it needs no padding.
   __device__ void sort(Ranked* items, int count, int /*needed*/) const {
@@ -46,15 +69,28 @@ struct Team {
       }
     }
   }
+
+ private:
+  __device__ void share(double of_warp) const {
+    if (member % kWarpSize == 0) by_warp[member / kWarpSize] = of_warp;
+    __syncthreads();
+  }
+  [[nodiscard]] __device__ double sum_of_warps(int count) const {
+    double total = 0;
+    for (int warp = 0; warp < count; ++warp) total += by_warp[warp];
+    return total;
+  }
 };
 
 /// Workspaces are in shared memory, unless `spill` has `room` bytes for each block.
 template <class F>
-static __global__ void __launch_bounds__(kWarpSize)
+static __global__ void __launch_bounds__(kLargestTeam)
     run_teams(Index count, const Id* items, unsigned char* spill, Index room, const F f) {
+  __shared__ double by_warp[kLargestTeam / kWarpSize];
   unsigned char* memory =
       spill != nullptr ? spill + blockIdx.x * room : shared_memory<unsigned char>();
-  for (Index k = blockIdx.x; k < count; k += gridDim.x) f(Team{int(threadIdx.x)}, items[k], memory);
+  const Team team{int(threadIdx.x), int(blockDim.x), by_warp};
+  for (Index k = blockIdx.x; k < count; k += gridDim.x) f(team, items[k], memory);
 }
 
 }  // namespace goku::cuda

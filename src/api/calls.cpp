@@ -99,7 +99,7 @@ BasicRewiredBatch<M> detail::rewire(const Context& context, const BasicBatchView
   const double graphs = std::max(1.0, double(batch.graphs));
   const cost::Size mean{double(batch.graph.nodes) / graphs, double(batch.graph.edges) / graphs};
   return calls_for(options, name(options), context, batch.graph,
-                   graphs * cost::of_method(mean, options))
+                   cost::of_batch(mean, graphs, options))
       .rewire({as_seen_by(options, batch.graph), batch.graphs, batch.node_offsets}, options);
 }
 

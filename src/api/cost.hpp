@@ -10,6 +10,7 @@
 
 #include "core/limits.hpp"
 #include "goku/goku.hpp"
+#include "rewire/goku/budget.hpp"
 
 namespace goku::cost {
 
@@ -63,6 +64,16 @@ inline double of_method(Size size, const MethodOptions& options) {
   }
   // The others only list edges, which takes no longer than copying them from a GPU would.
   return std::holds_alternative<LaserOptions>(options) ? of_edges(size, 8) : 0;
+}
+
+/// A batch's time on a CPU, less the launches of the graphs that a GPU takes one after another. One
+/// of Cora's size has 1,800 launches of 4 µs, and 150 reads of 10 µs.
+inline double of_batch(Size mean, double graphs, const MethodOptions& options) {
+  constexpr double kLaunchesOfAGraph = 9e-3;
+  const auto* goku = std::get_if<RewireOptions>(&options);
+  const bool together =
+      goku != nullptr && has_dense_path(*goku) && mean.nodes <= kMaxDenseNodesOnGpu;
+  return graphs * (of_method(mean, options) - (together ? 0 : kLaunchesOfAGraph));
 }
 
 }  // namespace goku::cost

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <memory>
 #include <vector>
 
@@ -23,6 +24,14 @@ class Transfer {
   Transfer& operator=(const Transfer&) = delete;
 #ifdef GOKU_BACKEND_CPU
   ~Transfer() { backend_.trim(); }
+#else
+  /// A call that fails must not leave kernels that still read the caller's arrays.
+  ~Transfer() {
+    try {
+      if (std::uncaught_exceptions() > 0) backend_.synchronize();
+    } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): an error is on its way already.
+    }
+  }
 #endif
 
   template <class T>

@@ -5,6 +5,9 @@
 //
 //   class Backend
 //     allocate(bytes), copy_to_host, copy_from_host, synchronize
+//     start_copy_to_host, finish_copy  a read that waits only if nothing else has since its start
+//     repeat(recording, launches)      launches(), which must queue the same work each time, and
+//                                      neither allocate nor read
 //     exclusive_scan(values)           in place
 //     select(flags)                    the positions of the set flags, increasing
 //     sort(keys, values, bits)         stable, by keys below 2^bits; may rebind both buffers
@@ -12,6 +15,7 @@
 //     diagonalize(n, matrices, values) a batch of symmetric matrices; rows become eigenvectors
 //                                      unless a fourth argument is false
 //     memory, progress, ranks          a MemoryPlan, a Reporter and the Ranks that share the work
+//     direct                           ContextOptions::direct
 //     kStepsPerCheck                   how many steps an iteration takes between reads
 //
 //   for_each(backend, count, f)                     f(i)
@@ -19,7 +23,8 @@
 //   sum_columns<W>(backend, rows, f, then)          then(column, Σ_row f(row, column))
 //   sum_rows<T, W>(backend, rows, term, finish)     finish(row, column, Σ term(row, entry, column))
 //   sum_rows<T, W>(backend, rows, term, finish, then)   and then(column, Σ_row finish(…))
-//   sum_terms(backend, count, length, term, finish) finish(i, Σ_j term(i, j))
+//   sum_flows(backend, rows, flow, finish, then…)   sum_rows with a Flow, which finish must not
+//   write sum_terms(backend, count, length, term, finish) finish(i, Σ_j term(i, j))
 //   multiply_panels<W>(backend, rows, products, out)   each W × W product in turn, row-major
 //   group_by, run_offsets                           as operations.hpp declares them
 //   library_product(backend, matrix, x, y)          a call that sets y = Ax by cuSPARSE, or null
@@ -36,6 +41,7 @@
 #include "kernels/backend.hpp"
 #include "kernels/library_product.cuh"
 #include "kernels/loops.cuh"
+#include "kernels/panel_product.cuh"
 #include "kernels/row_sums.cuh"
 #endif
 

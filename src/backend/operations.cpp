@@ -41,23 +41,25 @@ Buffer<Id> places_in(Backend& backend, const Buffer<Id>& chosen, Index count) {
 
 Rows make_rows(Backend& backend, const Buffer<Index>& offsets) {
   const Index count = offsets.size() - 1;
-  Rows rows{count, fetch(backend, offsets, count), offsets, {}};
-  if (rows.entries <= kLongRow) return rows;
-  const auto long_rows =
-      select(backend, count, [=] GOKU_DEVICE(Index row) { return rows.length(row) > kLongRow; });
-  if (long_rows.empty()) return rows;
-
-  const auto first = partial_sums(backend, long_rows.size(), [=] GOKU_DEVICE(Index i) {
-    return Cut(rows.begin(long_rows[i]), rows.end(long_rows[i])).count;
+  const auto cuts = [=] GOKU_DEVICE(Index row) -> Index {
+    return offsets[row + 1] - offsets[row] > kLongRow ? Cut(offsets[row], offsets[row + 1]).count
+                                                      : 0;
+  };
+  const Sums total = sums(backend, count, [=] GOKU_DEVICE(Index row) {
+    return Sums{double(offsets[row + 1] - offsets[row]), double(cuts(row))};
   });
-  const auto segments = allocate<Segment>(backend, fetch(backend, first, long_rows.size()));
-  for_each(backend, long_rows.size(), [=] GOKU_DEVICE(Index i) {
-    const Index row = long_rows[i];
+  Rows rows{count, Index(total.first), offsets, {}};
+  if (total.second == 0) return rows;
+
+  const auto first = partial_sums(backend, count, cuts);
+  const auto segments = allocate<Segment>(backend, Index(total.second));
+  for_each(backend, count, [=] GOKU_DEVICE(Index row) {
+    if (first[row] == first[row + 1]) return;
     const Cut cut(rows.begin(row), rows.end(row));
     for (Index k = 0; k < cut.count; ++k) {
       const Index begin = rows.begin(row) + k * cut.length;
-      segments[first[i] + k] = {row, begin, smaller(begin + cut.length, rows.end(row)),
-                                cut.first_slot + k};
+      segments[first[row] + k] = {row, begin, smaller(begin + cut.length, rows.end(row)),
+                                  cut.first_slot + k};
     }
   });
   rows.segments = segments;

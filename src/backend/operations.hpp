@@ -12,6 +12,10 @@
 
 namespace goku::GOKU_BACKEND {
 
+/// Where a launch or a read costs as much as a pass over a million items, it pays to do more work
+/// in fewer steps.
+inline constexpr bool kOnGpu = Backend::kDevice == Device::cuda;
+
 /// Uninitialised memory.
 template <class T>
 Buffer<T> allocate(Backend& backend, Index count) {
@@ -69,7 +73,7 @@ std::vector<T> download(Backend& backend, const Buffer<T>& values) {
   std::vector<T> out;
   out.reserve(values.size());
   prefer_huge_pages(out.data(), values.size() * sizeof(T));
-  if constexpr (Backend::kDevice == Device::cpu) {
+  if constexpr (!kOnGpu) {
     out.assign(values.data(), values.data() + values.size());
   } else {
     out.resize(values.size());
@@ -85,6 +89,27 @@ T fetch(Backend& backend, const Buffer<T>& values, Index i = 0) {
   backend.copy_to_host(&out, values.data() + i, sizeof(T));
   return out;
 }
+
+/// Values on their way to the host. A read waits for the GPU, so several share one wait.
+template <class T>
+class Later {
+ public:
+  Later(Backend& backend, const Buffer<T>& values)
+      : backend_(&backend), values_(std::make_shared<std::vector<T>>(values.size())) {
+    backend.start_copy_to_host(place(), values.data(), values.size() * sizeof(T));
+  }
+
+  [[nodiscard]] const std::vector<T>& get() const {
+    backend_->finish_copy(place());
+    return *values_;
+  }
+
+ private:
+  [[nodiscard]] std::shared_ptr<void> place() const { return {values_, values_->data()}; }
+
+  Backend* backend_;
+  std::shared_ptr<std::vector<T>> values_;
+};
 
 /// f(i), read by the host.
 template <class T, class F>
@@ -116,14 +141,20 @@ double largest(Backend& backend, Index count, const F& f) {
   return std::bit_cast<double>(fetch(backend, best));
 }
 
-/// The first i for which holds(i), or `count`.
+/// The first i for which holds(i), or `count`, left on the device.
 template <class F>
-Index find_first(Backend& backend, Index count, const F& holds) {
+Buffer<Key> first_position(Backend& backend, Index count, const F& holds) {
   const auto first = filled<Key>(backend, 1, count);
   for_each(backend, count, [=] GOKU_DEVICE(Index i) {
     if (holds(i)) atomic_min(first[0], Key(i));
   });
-  return static_cast<Index>(fetch(backend, first));
+  return first;
+}
+
+/// The same, read by the host.
+template <class F>
+Index find_first(Backend& backend, Index count, const F& holds) {
+  return static_cast<Index>(fetch(backend, first_position(backend, count, holds)));
 }
 
 /// Every i for which holds(i), increasing.

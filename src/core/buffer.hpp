@@ -91,6 +91,11 @@ struct PanelProducts {
 struct Sums {
   double first = 0;
   double second = 0;
+
+  GOKU_HOST_DEVICE void operator+=(Sums more) {
+    first += more.first;
+    second += more.second;
+  }
 };
 
 /// The same in a panel's own precision, in which the CPU may then add up a few hundred rows.

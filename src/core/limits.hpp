@@ -11,6 +11,8 @@ inline constexpr int kMaxThreads = 1024;
 inline constexpr double kLeastSketchError = 0.005;
 /// A graph of a batch takes the dense path up to here.
 inline constexpr int kMaxDenseNodes = 256;
+/// The same on a GPU, where the other path takes a thousand launches for each graph.
+inline constexpr int kMaxDenseNodesOnGpu = 1024;
 /// GTR scores every pair up to this many nodes, unless it is told otherwise. About there, its
 /// sketch becomes the quicker.
 constexpr Index usually_exact_gtr(Index steps) { return steps < 16 ? 200 + 50 * steps : 1000; }

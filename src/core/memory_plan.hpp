@@ -17,18 +17,27 @@ class MemoryPlan {
   MemoryPlan(std::size_t asked, double available)
       : limit_(asked > 0 ? static_cast<double>(asked) : available), enforced_(asked > 0) {}
 
-  /// Starts a call on a graph of this size.
-  void plan(Index nodes, Index edges, double other_bytes = 0) {
-    const double rest = limit_ - kPerEdge * static_cast<double>(edges) - other_bytes;
+  /// Starts a call on a graph of this size. One that `can_be_lean` trades time for room if it must.
+  void plan(Index nodes, Index edges, double other_bytes = 0, bool can_be_lean = false) {
     const auto n = static_cast<double>(nodes);
-    if (enforced_ && rest < kLeastPerNode * n) {
+    const auto m = static_cast<double>(edges);
+    // A device holds the arguments and results too.
+    const double room = limit_ - other_bytes - (enforced_ ? 0 : kPassedPerEdge * m);
+    lean_ = can_be_lean && room < kPerEdge * m + kLeastPerNode * n;
+    const double rest = room - (lean_ ? kLeanPerEdge : kPerEdge) * m;
+    const double least = (lean_ ? kLeanPerNode : kLeastPerNode) * n;
+    if (enforced_ && rest < least) {
       throw DeviceError(text("a graph of ", nodes, " nodes and ", edges, " edges needs about ",
-                             Index(limit_ - rest + kLeastPerNode * n),
-                             " bytes, and the memory limit is ", Index(limit_)));
+                             Index(limit_ - rest + least), " bytes, and the memory limit is ",
+                             Index(limit_)));
     }
-    spare_bytes_ = rest - kOtherPerNode * n;
-    panel_row_bytes_ = (rest / larger(n, 1.0) - kOtherPerNode) / kPanels;
+    // Wide panels bring the weights in fp32 too.
+    spare_bytes_ = rest - kOtherPerNode * n - (lean_ ? 20 * m : 0);
+    panel_row_bytes_ = spare_bytes_ / larger(n, 1.0) / kPanels;
   }
+
+  /// Whether to hold one graph's solver at a time, with few levels, and no copy of a subgraph.
+  [[nodiscard]] bool is_lean() const { return lean_; }
 
   /// For a table that is not in proportion to the graph.
   void require(const char* work, double bytes) const {
@@ -42,6 +51,7 @@ class MemoryPlan {
     if (bytes > spare_bytes_) require(work, limit_ - spare_bytes_ + bytes);
   }
 
+  [[nodiscard]] double spare_bytes() const { return spare_bytes_; }
   [[nodiscard]] bool has_spare(double bytes) const { return !enforced_ || bytes <= spare_bytes_; }
 
   /// The most that a sparse factor may take. It leaves a direct solver room for its fewer panels.
@@ -62,12 +72,16 @@ class MemoryPlan {
   /// Measured peaks, rounded up. docs/architecture.md states them.
   static constexpr double kPerEdge = 200;
   static constexpr double kLeastPerNode = 600;
+  static constexpr double kLeanPerEdge = 100;
+  static constexpr double kLeanPerNode = 400;
+  static constexpr double kPassedPerEdge = 40;
   static constexpr double kOtherPerNode = 224;
   /// A solver's panels on all its levels, as a multiple of one on the first.
   static constexpr double kPanels = 9;
 
   double limit_;
   bool enforced_;
+  bool lean_ = false;
   double panel_row_bytes_ = kInfinity;
   double spare_bytes_ = kInfinity;
 };

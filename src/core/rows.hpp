@@ -55,4 +55,16 @@ struct LaplacianMatrix {
   Buffer<T> inverse_degree;
 };
 
+/// An arc's term of Lx. Summing w·(x_u − x_v), not d·x_u − Σ w·x_v, keeps a smooth x's digits.
+template <class T, int W>
+struct Flow {
+  const Id* neighbour;
+  const T* weight;
+  const T* x;
+
+  GOKU_DEVICE T operator()(Index u, Index arc, int column) const {
+    return weight[arc] * (x[u * W + column] - x[Index{neighbour[arc]} * W + column]);
+  }
+};
+
 }  // namespace goku::GOKU_BACKEND

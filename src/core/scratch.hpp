@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include "core/types.hpp"
 
@@ -22,6 +23,14 @@ class Scratch {
  private:
   std::shared_ptr<void> block_;
   std::size_t bytes_ = 0;
+};
+
+/// What a GPU keeps of launches that repeat, with the same arguments.
+struct Recording {
+  int runs = 0;
+  std::shared_ptr<void> graph;
+  /// The graph goes on using these, though the backend's may have grown.
+  std::vector<Scratch> scratch;
 };
 
 }  // namespace goku::GOKU_BACKEND

@@ -35,7 +35,7 @@ Components find_components(Backend& backend, const Edges& edges) {
 }
 
 Index largest_size(Backend& backend, const Components& components) {
-  if (components.count() == 0) return 0;
+  if (components.count() <= 1) return components.of.size();
   return components.of.size() - fetch(backend, components.rows.offsets, components.count() - 1);
 }
 

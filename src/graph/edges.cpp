@@ -1,5 +1,7 @@
 #include "graph/edges.hpp"
 
+#include <utility>
+
 namespace goku::GOKU_BACKEND {
 
 Edges allocate_edges(Backend& backend, Index nodes, Index count) {
@@ -16,7 +18,9 @@ Edges add_parallel(Backend& backend, Index nodes, Buffer<Key> pairs, Buffer<Id> 
                    const Buffer<double>& weights) {
   const PairCode code(nodes);
   backend.sort(pairs, items, code.bits());
-  const auto starts = run_starts(backend, pairs);
+  const auto starts = select(backend, pairs.size(), [=] GOKU_DEVICE(Index i) {
+    return pairs[i] != (i > 0 ? pairs[i - 1] : kNoPair);
+  });
   const Edges out = allocate_edges(backend, nodes, starts.size());
   for_each(backend, out.count(), [=] GOKU_DEVICE(Index e) {
     const Index end = e + 1 < out.count() ? starts[e + 1] : pairs.size();
@@ -31,13 +35,16 @@ Edges add_parallel(Backend& backend, Index nodes, Buffer<Key> pairs, Buffer<Id> 
 
 Edges contract(Backend& backend, const Edges& edges, const Buffer<Id>& label, Index nodes) {
   const PairCode code(nodes);
-  auto crossing = select(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
-    return label[edges.u[e]] != label[edges.v[e]];
-  });
+  const auto crosses = [=] GOKU_DEVICE(Index e) { return label[edges.u[e]] != label[edges.v[e]]; };
+  auto crossing =
+      kOnGpu ? sequence(backend, edges.count()) : select(backend, edges.count(), crosses);
   auto pairs = tabulate<Key>(backend, crossing.size(), [=] GOKU_DEVICE(Index i) {
-    return code.pack(label[edges.u[crossing[i]]], label[edges.v[crossing[i]]]);
+    const Id a = label[edges.u[crossing[i]]];
+    const Id b = label[edges.v[crossing[i]]];
+    return a != b ? code.pack(a, b) : kNoPair;
   });
-  return add_parallel(backend, nodes, pairs, crossing, edges.w);
+  return add_parallel(backend, nodes, std::exchange(pairs, {}), std::exchange(crossing, {}),
+                      edges.w);
 }
 
 Edges renumber(Backend& backend, const Edges& edges, const Buffer<Id>& label, Index nodes) {

@@ -53,6 +53,9 @@ struct PairCode {
 /// Where each run of equal keys starts.
 Buffer<Id> run_starts(Backend& backend, const Buffer<Key>& sorted);
 
+/// Stands for no edge among packed pairs. It would be a loop.
+inline constexpr Key kNoPair = 0;
+
 /// The graph of the packed pairs. Pair i weighs weights[items[i]], and parallel edges add up.
 /// Consumes `pairs` and `items`.
 Edges add_parallel(Backend& backend, Index nodes, Buffer<Key> pairs, Buffer<Id> items,

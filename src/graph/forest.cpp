@@ -25,19 +25,26 @@ Buffer<std::uint8_t> minimum_forest(Backend& backend, const Edges& edges, const 
       if (i != none && sets.join(a[i], b[i])) chosen[place[i]] = 1;
     });
 
-    // Numbering the merged trees afresh keeps the later rounds in cache.
-    const auto roots = select(backend, trees, [=] GOKU_DEVICE(Index tree) {
-      return earliest[tree] != none && sets.parent[tree] == tree;
-    });
-    const auto number = places_in(backend, roots, trees);
-    const auto merged = tabulate<Id>(
-        backend, trees, [=] GOKU_DEVICE(Index tree) { return number[sets.root(Id(tree))]; });
+    auto merged =
+        tabulate<Id>(backend, trees, [=] GOKU_DEVICE(Index tree) { return sets.root(Id(tree)); });
+    // Numbering the merged trees afresh keeps the later rounds in a CPU's cache.
+    if (!kOnGpu) {
+      const auto roots = select(backend, trees, [=] GOKU_DEVICE(Index tree) {
+        return earliest[tree] != none && merged[tree] == tree;
+      });
+      merged = gather(backend, places_in(backend, roots, trees), merged);
+      trees = roots.size();
+    }
     const auto left = select(backend, place.size(),
                              [=] GOKU_DEVICE(Index i) { return merged[a[i]] != merged[b[i]]; });
-    a = tabulate<Id>(backend, left.size(), [=] GOKU_DEVICE(Index i) { return merged[a[left[i]]]; });
-    b = tabulate<Id>(backend, left.size(), [=] GOKU_DEVICE(Index i) { return merged[b[left[i]]]; });
-    place = gather(backend, place, left);
-    trees = roots.size();
+    const auto ends = allocate<Id>(backend, 2 * left.size());
+    place = tabulate<Id>(backend, left.size(), [=] GOKU_DEVICE(Index i) {
+      ends[i] = merged[a[left[i]]];
+      ends[left.size() + i] = merged[b[left[i]]];
+      return place[left[i]];
+    });
+    a = ends.slice(0, left.size());
+    b = ends.slice(left.size(), left.size());
   }
   return chosen;
 }

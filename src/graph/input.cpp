@@ -2,11 +2,14 @@
 
 namespace goku::GOKU_BACKEND {
 
-InputGraph read_input(Backend& backend, const LocalView& view) {
+InputGraph read_input(Backend& backend, const LocalView& view, bool can_be_lean) {
   backend.progress.enter("graph");
-  const Index bad = find_first(backend, view.edges, [=] GOKU_DEVICE(Index i) {
-    return !listed_edge(view, i).is_valid(view.nodes);
-  });
+  const Later<Key> first_bad(backend, first_position(backend, view.edges, [=] GOKU_DEVICE(Index i) {
+                               return !listed_edge(view, i).is_valid(view.nodes);
+                             }));
+  auto entries = select(backend, view.edges,
+                        [=] GOKU_DEVICE(Index i) { return listed_edge(view, i).takes_part(); });
+  const auto bad = Index(first_bad.get()[0]);
   if (bad < view.edges) {
     refuse_edge(bad,
                 evaluate<ListedEdge>(backend, bad,
@@ -15,8 +18,6 @@ InputGraph read_input(Backend& backend, const LocalView& view) {
   }
 
   const PairCode code(view.nodes);
-  auto entries = select(backend, view.edges,
-                        [=] GOKU_DEVICE(Index i) { return listed_edge(view, i).takes_part(); });
   auto pairs = tabulate<Key>(backend, entries.size(), [=] GOKU_DEVICE(Index i) {
     return code.pack(view.sources[entries[i]], view.targets[entries[i]]);
   });
@@ -25,10 +26,10 @@ InputGraph read_input(Backend& backend, const LocalView& view) {
   if (unsorted < pairs.size()) backend.sort(pairs, entries, code.bits());
 
   const auto starts = run_starts(backend, pairs);
-  backend.memory.plan(view.nodes, starts.size());
+  backend.memory.plan(view.nodes, starts.size(), 0, can_be_lean);
   const Edges edges = allocate_edges(backend, view.nodes, starts.size());
   const auto origin = allocate<Id>(backend, edges.count());
-  const double conflicts = sum(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+  const auto merge = [=] GOKU_DEVICE(Index e) -> bool {
     const Index begin = starts[e];
     const Index end = e + 1 < edges.count() ? starts[e + 1] : pairs.size();
     double least = view.weights ? view.weights[entries[begin]] : 1.0;
@@ -42,9 +43,15 @@ InputGraph read_input(Backend& backend, const LocalView& view) {
     edges.w[e] = most;
     origin[e] = entries[begin];
     return least < most;
-  });
+  };
+  double conflicts = 0;
+  if (view.weights && starts.size() < pairs.size()) {
+    conflicts = sum(backend, edges.count(), merge);
+  } else {
+    for_each(backend, edges.count(), merge);
+  }
   const Sums dropped =
-      sums(backend, entries.size() < view.edges ? view.edges : 0, [=] GOKU_DEVICE(Index i) {
+      entries.size() == view.edges ? Sums{} : sums(backend, view.edges, [=] GOKU_DEVICE(Index i) {
         const ListedEdge edge = listed_edge(view, i);
         if (edge.u == edge.v || edge.takes_part()) return Sums{};
         return Sums{double(edge.w == 0), double(edge.w != 0)};

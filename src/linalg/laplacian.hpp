@@ -39,24 +39,12 @@ struct Laplacian {
 
 Laplacian make_laplacian(Backend& backend, const Edges& edges, bool with_fp32);
 
-/// An arc's term of Lx. Summing w·(x_u − x_v), not d·x_u − Σ w·x_v, keeps a smooth x's digits.
-template <class T, int W>
-struct Flow {
-  const Id* neighbour;
-  const T* weight;
-  const T* x;
-
-  GOKU_DEVICE T operator()(Index u, Index arc, int column) const {
-    return weight[arc] * (x[u * W + column] - x[Index{neighbour[arc]} * W + column]);
-  }
-};
-
 /// Calls finish(u, column, (Lx)_u), and `then` as sum_rows does.
 template <class T, int W, class... Finish>
 void multiply(Backend& backend, const LaplacianMatrix<T>& matrix, const Panel<T, W>& x,
               const Finish&... finish) {
   const Flow<T, W> flow{matrix.neighbour.data(), matrix.weight.data(), x.cells.data()};
-  sum_rows<T, W>(backend, matrix.rows, flow, finish...);
+  sum_flows(backend, matrix.rows, flow, finish...);
 }
 
 /// The product y = Lx that an iteration repeats, by our kernel or by its twin in a library.

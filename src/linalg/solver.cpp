@@ -1,6 +1,7 @@
 #include "linalg/solver.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/text.hpp"
 #include "linalg/multigrid/jacobi_cg.hpp"
@@ -10,20 +11,23 @@ namespace goku::GOKU_BACKEND {
 namespace {
 
 template <class T, int W>
-int iterate(Backend& backend, const Workspace<T, W>& work, Tolerance tolerance) {
+int iterate(Backend& backend, Workspace<T, W>& work, Tolerance tolerance) {
   // fp32 gives up early, since fp64 is there to take over.
   constexpr int kMostSteps = std::is_same_v<T, float> ? 160 : 1000;
   const CgState<T, W>& state = work.levels.front();
   const double gap = work.hierarchy.jacobi_gap;
-  const int steps_per_check = gap > 0 ? Backend::kStepsPerCheck : (Backend::kStepsPerCheck + 1) / 2;
+  if (std::exchange(work.tolerance, tolerance) != tolerance) work.first_step = work.later_step = {};
+  // A column that has converged stays as it is, so a late look changes no result.
+  const int steps_per_check = !kOnGpu ? 1 : gap > 0 ? 8 : 2;
+  int next_check = kOnGpu && work.iterations > 0 ? work.iterations : steps_per_check;
   if (gap > 0) start_jacobi(backend, state);
   for (int step = 1; step <= kMostSteps; ++step) {
-    if (gap > 0) {
-      step_jacobi(backend, state, tolerance, gap);
-    } else {
+    backend.repeat(step == 1 && gap == 0 ? work.first_step : work.later_step, [&] {
+      if (gap > 0) return step_jacobi(backend, state, tolerance, gap);
       step_flexible(backend, work, 0, step == 1, tolerance);
-    }
-    if (step % steps_per_check != 0) continue;
+    });
+    if (step < smaller(next_check, kMostSteps)) continue;
+    next_check = step + steps_per_check;
     backend.progress.tick();
     const auto columns = download(backend, state.columns);
     const auto count = [&](Status status) {
@@ -33,7 +37,7 @@ int iterate(Backend& backend, const Workspace<T, W>& work, Tolerance tolerance) 
       throw ConvergenceError("a Laplacian solve overflowed: the weights span too wide a range");
     }
     if (count(Status::running) == 0) {
-      return std::ranges::max(columns, {}, &Column::iterations).iterations;
+      return work.iterations = std::ranges::max(columns, {}, &Column::iterations).iterations;
     }
   }
   throw ConvergenceError(text("a Laplacian solve did not converge in ", kMostSteps,
@@ -96,8 +100,12 @@ int PanelSolver<T, W>::solve(Tolerance tolerance) {
   }
   const Level& level = work_->hierarchy.levels.front();
   const CgState<T, W>& state = work_->levels.front();
-  reduce(backend_, level.reduction, state.b);
   backend_.progress.tick();
+  if (tolerance.measure == Tolerance::energy && level.inverse_error <= tolerance.value) {
+    approximate();
+    return 0;
+  }
+  reduce(backend_, level.reduction, state.b);
   eliminated_energy(backend_, level.reduction, state.b, state.settled);
   const int iterations = level.remaining() > 0 ? iterate(backend_, *work_, tolerance) : 0;
   substitute_back(backend_, level.reduction, state.b, state.x);
@@ -114,13 +122,15 @@ void PanelSolver<T, W>::approximate() {
     return by_columns(backend_, *single_, b_.panel, x_.panel, [&] { single_->approximate(); });
   const Level& level = work_->hierarchy.levels.front();
   const CgState<T, W>& state = work_->levels.front();
-  reduce(backend_, level.reduction, state.b);
-  if (work_->hierarchy.jacobi_gap > 0) {
-    apply_jacobi(backend_, state);
-  } else {
-    precondition(backend_, *work_, 0, state.x);
-  }
-  substitute_back(backend_, level.reduction, state.b, state.x);
+  backend_.repeat(work_->cycle, [&] {
+    reduce(backend_, level.reduction, state.b);
+    if (work_->hierarchy.jacobi_gap > 0) {
+      apply_jacobi(backend_, state);
+    } else {
+      precondition(backend_, *work_, 0, state.x);
+    }
+    substitute_back(backend_, level.reduction, state.b, state.x);
+  });
 }
 
 template class PanelSolver<float, 16>;

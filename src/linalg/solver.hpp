@@ -18,6 +18,8 @@ struct Tolerance {
   };
   Measure measure;
   double value;
+
+  bool operator==(const Tolerance&) const = default;
 };
 
 /// A solver's panel, indexed by the graph's own node numbers.

@@ -36,7 +36,7 @@ TEST(Agreement, WithTheCpuOnAGeneratedGraph) {
 }
 
 TEST(Agreement, BetweenTheTwoSparseProducts) {
-  ContextOptions other = context_options();
+  ContextOptions other = iterative_options();
   if (other.device != Device::cuda) GTEST_SKIP() << "only a GPU has two products";
   const bool fused = other.product == SparseProduct::fused;
   other.product = fused ? SparseProduct::cusparse : SparseProduct::fused;

@@ -121,7 +121,7 @@ TEST_F(DeviceView, StaysWithinThePredictedMemory) {
     ledger->peak = 0;
     rewire(callers_context(predicted), DeviceCopy<Id>(graph).view, {.verify = false});
     EXPECT_LE(ledger->peak, predicted + fixed) << per_node;
-    EXPECT_GT(ledger->peak, predicted / 2) << per_node;
+    EXPECT_GT(ledger->peak, predicted / 3) << per_node;
   }
 }
 

@@ -69,9 +69,12 @@ TEST(Fiedler, ReachesAPairFarAboveACluster) {
   std::vector expected(count, 1e-13);
   expected[count - 2] *= count;
   expected.back() = 10;
-  EXPECT_TRUE(
-      near(fiedler(make_context(), graph.view(), {.count = count, .tolerance = 1e-8}).eigenvalues,
-           expected, 1e-8));
+  for (Key seed = 0; seed < Key(scaled(80, 2)); ++seed) {
+    const Eigenpairs pairs =
+        fiedler(make_context(), graph.view(), {.count = count, .tolerance = 1e-8, .seed = seed});
+    EXPECT_TRUE(near(pairs.eigenvalues, expected, 1e-8)) << seed;
+    EXPECT_LE(pairs.iterations, 20) << seed;
+  }
 }
 
 TEST(Fiedler, MergesThePairsOfLargeComponents) {

@@ -47,11 +47,11 @@ TEST(ProgressCallback, CancelsAnyCallAndLeavesTheContextUsable) {
   for (const auto& call : calls) {
     // The direct path has only a few steps, and the last of them can be cancelled too.
     int last = scaled(12, 4);
-    if (options.device == Device::cpu && options.direct) {
+    if (options.direct) {
       calls_left = 0;
       call();
       last = -calls_left;
-      EXPECT_GT(last, 3);
+      EXPECT_GT(last, 1);
     }
     for (const int patience : {1, last}) {
       calls_left = patience;

@@ -61,6 +61,9 @@ TEST(Solver, NarrowsItsPanelsToFitOrRefuses) {
     EXPECT_TRUE(near(effective_resistance(Context(options), graph.view()).values, expected, 5e-3));
   }
   --options.memory_limit;
+  EXPECT_TRUE(refuses<DeviceError>([&] { fiedler(Context(options), graph.view()); },
+                                   "the memory limit is"));
+  options.memory_limit = 100 * graph.edges() + Index{400} * graph.nodes - 1;
   EXPECT_TRUE(
       refuses<DeviceError>([&] { rewire(Context(options), graph.view()); }, "the memory limit is"));
 }

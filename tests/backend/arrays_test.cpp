@@ -38,6 +38,24 @@ TEST_F(Arrays, ScanIsExclusiveAndHoldsMoreThan32Bits) {
   }
 }
 
+TEST_F(Arrays, CopiesKeepTheirOrderAtAnySize) {
+  // The last goes round a GPU's pinned memory more than once.
+  for (const Index count :
+       {Index{0}, Index{3}, Index{200'001}, Index{scaled(9'000'001, 2'200'001)}}) {
+    std::vector<Key> values(count);
+    std::iota(values.begin(), values.end(), Key(count));
+    const std::vector<Key> first = values;
+    const Buffer<Key> buffer = put(values);
+    const Later<Key> before(backend, buffer);
+    std::ranges::reverse(values);
+    backend.copy_from_host(buffer.data(), values.data(), count * sizeof(Key));
+    // One that nobody waits for is dropped.
+    std::ignore = Later<Key>(backend, buffer);
+    EXPECT_TRUE(get(buffer) == values) << count;
+    EXPECT_TRUE(before.get() == first) << count;
+  }
+}
+
 TEST_F(Arrays, SelectListsTheSetFlags) {
   for (const Index size : awkward_sizes()) {
     for (const auto& flags : {random_bits<std::uint8_t>(size, 1), std::vector<std::uint8_t>(size),

@@ -84,6 +84,27 @@ void check_row_sums(Backend& backend, const std::vector<Index>& lengths) {
       backend, rows, term, [] GOKU_DEVICE(Index, int, T total) { return Sums{total, 1}; },
       StoreSums{out});
   EXPECT_EQ(download(backend, out), totals) << count << " rows of width " << W;
+
+  // The same rows as a graph, on whole numbers that either precision sums exactly.
+  std::vector<Id> neighbour(offsets.back());
+  std::vector<T> weight(offsets.back());
+  std::vector<T> x(count * W);
+  for (Index i = 0; i < count * W; ++i) x[i] = T(i % 11);
+  std::ranges::fill(expected, T{0});
+  for (Index u = 0; u < count; ++u) {
+    for (Index k = offsets[u]; k < offsets[u + 1]; ++k) {
+      neighbour[k] = Id(k * 7 % count);
+      weight[k] = T(1 + k % 3);
+      for (int c = 0; c < W; ++c)
+        expected[u * W + c] += weight[k] * (x[u * W + c] - x[Index{neighbour[k]} * W + c]);
+    }
+  }
+  const auto neighbours = upload(backend, neighbour.data(), offsets.back());
+  const auto weights = upload(backend, weight.data(), offsets.back());
+  const auto cells = upload(backend, x.data(), count * W);
+  sum_flows(backend, rows, Flow<T, W>{neighbours.data(), weights.data(), cells.data()},
+            [=] GOKU_DEVICE(Index row, int c, T total) { panel(row, c) = total; });
+  EXPECT_EQ(download(backend, panel.cells), expected) << count << " flows of width " << W;
 }
 
 void check_term_sums(Backend& backend, Index count, Index length) {

@@ -5,7 +5,8 @@ set -euo pipefail
 
 readonly build=$1 bundle=$2 python=$3
 readonly max_megabytes=50
-readonly datasets=(nodes/texas nodes/cora graphs/pubmed.mtx graphs/github_social.csv graphs/wing.graph)
+readonly datasets=(nodes/texas nodes/cora graphs/pubmed.mtx graphs/github_social.csv graphs/wing.graph
+  collections/Peptides-func/Peptides-func_{A,graph_indicator}.txt.gz)
 
 rm -rf "$bundle"
 mkdir -p "$bundle"/{bin,lib}

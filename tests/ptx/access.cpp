@@ -141,6 +141,7 @@ void update(Warp& warp, const Instruction& instruction, Mask lanes) {
                             from_word<T>(warp.operand(instruction, instruction.count - 1)[lane]));
     std::memcpy(memory.locate(lane, Use::write), &value, sizeof(T));
     warp.operand(instruction, 0)[lane] = to_word(old);
+    if (instruction.acquires_and_releases) timeline.release(warp.first_thread + lane);
   }
 }
 
@@ -206,6 +207,8 @@ bool select_access(std::string_view opcode, Instruction& instruction) {
       instruction.space = spaces.at(part);
     } else if (part == "volatile" || part == "relaxed") {
       instruction.atomic = true;
+    } else if (part == "acq_rel") {
+      instruction.acquires_and_releases = true;
     } else if (part != "gpu" && part != "nc" && part != "v2" && part != "v4") {
       bare.append(bare.empty() ? "" : ".").append(part);
     }

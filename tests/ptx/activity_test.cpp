@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "goku/goku.hpp"
 #include "rewire/goku/budget.hpp"
 #include "tests/ptx/machine.hpp"
@@ -25,8 +27,8 @@ TEST(Activity, ASolveCallsTheLibraryProductOnlyOnRequest) {
   const TestGraph graph = mesh_with_a_hub();
   const Matrix b = balanced_columns(graph.view(), 1, 1);
   for (const SparseProduct product : {SparseProduct::fused, SparseProduct::cusparse}) {
-    const LaplacianSolver solver(Context({.device = Device::cuda, .product = product}),
-                                 graph.view());
+    const LaplacianSolver solver(
+        Context({.device = Device::cuda, .product = product, .direct = false}), graph.view());
     ptx::counts() = {};
     const int iterations = solver.solve(b.view()).iterations;
     ASSERT_GT(iterations, 0);
@@ -46,7 +48,7 @@ TEST(Activity, OnlyScalarsOfADeviceGraphReachTheHostAndNotAtEveryStep) {
   const DeviceGraphView view{graph.nodes,    graph.edges(), sources.data(),
                              targets.data(), nullptr,       {5, features.data()}};
   ptx::counts() = {};
-  ASSERT_FALSE(rewire(Context({.device = Device::cuda}), view).report.unchanged);
+  ASSERT_FALSE(rewire(Context({.device = Device::cuda, .direct = false}), view).report.unchanged);
   const ptx::Counts& seen = ptx::counts();
   EXPECT_LE(seen.largest_copy_to_host, 512) << "a solver's state: 32 bytes for each of 16 columns";
   EXPECT_LT(seen.copies_to_host * 5, seen.kernels);
@@ -71,6 +73,41 @@ TEST(Activity, ADeviceBatchTakesTheSameLaunchesAndReadsForAnyNumberOfSmallGraphs
   EXPECT_EQ(run(2), run(12));
 }
 
+TEST(Activity, LaunchesDoNotGrowWithMiddlingMembersOrComponents) {
+  const auto run = [](int count) {
+    const TestBatch batch(std::vector(count, cycle(260)));
+    const Context context({.device = Device::cuda});
+    ptx::counts() = {};
+    const RewiredBatch result = rewire(context, batch.view(), {.alpha = 2});
+    // A cycle's total is (n³ − n)/12.
+    EXPECT_TRUE(near(result.total_resistance_before,
+                     std::vector(count, 260.0 * (260 * 260 - 1) / 12), 1e-10));
+    EXPECT_EQ(result.report.graphs_improved, count);
+    EXPECT_TRUE(near(fiedler(context, batch.all.view()).component_eigenvalues,
+                     std::vector(count, 2 - 2 * std::cos(std::acos(-1.0) / 130)), 1e-6));
+    return std::pair(ptx::counts().kernels, ptx::counts().synchronizations);
+  };
+  const auto few = run(2);
+  EXPECT_LE(few.first, 160);
+  EXPECT_LE(few.second, 55);
+  EXPECT_EQ(run(3), few);
+}
+
+TEST(Activity, AMeshTakesFewLaunchesAndReplaysItsCycle) {
+  const TestGraph graph = grid(36, 36);
+  const Context context({.device = Device::cuda});
+  ptx::counts() = {};
+  EXPECT_TRUE(near(fiedler(context, graph.view()).eigenvalue,
+                   2 - 2 * std::cos(std::acos(-1.0) / 36), 1e-6));
+  EXPECT_LE(ptx::counts().kernels, 700);
+  EXPECT_LE(ptx::counts().synchronizations, 55);
+  EXPECT_GT(ptx::counts().replayed_kernels, 50);
+  ptx::counts() = {};
+  EXPECT_FALSE(rewire(context, graph.view()).report.unchanged);
+  EXPECT_LE(ptx::counts().kernels, 2000);
+  EXPECT_LE(ptx::counts().synchronizations, 140);
+}
+
 // Two solves that differ only in their tolerance show what each further iteration costs.
 TEST(Activity, AnIterationAllocatesNothingAndTakesFewLaunchesAndReads) {
   struct Budget {
@@ -80,8 +117,8 @@ TEST(Activity, AnIterationAllocatesNothingAndTakesFewLaunchesAndReads) {
   };
   // An expander needs only Jacobi, and the grid has a level between it and the dense one.
   for (const auto& [graph, launches, reads] :
-       {Budget{random_connected(100, 900, 1), 5, 0.25}, Budget{grid(24, 24), 45, 0.5}}) {
-    const LaplacianSolver solver(Context({.device = Device::cuda}), graph.view());
+       {Budget{random_connected(100, 900, 1), 4, 0.25}, Budget{grid(24, 24), 36, 0.5}}) {
+    const LaplacianSolver solver(Context({.device = Device::cuda, .direct = false}), graph.view());
     const Matrix b = balanced_columns(graph.view(), 1, 1);
     const auto solve = [&](double tolerance) {
       ptx::counts() = {};

@@ -57,6 +57,14 @@ TEST_F(Machine, AutoMakesNoCudaCallForSmallHostArrays) {
   EXPECT_EQ(ptx::counts().runtime_calls, 0);
 }
 
+// Together they are worth over a second, but a GPU would take each alone.
+TEST_F(Machine, AutoKeepsManyGraphsThatAGpuWouldLoopOverOnTheCpu) {
+  const TestBatch batch(std::vector(300, grid(5, 25)));
+  ptx::counts() = {};
+  rewire(Context(), batch.view(), FosrOptions{.steps = 15, .converged = true});
+  EXPECT_EQ(ptx::counts().runtime_calls, 0);
+}
+
 TEST_F(Machine, AutoGoesBySizeWhateverRanBefore) {
   ptx::settings().checks = false;
   const Context context;

@@ -47,6 +47,20 @@ __global__ void count_atomically(int* total, int* seen) {
   if (seen != nullptr) seen[blockIdx.x] = *total;
 }
 
+/// The second block to count reads what the first wrote.
+__global__ void hand_over(int* values, int* count, bool orders, bool waits) {
+  if (threadIdx.x == 40) values[blockIdx.x] = 1;
+  if (waits) __syncthreads();
+  if (threadIdx.x != 0) return;
+  int earlier = 0;
+  if (orders) {
+    asm volatile("atom.acq_rel.gpu.add.u32 %0, [%1], 1;" : "=r"(earlier) : "l"(count) : "memory");
+  } else {
+    earlier = atomicAdd(count, 1);
+  }
+  if (earlier == 2) values[2] = values[0] + 1;
+}
+
 /// Each reads its own value and the next, before one of them writes.
 __global__ void read_then_write(int* values, int* sums) {
   sums[blockIdx.x] = values[blockIdx.x] + values[1];
@@ -143,6 +157,14 @@ TEST(Faults, AForgottenAtomic) {
   EXPECT_DEATH(run(count_plainly, 1, 2, total), "race in global memory.*of this block");
   EXPECT_DEATH(run(count_plainly, 2, 1, total), "race in global memory.*of another block");
   EXPECT_DEATH(run(count_atomically, 2, 1, total, ones(2)), "race in global memory");
+}
+
+TEST(Faults, AHandOverBetweenBlocksWithoutItsOrderOrItsBarrier) {
+  int* values = ones(3);
+  run(hand_over, 2, 64, values, ones(1), true, true);
+  EXPECT_EQ(get(values, 3)[2], 2);
+  EXPECT_DEATH(run(hand_over, 2, 64, values, ones(1), false, true), "race in global memory");
+  EXPECT_DEATH(run(hand_over, 2, 64, values, ones(1), true, false), "race in global memory");
 }
 
 TEST(Faults, AWriteAfterAnotherThreadsRead) {

@@ -92,6 +92,7 @@ struct Instruction {
   std::int64_t offset = 0;
   Space space = Space::generic;
   bool atomic = false;
+  bool acquires_and_releases = false;
   /// The bytes of a vector that the program uses.
   std::uint32_t used_bytes = ~0U;
   std::string_view source = {};

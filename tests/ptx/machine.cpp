@@ -44,7 +44,8 @@ void explain_signal(int signal, siginfo_t* info, void*) {
   std::ofstream out(file);
   out << R"({"kernels": )" << seen.kernels << R"(, "synchronizations": )" << seen.synchronizations
       << R"(, "allocations": )" << seen.allocations << R"(, "peak_bytes": )" << seen.peak_bytes
-      << R"(, "bytes_moved": )" << seen.bytes_moved << "}\n";
+      << R"(, "bytes_moved": )" << seen.bytes_moved << R"(, "replayed_kernels": )"
+      << seen.replayed_kernels << "}\n";
   if (!out.flush()) fault("cannot write GOKU_PTX_COUNTS, ", file);
 }
 

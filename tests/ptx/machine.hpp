@@ -30,6 +30,8 @@ struct Settings {
 struct Counts {
   /// Launches, memsets and calls of the maths libraries.
   std::int64_t kernels = 0;
+  /// Those of them that a CUDA graph queued.
+  std::int64_t replayed_kernels = 0;
   std::int64_t synchronizations = 0;
   std::int64_t allocations = 0;
   std::int64_t peak_bytes = 0;

@@ -4,10 +4,12 @@
 
 #include <optional>
 
+#include "cli/generate/generate.hpp"
 #include "goku/goku.hpp"
 #include "tests/ptx/memory.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/graphs.hpp"
+#include "tests/support/platform.hpp"
 #include "tests/support/tools.hpp"
 
 namespace goku::test {
@@ -28,6 +30,36 @@ TEST(DeviceMemory, IsFreedOnItsOwnGpuWhicheverIsCurrent) {
   }
   EXPECT_EQ(ptx::allocated_bytes(), before);
   EXPECT_EQ(ptx::current_gpu(), 0);
+}
+
+TEST(DeviceMemory, HoldsALeanRewiringInAHundredBytesAnEdgeAndFourHundredANode) {
+  const bool full = !is_slow();
+  const Id n = full ? 3000 : 200;
+  const TestGraph clusters = side_by_side({random_connected(n / 2, Index{8} * n, 1),
+                                           random_connected(n / 2, Index{8} * n, 2)})
+                                 .add(0, n - 1);
+  std::vector<TestGraph> graphs{clusters, grid(full ? 90 : 22, full ? 90 : 22)};
+  if (full) {
+    graphs.push_back(copy_of(generate::rmat(12, 50'000, 1).view()));
+    graphs.push_back(copy_of(generate::block_model(4000, 10, 50'000, 0.002, 0, 1).view()));
+    graphs.push_back(weighted(grid(60, 60), 1e6, 1));
+    graphs.push_back(random_connected(9000, 11'000, 1));
+  }
+  for (const TestGraph& graph : graphs) {
+    const Index limit =
+        100 * graph.edges() + Index{graph.weights[0] == 1 ? 400 : 500} * graph.nodes;
+    ptx::counts() = {};
+    const Rewired result =
+        rewire(Context({.device = Device::cuda, .memory_limit = std::size_t(limit)}), graph.view());
+    // An edge has 16 bytes of arguments and 32 of results. A dense inverse of 64 nodes takes the
+    // rest.
+    EXPECT_LE(ptx::counts().peak_bytes, limit + 48 * graph.edges() + 70'000) << graph.nodes;
+    EXPECT_EQ(result.graph.edges(), graph.edges());
+    if (!full) {
+      EXPECT_LT(reference::total_resistance(result.graph.view()),
+                reference::total_resistance(graph.view()));
+    }
+  }
 }
 
 // Each of these components would take half a megabyte of cuSOLVER's workspace.

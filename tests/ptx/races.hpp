@@ -3,8 +3,10 @@
 // Finds two threads that touch one address with no barrier between them, where one writes and they
 // are not both atomic. Blocks run one after another, so one clock can order all that happens.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
+#include <vector>
 
 #include "tests/ptx/kernel.hpp"
 
@@ -21,12 +23,19 @@ struct Access {
 class Timeline {
  public:
   /// For a launch, and for a copy or a library's call, which count as one thread.
-  void start_work() { work_ = block_ = barrier_ = ++now_; }
+  void start_work() {
+    work_ = block_ = barrier_ = ++now_;
+    releases_.clear();
+  }
   void start_block() { block_ = barrier_ = ++now_; }
   void pass_barrier() { barrier_ = ++now_; }
   void synchronize_lanes(int first_thread, Mask lanes) {
     ++now_;
     each_lane(lanes, [&](int lane) { warp_barrier_[first_thread + lane] = now_; });
+  }
+  /// For an atomic that acquires and releases. Those of a launch are taken to be on one address.
+  void release(int thread) {
+    releases_.push_back({block_, barrier_, now_++, std::uint64_t(thread)});
   }
 
   [[nodiscard]] Access now(int thread, bool atomic) const {
@@ -36,7 +45,8 @@ class Timeline {
 
   /// Whether a GPU must finish `earlier` before `later`. Each block has shared memory of its own.
   [[nodiscard]] bool ordered(Access earlier, Access later, bool shared) const {
-    if (earlier.time < block_) return shared || earlier.time < work_;
+    if (earlier.time < block_)
+      return shared || earlier.time < work_ || was_handed_over(earlier, later);
     if (earlier.time < barrier_ || earlier.thread == later.thread) return true;
     return earlier.thread / kLanes == later.thread / kLanes &&
            earlier.time < warp_barrier_[earlier.thread] &&
@@ -44,6 +54,24 @@ class Timeline {
   }
 
  private:
+  /// It publishes what its block did before the last barrier, and what its own thread did.
+  struct Release {
+    std::uint64_t block;
+    std::uint64_t barrier;
+    std::uint64_t time;
+    std::uint64_t thread;
+  };
+
+  [[nodiscard]] bool was_handed_over(Access earlier, Access later) const {
+    if (releases_.empty() || releases_.back().block != block_) return false;
+    if (releases_.back().thread != later.thread && barrier_ <= releases_.back().time) return false;
+    const Release& own =
+        *std::ranges::lower_bound(releases_, std::uint64_t{earlier.time}, {}, &Release::time);
+    return earlier.time >= own.block &&
+           (earlier.time < own.barrier || earlier.thread == own.thread);
+  }
+
+  std::vector<Release> releases_;
   std::uint64_t now_ = 1;
   std::uint64_t work_ = 1;
   std::uint64_t block_ = 1;

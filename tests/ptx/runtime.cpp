@@ -18,6 +18,17 @@ struct CUmemPoolHandle_st {
 
 using namespace goku::ptx;
 
+struct CUgraph_st {
+  struct Node {
+    const Kernel* kernel;
+    Launch launch;
+    std::vector<std::vector<std::byte>> arguments;
+  };
+  int gpu = current_gpu();
+  std::vector<Node> nodes;
+};
+struct CUgraphExec_st : CUgraph_st {};
+
 namespace {
 
 constexpr std::size_t kSharedPerBlock = std::size_t{48} << 10;
@@ -59,7 +70,15 @@ cudaError_t load(const void* function, Entry& entry) {
   return entry.kernel != nullptr ? cudaSuccess : cudaErrorNoKernelImageForDevice;
 }
 
-cudaError_t launch(const void* function, const Configuration& how, void** arguments) {
+void run_on(cudaStream_t stream, const Kernel& kernel, const Launch& launch) {
+  start_work(stream);
+  ++counts().kernels;
+  run(kernel, launch);
+}
+
+/// Runs the kernel, or adds it to a graph.
+cudaError_t launch(const void* function, const Configuration& how, void** arguments,
+                   cudaGraph_t graph = nullptr) {
   Entry entry;
   if (const cudaError_t status = load(function, entry)) return status;
   const auto [grid, block, shared_bytes, stream] = how;
@@ -70,10 +89,17 @@ cudaError_t launch(const void* function, const Configuration& how, void** argume
   }
   if (entry.kernel->shared_bytes + shared_bytes > kSharedPerBlock) return cudaErrorInvalidValue;
   if (find_stream(stream).gpu != current_gpu()) return cudaErrorInvalidResourceHandle;
-  start_work(stream);
-  ++counts().kernels;
-  run(*entry.kernel,
-      {{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, arguments});
+  const Launch launch{
+      {grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, shared_bytes, arguments};
+  if (graph != nullptr) {
+    auto& node = graph->nodes.emplace_back(CUgraph_st::Node{entry.kernel, launch, {}});
+    for (const auto& parameter : entry.kernel->parameters) {
+      const auto* bytes = static_cast<const std::byte*>(*arguments++);
+      node.arguments.emplace_back(bytes, bytes + parameter.bytes);
+    }
+  } else {
+    run_on(stream, *entry.kernel, launch);
+  }
   return cudaSuccess;
 }
 
@@ -239,7 +265,62 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 
 cudaError_t cudaDeviceSynchronize() { return serve(synchronize_gpu); }
 
+// Graphs.
+
+cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned) {
+  return serve([&] { *graph = new CUgraph_st; });
+}
+
+// A node's handle is its number, from 1.
+cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                   const cudaGraphNode_t* after, std::size_t count,
+                                   const cudaKernelNodeParams* call) {
+  return serve([&] {
+    if ((count == 1 ? reinterpret_cast<std::size_t>(*after) : 0) != graph->nodes.size()) {
+      fault("a graph's kernel does not wait for the one before it");
+    }
+    *node = reinterpret_cast<cudaGraphNode_t>(graph->nodes.size() +
+                                              1);  // NOLINT(performance-no-int-to-ptr)
+    return launch(call->func, {call->gridDim, call->blockDim, call->sharedMemBytes, nullptr},
+                  call->kernelParams, graph);
+  });
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                 unsigned long long) {
+  return serve([&] { *executable = new CUgraphExec_st{*graph}; });
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
+  return serve([&] {
+    if (executable->gpu != find_stream(stream).gpu) fault("a graph is launched on another GPU");
+    for (auto& node : executable->nodes) {
+      std::vector<void*> arguments;
+      for (auto& bytes : node.arguments) arguments.push_back(bytes.data());
+      node.launch.arguments = arguments.data();
+      run_on(stream, *node.kernel, node.launch);
+      ++counts().replayed_kernels;
+    }
+  });
+}
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+  return serve([&] { delete graph; });
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
+  return serve([&] { delete executable; });
+}
+
 // Memory.
+
+cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned) {
+  return serve([&] { *pointer = new std::byte[bytes]; });
+}
+
+cudaError_t cudaFreeHost(void* pointer) {
+  return serve([&] { delete[] static_cast<std::byte*>(pointer); });
+}
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
   return serve([&] {

@@ -30,7 +30,10 @@ std::string choose_variant(const std::string& name) {
   return "";
 }
 
-ContextOptions context_options() { return {.device = Device::cuda, .product = product}; }
+// Small graphs reach the sparse product and multigrid only without the dense paths.
+ContextOptions context_options() {
+  return {.device = Device::cuda, .product = product, .direct = product == SparseProduct::fused};
+}
 
 Context make_context(const ContextOptions& options) { return Context(options); }
 

@@ -17,7 +17,7 @@ namespace {
 /// Up to here a dense inverse costs no more than a sketch.
 constexpr Index kSmallCore = 96;
 
-/// A graph with no bridges and no isolated nodes, and the sums of its columns so far.
+/// A graph with no isolated nodes, and the sums of its columns so far.
 struct Moments {
   Projected graph;
   /// Σ t and Σ t², with t = w·((PZ)_u − (PZ)_v)² in one column.
@@ -28,6 +28,11 @@ struct Moments {
     const double a = graph.edges.w[e] / graph.degree[graph.edges.u[e]];
     const double b = graph.edges.w[e] / graph.degree[graph.edges.v[e]];
     return smaller(1.0, larger(larger(a, b), a + b - 2 * a * b + sums[e].first / columns));
+  }
+  /// Its squared relative error, as the columns' own variance foretells it.
+  [[nodiscard]] GOKU_DEVICE double squared_error(Index e, double columns) const {
+    const double scatter = larger(0.0, sums[e].second * columns - square(sums[e].first));
+    return scatter / (square(columns * leverage(e, columns)) * (columns - 1));
   }
 };
 
@@ -53,15 +58,6 @@ void accumulate(Backend& backend, const Moments& sketch, const Panel<T, kProject
   });
 }
 
-/// Each edge's squared relative error, as the columns' own variance foretells it.
-Buffer<double> squared_errors(Backend& backend, const Moments& sketch, double columns) {
-  return tabulate<double>(backend, sketch.graph.edges.count(), [=] GOKU_DEVICE(Index e) {
-    const Sums moments = sketch.sums[e];
-    const double scatter = larger(0.0, moments.second * columns - square(moments.first));
-    return scatter / (square(columns * sketch.leverage(e, columns)) * (columns - 1));
-  });
-}
-
 /// The edges over which an RMS error is taken.
 struct Pools {
   /// A row of `members` for each pool. With no rows, all the edges are one.
@@ -73,16 +69,18 @@ struct Pools {
 
 /// The largest RMS error of a pool. That of few edges scatters about what is foretold, by a share
 /// of about 1/√edges, and so counts for more.
-double worst_pool(Backend& backend, const Pools& pools, const Buffer<double>& squares) {
+double worst_pool(Backend& backend, const Pools& pools, const Moments& sketch, double columns) {
   if (pools.rows.count == 0) {
+    const Index m = sketch.sums.size();
     const double total =
-        sum(backend, squares.size(), [=] GOKU_DEVICE(Index e) { return squares[e]; });
-    return std::sqrt(pools.weight * total / double(squares.size()));
+        sum(backend, m, [=] GOKU_DEVICE(Index e) { return sketch.squared_error(e, columns); });
+    return std::sqrt(pools.weight * total / double(m));
   }
   const auto errors = allocate<double>(backend, pools.rows.count);
   sum_rows<double, 1>(
       backend, pools.rows,
-      [=] GOKU_DEVICE(Index, Index i, int) { return squares[pools.members[i]]; },
+      [=]
+      GOKU_DEVICE(Index, Index i, int) { return sketch.squared_error(pools.members[i], columns); },
       [=] GOKU_DEVICE(Index pool, int, double total) {
         const auto edges = double(pools.rows.length(pool));
         errors[pool] = std::sqrt(total / edges) * (1 + 3 / std::sqrt(edges));
@@ -90,10 +88,20 @@ double worst_pool(Backend& backend, const Pools& pools, const Buffer<double>& sq
   return largest(backend, errors.size(), [=] GOKU_DEVICE(Index pool) { return errors[pool]; });
 }
 
-Buffer<double> estimates(Backend& backend, const Moments& sketch, double columns) {
-  return tabulate<double>(backend, sketch.graph.edges.count(), [=] GOKU_DEVICE(Index e) {
-    return sketch.leverage(e, columns) / sketch.graph.edges.w[e];
+struct Sketched {
+  Moments moments;
+  double columns;
+};
+
+EdgeResistances estimates(Backend& backend, const Moments& sketch, double columns) {
+  const Index m = sketch.sums.size();
+  const EdgeResistances out{allocate<double>(backend, m), allocate<double>(backend, m),
+                            Index(columns)};
+  for_each(backend, m, [=] GOKU_DEVICE(Index e) {
+    out.values[e] = sketch.leverage(e, columns) / sketch.graph.edges.w[e];
+    out.squared_errors[e] = sketch.squared_error(e, columns);
   });
+  return out;
 }
 
 /// Adds this rank's panels from `next` up to `end`, and returns its next one. Ranks take turns.
@@ -121,9 +129,9 @@ Index add_panels(Backend& backend, Projections<T>& projections, const Moments& o
 /// Gives up once it expects to need more than `most_columns`. It goes in stages, each to the number
 /// of panels that the last one foretells, so that number does not depend on the ranks.
 template <class T>
-std::optional<EdgeResistances> run_sketch(Backend& backend, const Projected& graph,
-                                          const Hierarchy& hierarchy, double error,
-                                          const Pools& pools, double most_columns, Random random) {
+std::optional<Sketched> run_sketch(Backend& backend, const Projected& graph,
+                                   const Hierarchy& hierarchy, double error, const Pools& pools,
+                                   double most_columns, Random random) {
   const Edges edges = graph.edges;
   const Moments own{graph, filled(backend, edges.count(), Sums{})};
   Projections<T> projections(backend, graph, hierarchy, larger(error, 1e-5), random);
@@ -133,12 +141,9 @@ std::optional<EdgeResistances> run_sketch(Backend& backend, const Projected& gra
     next = add_panels(backend, projections, own, next, panels);
     const Moments all{graph, sum_over_ranks(backend, own.sums)};
     const auto columns = double(panels * kProjectionWidth);
-    const auto squares = squared_errors(backend, all, columns);
-    const double reached = worst_pool(backend, pools, squares);
+    const double reached = worst_pool(backend, pools, all, columns);
     if (std::isnan(reached)) fail_on_weights("the resistances overflowed");
-    if (reached <= wanted) {
-      return EdgeResistances{estimates(backend, all, columns), squares, Index(columns)};
-    }
+    if (reached <= wanted) return Sketched{all, columns};
     const double needed = columns * square(reached / wanted);
     if (needed - columns > most_columns) return {};
     // A forecast from few columns is rough, so a stage grows at most eightfold.
@@ -157,7 +162,8 @@ ExactCost exact_cost(Backend& backend, const Edges& edges) {
   const auto m = double(edges.count());
   // The matrix then takes half a gigabyte. An exact solve costs about four columns, and a column
   // as much as 8·m of the inverse's n³ operations.
-  const bool suits_dense = n <= 8192 && weight_range(backend, edges).spread() <= kMaxPreciseSpread;
+  const bool suits_dense = n <= 8192 && backend.memory.has_spare(16 * n * n) &&
+                           weight_range(backend, edges).spread() <= kMaxPreciseSpread;
   if (!suits_dense) return {kInfinity, 4 * m};
   return {n <= kSmallCore ? 0 : n * n * n / (8 * m), 4 * m};
 }
@@ -180,12 +186,13 @@ EdgeResistances core_resistances(Backend& backend, const Edges& edges, double er
   if (const double most = smaller(cost.dense, cost.solves); error > 0 && most > 0) {
     expect_same_work(backend, edges, random);
     backend.ranks->meet(ordered_bits(error));
-    const Hierarchy hierarchy = build_multigrid(backend, edges, Demand::rough);
+    Hierarchy hierarchy = build_multigrid(backend, edges, Demand::rough);
     const Projected graph = make_projected(backend, edges);
     const auto found = in_fastest_precision(hierarchy, [&](auto zero) {
       return run_sketch<decltype(zero)>(backend, graph, hierarchy, error, pools, most, random);
     });
-    if (found) return *found;
+    hierarchy = {};
+    if (found) return estimates(backend, found->moments, found->columns);
   }
   return {exact_resistances(backend, edges, cost)};
 }
@@ -278,6 +285,14 @@ Buffer<double> sampling_resistances(Backend& backend, const Edges& edges, double
   if (const auto exact = by_factor(backend, edges, error, Demand::once, random); !exact.empty())
     return exact;
   const auto is_bridge = find_bridges(backend, edges);
+  if (backend.memory.is_lean()) {
+    const auto values =
+        core_resistances(backend, without_isolated_nodes(backend, edges), error, {}, random).values;
+    for_each(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+      if (is_bridge[e] != 0) values[e] = 1 / edges.w[e];
+    });
+    return values;
+  }
   const auto on_cycles =
       select(backend, edges.count(), [=] GOKU_DEVICE(Index e) { return is_bridge[e] == 0; });
   EdgeResistances out{bridge_resistances(backend, edges)};

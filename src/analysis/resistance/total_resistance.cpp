@@ -47,10 +47,16 @@ std::optional<double> exact_total(Backend& backend, const Edges& edges,
     return total_by_factor(backend, components, *hierarchy.factor);
   }
 #endif
+  // A verdict needs no more digits than a report shows.
+  if (const Level& level = hierarchy.levels.front();
+      demand < Demand::precise && level.inverse_error <= 1e-6) {
+    return total_by_elimination(backend, level.reduction, level.inverse, components);
+  }
   const double spread = demand < Demand::precise ? kMaxDenseSpread : kMaxPreciseSpread;
   const std::optional<Edges>& core = hierarchy.small_core;
+  if (!core || !backend.memory.has_spare(16.0 * double(square(core->nodes)))) return {};
   // On a larger graph, a core of half that size already takes as long as the probes would.
-  if (!core || (edges.nodes > kMaxExactNodes && core->nodes > kMaxExactNodes / 2)) return {};
+  if (edges.nodes > kMaxExactNodes && core->nodes > kMaxExactNodes / 2) return {};
   if (weight_range(backend, *core).spread() > spread &&
       weight_range(backend, edges).spread() > spread) {
     return {};
@@ -126,12 +132,16 @@ ResistanceProbes::ResistanceProbes(Backend& backend, const Edges& edges,
       edges_(edges),
       components_(components),
       random_(random),
+      demand_(demand),
       hierarchy_(hierarchy ? *std::move(hierarchy) : build_hierarchy(backend, edges, demand)),
-      exact_(exact_total(backend, edges, components, hierarchy_, demand)) {}
+      exact_(exact_total(backend, edges, components, *hierarchy_, demand)) {
+  if (backend.memory.is_lean()) hierarchy_.reset();
+}
 
 std::vector<double> ResistanceProbes::solve_panel(Index panel) {
-  return in_fastest_precision(hierarchy_, [&](auto zero) {
-    return solve_probes<decltype(zero)>(backend_, components_, hierarchy_, random_, panel);
+  const Hierarchy hierarchy = hierarchy_ ? *hierarchy_ : build_hierarchy(backend_, edges_, demand_);
+  return in_fastest_precision(hierarchy, [&](auto zero) {
+    return solve_probes<decltype(zero)>(backend_, components_, hierarchy, random_, panel);
   });
 }
 

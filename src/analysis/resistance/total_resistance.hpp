@@ -38,7 +38,9 @@ class ResistanceProbes {
   Edges edges_;
   Components components_;
   Random random_;
-  Hierarchy hierarchy_;
+  Demand demand_;
+  /// Where memory is short, it is built again for each panel.
+  std::optional<Hierarchy> hierarchy_;
   std::optional<double> exact_;
   std::vector<double> probes_;
 };

@@ -31,7 +31,16 @@ class Backend {
   void trim() const { arena_->trim(); }
   static void copy_to_host(void* to, const void* from, std::size_t bytes);
   static void copy_from_host(void* to, const void* from, std::size_t bytes);
+  static void start_copy_to_host(const std::shared_ptr<void>& to, const void* from,
+                                 std::size_t bytes) {
+    copy_to_host(to.get(), from, bytes);
+  }
+  static void finish_copy(const std::shared_ptr<void>&) {}
   static void synchronize() {}
+  template <class F>
+  static void repeat(Recording&, const F& launches) {
+    launches();
+  }
 
   void exclusive_scan(const Buffer<Index>& values) const;
   [[nodiscard]] Buffer<Id> select(const Buffer<std::uint8_t>& flags) const;

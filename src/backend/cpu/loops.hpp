@@ -147,6 +147,12 @@ void sum_rows(Backend& backend, const Rows& rows, const Term& term, const Finish
       then);
 }
 
+template <class T, int W, class... Finish>
+void sum_flows(Backend& backend, const Rows& rows, const Flow<T, W>& flow,
+               const Finish&... finish) {
+  sum_rows<T, W>(backend, rows, flow, finish...);
+}
+
 template <class Term, class Finish>
 void sum_terms(Backend& backend, Index count, Index length, const Term& term,
                const Finish& finish) {

@@ -30,6 +30,15 @@ struct Team {
     return total;
   }
   template <class F>
+  int select(int count, Id* out, const F& holds) const {
+    int found = 0;
+    for (int i = 0; i < count; ++i) {
+      out[found] = i;
+      found += int(holds(i));
+    }
+    return found;
+  }
+  template <class F>
   void lanes(int length, const F& f) const {
     for (Index first = 0; first < length; first += 4) {
       each_column<4>([&](int lane) { f(first + lane); });

@@ -4,28 +4,28 @@
 
 namespace goku::cuda {
 
+namespace {
+
+/// Neighbouring threads search along nearly one path, which the cache then holds.
+template <class Label>
+Buffer<Index> starts_of_labels(Backend& backend, const Buffer<Label>& sorted, Index count) {
+  return tabulate<Index>(backend, count + 1, [=] GOKU_DEVICE(Index label) {
+    return partition_point(0, sorted.size(), [&](Index i) { return Index(sorted[i]) < label; });
+  });
+}
+
+}  // namespace
+
 Buffer<Index> run_offsets(Backend& backend, const Buffer<Id>& sorted_labels, Index count) {
-  // Each run writes its length in two halves, so that no thread walks a run or a gap.
-  const Index items = sorted_labels.size();
-  const auto offsets = filled<Index>(backend, count + 1, 0);
-  for_each(backend, items, [=] GOKU_DEVICE(Index i) {
-    if (i + 1 == items || sorted_labels[i + 1] != sorted_labels[i]) {
-      offsets[sorted_labels[i]] = i + 1;
-    }
-  });
-  for_each(backend, items, [=] GOKU_DEVICE(Index i) {
-    if (i > 0 && sorted_labels[i - 1] != sorted_labels[i]) offsets[sorted_labels[i]] -= i;
-  });
-  backend.exclusive_scan(offsets);
-  return offsets;
+  return starts_of_labels(backend, sorted_labels, count);
 }
 
 Groups group_by(Backend& backend, const Buffer<Id>& labels, Index count) {
-  auto keys = tabulate<Key>(backend, labels.size(), [=] GOKU_DEVICE(Index i) { return labels[i]; });
-  const auto members = sort_positions(backend, keys, bits_below(count));
-  const auto sorted =
-      tabulate<Id>(backend, keys.size(), [=] GOKU_DEVICE(Index i) { return keys[i]; });
-  return {run_offsets(backend, sorted, count), members};
+  auto members = allocate<Id>(backend, labels.size());
+  auto keys = tabulate<Key>(backend, labels.size(),
+                            [=] GOKU_DEVICE(Index i) { return labels[members[i] = Id(i)]; });
+  backend.sort(keys, members, bits_below(count));
+  return {starts_of_labels(backend, keys, count), members};
 }
 
 }  // namespace goku::cuda

@@ -105,11 +105,24 @@ Removal remove_stars(Backend& backend, Edges& graph, const Stars& stars, const B
   });
 
   const PairCode code(edges.nodes);
-  const auto used = select(backend, slots, [=] GOKU_DEVICE(Index k) { return fill_weight[k] > 0; });
-  const auto pairs = tabulate<Key>(backend, used.size(), [=] GOKU_DEVICE(Index i) {
-    const Index k = used[i];
+  const auto fill_pair = [=] GOKU_DEVICE(Index k) -> Key {
     return code.pack(out.neighbour[k], out.neighbour[k - k % kSlots + (k + 1) % kSlots]);
-  });
+  };
+  // One sort of all the edges takes a third of a merge's launches.
+  if (const Index m = edges.count(); kOnGpu && m < 1'000'000) {
+    const auto weights = allocate<double>(backend, m + slots);
+    const auto all = tabulate<Key>(backend, m + slots, [=] GOKU_DEVICE(Index i) {
+      weights[i] = i < m ? edges.w[i] : fill_weight[i - m];
+      if (i >= m) return weights[i] > 0 ? fill_pair(i - m) : kNoPair;
+      return (removed[edges.u[i]] | removed[edges.v[i]]) == 0 ? code.pack(edges.u[i], edges.v[i])
+                                                              : kNoPair;
+    });
+    graph = add_parallel(backend, edges.nodes, all, sequence(backend, m + slots), weights);
+    return out;
+  }
+  const auto used = select(backend, slots, [=] GOKU_DEVICE(Index k) { return fill_weight[k] > 0; });
+  const auto pairs =
+      tabulate<Key>(backend, used.size(), [=] GOKU_DEVICE(Index i) { return fill_pair(used[i]); });
   const auto untouched = select(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
     return (removed[edges.u[e]] | removed[edges.v[e]]) == 0;
   });
@@ -168,12 +181,12 @@ Buffer<Id> choose_nodes(Backend& backend, const Edges& edges, const Stars& stars
 
 }  // namespace
 
-Reduction eliminate(Backend& backend, Edges& edges, bool with_fp32) {
+Reduction eliminate(Backend& backend, Edges& edges, bool with_fp32, Index enough) {
   const Index n = edges.nodes;
   const Stars stars{allocate<Id>(backend, n), allocate<Id>(backend, n * kSlots)};
   const auto removed = filled<std::uint8_t>(backend, n, 0);
   std::vector<Removal> removals;
-  for (Index remaining = n; remaining > 0; remaining -= removals.back().nodes.size()) {
+  for (Index remaining = n; remaining > enough; remaining -= removals.back().nodes.size()) {
     const auto nodes = choose_nodes(backend, edges, stars, removed, remaining, removals.size());
     if (nodes.empty()) break;
     removals.push_back(remove_stars(backend, edges, stars, nodes, removed));

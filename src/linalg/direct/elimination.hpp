@@ -32,8 +32,9 @@ struct Reduction {
   std::vector<EliminationRound> rounds;
 };
 
-/// Replaces `edges` by the Schur complement on the nodes that remain.
-Reduction eliminate(Backend& backend, Edges& edges, bool with_fp32);
+/// Replaces `edges` by the Schur complement on the nodes that remain. It stops once there are
+/// no more than `enough`.
+Reduction eliminate(Backend& backend, Edges& edges, bool with_fp32, Index enough = 0);
 
 /// Makes the first rows of b the right-hand side of the reduced system.
 template <class T, int W>

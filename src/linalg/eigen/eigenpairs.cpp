@@ -155,7 +155,11 @@ ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Compo
   });
   const auto iterative = tabulate<std::uint8_t>(
       backend, components.count(), [=] GOKU_DEVICE(Index c) { return components.size(c) > 1; });
-  const DenseRequest request{std::clamp<Index>(6 * stride, 64, 2048), mass};
+  // Iterating costs a GPU a thousand launches for each component, and a batch of matrices a few.
+  // The matrices take 8 bytes a node for each of a component's nodes, and half of what is spare.
+  const double roomy = backend.memory.spare_bytes() / (16 * double(n + 1));
+  const Index least = kOnGpu && backend.direct ? Index(std::clamp(roomy, 64.0, 512.0)) : 64;
+  const DenseRequest request{std::clamp<Index>(6 * stride, least, 2048), mass};
   for (const SpectrumBatch& batch : small_spectra(backend, edges, components, request).batches) {
     take_dense(backend, batch, components.members, options.tolerance, out, iterative);
   }
@@ -212,10 +216,12 @@ SmallestPairs smallest_pairs(Backend& backend, const Edges& edges, const Fiedler
     out.residual = larger(out.residual, residual(backend, matrix, scale, out, k));
   }
 
-  const auto first_nodes = select(backend, n, [=] GOKU_DEVICE(Index u) {
+  const auto is_first = [=] GOKU_DEVICE(Index u) -> bool {
     return components.members[components.rows.begin(components.of[u])] == u;
-  });
-  const auto in_order = gather(backend, components.of, first_nodes);
+  };
+  const auto in_order = components.count() == 1
+                            ? sequence(backend, 1)
+                            : gather(backend, components.of, select(backend, n, is_first));
   out.component_sizes = tabulate<Id>(
       backend, in_order.size(), [=] GOKU_DEVICE(Index i) { return components.size(in_order[i]); });
   out.component_eigenvalues = tabulate<double>(backend, in_order.size(), [=] GOKU_DEVICE(Index i) {

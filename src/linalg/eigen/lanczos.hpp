@@ -130,7 +130,7 @@ struct LaplacianSpace {
   template <class Entry, class Then>
   void multiply(const double* v, const Entry& entry, const Then& then) const {
     const double* inverse_degree = matrix.inverse_degree.data();
-    sum_rows<double, W>(
+    sum_flows(
         backend, matrix.rows, Flow<double, W>{matrix.neighbour.data(), matrix.weight.data(), v},
         [=] GOKU_DEVICE(Index u, int c, double lv) {
           const double w = entry(u * W + c, c, kNormalized ? inverse_degree[u] * lv : lv);

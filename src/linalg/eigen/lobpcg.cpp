@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "core/convergence.hpp"
@@ -179,9 +180,9 @@ void advance(Backend& backend, const double* factors, Block<W>& x, const Block<W
   spare = old_x;
 }
 
-/// Replaces x by the lowest Ritz vectors in the span of the basis. Returns how many there are.
+/// The blocks of the basis's two Gram matrices, in L and in M.
 template <int W>
-int improve(Backend& backend, const Space<W>& space, Basis<W>& basis) {
+Later<double> gram_blocks(Backend& backend, const Space<W>& space, const Basis<W>& basis) {
   const Block<W> vectors[] = {basis.x, basis.w, basis.p};
   const Block<W> images[] = {basis.lx, basis.lw, basis.lp};
   PanelProducts products;
@@ -192,7 +193,13 @@ int improve(Backend& backend, const Space<W>& space, Basis<W>& basis) {
     }
   }
   multiply_panels<W>(backend, basis.x.rows(), products, space.products.data());
-  const std::vector<double> cells = download(backend, space.products);
+  return {backend, space.products};
+}
+
+/// Replaces x by the lowest Ritz vectors in the span of the basis. Returns how many there are.
+template <int W>
+int improve(Backend& backend, const Space<W>& space, const std::vector<double>& cells,
+            Basis<W>& basis) {
   if (!std::ranges::all_of(cells, [](double cell) { return std::isfinite(cell); })) {
     fail_on_weights("an eigenproblem overflowed");
   }
@@ -228,8 +235,7 @@ bool has_converged(const std::vector<Estimate>& estimates, int wanted, int rank,
   return rank >= wanted &&
          std::all_of(estimates.begin(), estimates.begin() + wanted, [&](const Estimate& pair) {
            const double gap = larger(10 * tolerance, 1 - pair.value / estimates[rank - 1].value);
-           return std::abs(pair.norm_squared - 1) <= 1e-10 &&
-                  smaller(pair.energy, pair.residual_squared / pair.value) <=
+           return smaller(pair.energy, pair.residual_squared / pair.value) <=
                       0.01 * tolerance * gap * pair.value &&
                   pair.residual_squared <= square(tolerance * mean_degree);
          });
@@ -267,13 +273,17 @@ int run(Backend& backend, const EigenProblem& problem, const Hierarchy& hierarch
   const Edges edges = problem.edges;
   const auto mass = problem.mass;
   PanelSolver<double, W> solver(backend, hierarchy);
+  const auto inverse_degree = problem.laplacian.inverse_degree.fp64;
+  const Sums totals = sums(backend, edges.nodes, [=] GOKU_DEVICE(Index u) {
+    return Sums{mass[u], 1 / inverse_degree[u]};
+  });
   Space<W> space{problem,
                  problem.laplacian.as<double>(),
-                 sum(backend, edges.nodes, [=] GOKU_DEVICE(Index u) { return mass[u]; }),
+                 totals.first,
                  {},
                  allocate<double>(backend, Index{PanelProducts::kMost} * W * W),
                  allocate<Estimate>(backend, W)};
-  const double mean_degree = 2 * total_weight(backend, edges) / space.total_mass;
+  const double mean_degree = totals.second / totals.first;
   const auto estimates = space.estimates;
 
   // A nearly dependent basis magnifies what rounding leaves of the constants and the locked
@@ -285,6 +295,11 @@ int run(Backend& backend, const EigenProblem& problem, const Hierarchy& hierarch
   for (Index first = 0; first < count; first += kWanted) {
     const int wanted = int(smaller(count - first, +kWanted));
     Basis<W> basis = first_basis(backend, space, guards);
+    std::optional<Later<double>> grams = gram_blocks(backend, space, basis);
+    const auto prepare_next_step = [&] {
+      apply_laplacian(backend, space, basis.w, basis.lw);
+      grams.emplace(gram_blocks(backend, space, basis));
+    };
     bool afresh = true;
     for (int step = 0;; ++step, ++iterations) {
       if (step == kMaxIterations) {
@@ -293,18 +308,21 @@ int run(Backend& backend, const EigenProblem& problem, const Hierarchy& hierarch
                                     "larger tolerance or a narrower range of weights may help"));
       }
       backend.progress.tick();
-      const int rank = improve(backend, space, basis);
+      const int rank = improve(backend, space, grams->get(), basis);
       if (careful) deflate(backend, space, basis.p, basis.spare, basis.p);
       if (afresh) {
         deflate(backend, space, basis.x, basis.spare, basis.x);
         apply_laplacian(backend, space, basis.x, basis.lx);
       }
       expand(backend, space, solver, basis);
-      const std::vector<Estimate> now = download(backend, estimates);
+      const Later<Estimate> latest(backend, estimates);
       // Where a few nodes have nearly all of the mass, what is new in w is too small a share of its
       // norm to be told from x by their products alone.
       if (!hierarchy.suits_fp32) project_out(backend, space, basis.x, basis.w, false);
       if (careful) deflate(backend, space, basis.w, basis.spare, basis.w);
+      // On a GPU, one read then serves this step's end and the next one's start.
+      if (kOnGpu) prepare_next_step();
+      const std::vector<Estimate>& now = latest.get();
       if (now[0].rounding > problem.tolerance * now[0].value)
         fail_on_weights("an eigenvalue is lost in rounding");
       const auto within = [&](double tolerance) {
@@ -315,12 +333,23 @@ int run(Backend& backend, const EigenProblem& problem, const Hierarchy& hierarch
           return false;
         return has_converged(now, wanted, rank, tolerance, mean_degree);
       };
-      if (afresh && within(problem.tolerance)) break;
+      if (afresh && within(problem.tolerance)) {
+        const auto is_unit = [](const Estimate& pair) {
+          return std::abs(pair.norm_squared - 1) <= 1e-10;
+        };
+        if (std::all_of(now.begin(), now.begin() + wanted, is_unit)) break;
+        // A nearly dependent basis has spoilt the norms. A step within x alone restores them.
+        fill(backend, basis.w.cells, 0.0);
+        fill(backend, basis.p.cells, 0.0);
+        fill(backend, basis.lp.cells, 0.0);
+        prepare_next_step();
+        continue;
+      }
       // Lx by recurrence saves a product, but a tiny θ would drown in it, and no result rests on
       // it.
       afresh = careful || !(now[0].value > 1e-6 * mean_degree) || step % 16 == 15 ||
                within(10 * problem.tolerance);
-      apply_laplacian(backend, space, basis.w, basis.lw);
+      if (!kOnGpu) prepare_next_step();
     }
     if (first + kWanted < count) guards = {copy(backend, basis.x.cells)};
     const auto x = space.locked.emplace_back(basis.x);

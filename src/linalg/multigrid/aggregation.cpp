@@ -7,7 +7,6 @@
 #include <cstdint>
 
 #include "core/random.hpp"
-#include "graph/adjacency.hpp"
 #include "graph/union_find.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -53,10 +52,24 @@ Buffer<std::uint8_t> shake_hands(Backend& backend, const Pairing& graph, const U
   const auto paired = filled<std::uint8_t>(backend, edges.nodes, 0);
   const auto strongest = filled<Key>(backend, edges.nodes, 0);
   auto offer = strongest;
-  auto open = select(backend, edges.count(), [=] GOKU_DEVICE(Index e) { return strength[e] > 0; });
+  auto open = sequence(backend, edges.count());
   for (int round = 0; round < kHandshakeRounds && !open.empty(); ++round) {
+    // An edge under half as strong as an end's best would make a poor pair. Adding 2⁵² doubles.
+    const auto is_open = [=] GOKU_DEVICE(Id e) -> bool {
+      const Id u = edges.u[e];
+      const Id v = edges.v[e];
+      return strength[e] > 0 &&
+             (round == 0 || ((paired[u] | paired[v]) == 0 &&
+                             strength[e] + (Key{1} << 52) >= larger(strongest[u], strongest[v])));
+    };
     if (round > 0) offer = filled<Key>(backend, edges.nodes, 0);
+    if (!kOnGpu) {
+      open = gather(backend, open, select(backend, open.size(), [=] GOKU_DEVICE(Index i) {
+                      return is_open(open[i]);
+                    }));
+    }
     for_each(backend, open.size(), [=] GOKU_DEVICE(Index i) {
+      if (kOnGpu && !is_open(open[i])) return;
       atomic_max(offer[edges.u[open[i]]], strength[open[i]]);
       atomic_max(offer[edges.v[open[i]]], strength[open[i]]);
     });
@@ -64,18 +77,10 @@ Buffer<std::uint8_t> shake_hands(Backend& backend, const Pairing& graph, const U
       const Id e = open[i];
       const Id u = edges.u[e];
       const Id v = edges.v[e];
-      if (offer[u] != strength[e] || offer[v] != strength[e]) return;
+      if (strength[e] == 0 || offer[u] != strength[e] || offer[v] != strength[e]) return;
       sets.parent[v] = u;
       paired[u] = paired[v] = 1;
     });
-    // An edge under half as strong as an end's best would make a poor pair. Adding 2⁵² doubles.
-    open = gather(backend, open, select(backend, open.size(), [=] GOKU_DEVICE(Index i) {
-                    const Id e = open[i];
-                    const Id u = edges.u[e];
-                    const Id v = edges.v[e];
-                    return (paired[u] | paired[v]) == 0 &&
-                           strength[e] + (Key{1} << 52) >= larger(strongest[u], strongest[v]);
-                  }));
   }
   return paired;
 }
@@ -105,38 +110,53 @@ Aggregation aggregate_once(Backend& backend, const Pairing& graph) {
   const Index n = graph.edges.nodes;
   const UnionFind sets{sequence(backend, n)};
   attach_the_rest(backend, graph, shake_hands(backend, graph, sets), sets);
-  const auto roots = select(backend, n, [=] GOKU_DEVICE(Index u) { return sets.parent[u] == u; });
-  const auto number = places_in(backend, roots, n);
+  const auto number =
+      partial_sums(backend, n, [=] GOKU_DEVICE(Index u) { return sets.parent[u] == u; });
+  const Later<Index> groups(backend, number.slice(n, 1));
   const auto group =
       tabulate<Id>(backend, n, [=] GOKU_DEVICE(Index u) { return number[sets.root(Id(u))]; });
-  return {group, contract(backend, graph.edges, group, roots.size())};
+  Edges coarse = contract(backend, graph.edges, group, n);
+  coarse.nodes = groups.get()[0];
+  return {group, coarse};
 }
 
 /// The graph of the groups, each with the volume of all its members.
-Pairing pairing_of_groups(Backend& backend, const Pairing& members, const Aggregation& merged) {
-  const Edges coarse = merged.coarse;
-  const Groups groups = group_by(backend, merged.group, coarse.nodes);
-  const auto inverse_volume = members.inverse_volume;
-  const auto outward = weighted_degrees(backend, make_adjacency(backend, coarse), coarse.w);
+Pairing pairing_of_groups(Backend& backend, const LaplacianMatrix<double>& fine,
+                          const Buffer<Id>& group, const Edges& coarse) {
+  const auto leaving = allocate<double>(backend, group.size());
+  sum_rows<double, 1>(
+      backend, fine.rows,
+      [=] GOKU_DEVICE(Index u, Index arc, int) {
+        return fine.weight[arc] * double(group[fine.neighbour[arc]] != group[u]);
+      },
+      [=] GOKU_DEVICE(Index u, int, double total) { leaving[u] = total; });
+  const Groups groups = group_by(backend, group, coarse.nodes);
+  const Rows rows = make_rows(backend, groups.offsets);
+  const auto members = groups.members;
   const Pairing next{coarse, allocate<double>(backend, coarse.nodes),
                      allocate<std::uint8_t>(backend, coarse.nodes)};
   sum_rows<double, 1>(
-      backend, make_rows(backend, groups.offsets),
+      backend, rows,
       [=] GOKU_DEVICE(Index, Index i, int) {
-        const double inverse = inverse_volume[groups.members[i]];
+        const double inverse = fine.inverse_degree[members[i]];
         return inverse > 0 ? 1 / inverse : 0;
       },
-      [=] GOKU_DEVICE(Index group, int, double volume) {
-        next.inverse_volume[group] = volume > 0 ? 1 / volume : 0;
-        next.closed[group] = outward[group] < kLeastOpenness * volume ? 1 : 0;
+      [=] GOKU_DEVICE(Index k, int, double volume) {
+        next.inverse_volume[k] = volume > 0 ? 1 / volume : 0;
+      });
+  sum_rows<double, 1>(
+      backend, rows, [=] GOKU_DEVICE(Index, Index i, int) { return leaving[members[i]]; },
+      [=] GOKU_DEVICE(Index k, int, double outward) {
+        next.closed[k] =
+            next.inverse_volume[k] > 0 && outward * next.inverse_volume[k] < kLeastOpenness ? 1 : 0;
       });
   return next;
 }
 
 }  // namespace
 
-Aggregation aggregate(Backend& backend, const Edges& edges, const Buffer<double>& inverse_degree) {
-  Pairing graph{edges, inverse_degree, filled<std::uint8_t>(backend, edges.nodes, 0)};
+Aggregation aggregate(Backend& backend, const Edges& edges, const LaplacianMatrix<double>& matrix) {
+  Pairing graph{edges, matrix.inverse_degree, filled<std::uint8_t>(backend, edges.nodes, 0)};
   Aggregation step = aggregate_once(backend, graph);
   Buffer<Id> group = step.group;
   // Merging hardly thins an expander's edges, and a level with as many would cost as much again.
@@ -144,7 +164,7 @@ Aggregation aggregate(Backend& backend, const Edges& edges, const Buffer<double>
     return 3 * step.coarse.nodes <= edges.nodes && 2 * step.coarse.count() <= edges.count();
   };
   for (int pass = 1; pass < kMaxPasses && !enough(); ++pass) {
-    graph = pairing_of_groups(backend, graph, step);
+    graph = pairing_of_groups(backend, matrix, group, step.coarse);
     step = aggregate_once(backend, graph);
     group = gather(backend, step.group, group);
     // Most groups are closed, so another pass would gain little.

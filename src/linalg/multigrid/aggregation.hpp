@@ -14,6 +14,6 @@ struct Aggregation {
 
 /// Merges about four nodes into one, or more to halve the edges, and always at least two where
 /// there is an edge.
-Aggregation aggregate(Backend& backend, const Edges& edges, const Buffer<double>& inverse_degree);
+Aggregation aggregate(Backend& backend, const Edges& edges, const LaplacianMatrix<double>& matrix);
 
 }  // namespace goku::GOKU_BACKEND

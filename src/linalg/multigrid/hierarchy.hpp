@@ -21,8 +21,10 @@ struct Level {
   Buffer<Id> group_members;
 
   /// The last level's grounded inverse, with a row for each of its rows, if it is small enough.
-  Reals inverse;
+  Buffer<double> inverse;
   Rows inverse_rows;
+  /// A bound on its relative error, from the condition number.
+  double inverse_error = kInfinity;
 
   /// The conjugate-gradient steps that the level above spends here.
   int cg_steps = 1;

@@ -18,6 +18,14 @@ template <class T, int W>
 struct Workspace {
   const Hierarchy& hierarchy;
   std::vector<CgState<T, W>> levels;
+
+  /// What a GPU replays: a solve's first step and its later ones, to `tolerance`, and a lone cycle.
+  Tolerance tolerance = {};
+  Recording first_step = {};
+  Recording later_step = {};
+  Recording cycle = {};
+  /// The last solve's, which foretell when the next is worth a look.
+  int iterations = 0;
 };
 
 template <class T, int W>
@@ -27,12 +35,12 @@ void solve_coarse(Backend& backend, const Workspace<T, W>& work, std::size_t dep
 template <class T, int W>
 void apply_inverse(Backend& backend, const Level& level, const Panel<T, W>& r,
                    const Panel<T, W>& z) {
-  const T* inverse = level.inverse.as<T>().data();
+  const double* inverse = level.inverse.data();
   const Index n = level.remaining();
-  sum_rows<T, W>(
+  sum_rows<double, W>(
       backend, level.inverse_rows,
       [=] GOKU_DEVICE(Index row, Index k, int c) { return inverse[k] * r(k - row * n, c); },
-      [=] GOKU_DEVICE(Index row, int c, T total) { z(row, c) = total; });
+      [=] GOKU_DEVICE(Index row, int c, double total) { z(row, c) = T(total); });
 }
 
 /// z ≈ L⁺r on the rows that elimination leaves. Uses the level's own z and `smoothed`.
@@ -42,7 +50,7 @@ void precondition(Backend& backend, const Workspace<T, W>& work, std::size_t dep
   const Level& level = work.hierarchy.levels[depth];
   const CgState<T, W>& state = work.levels[depth];
   const auto r = state.b;
-  if (!level.inverse.fp64.empty()) return apply_inverse(backend, level, r, z);
+  if (!level.inverse.empty()) return apply_inverse(backend, level, r, z);
 
   const bool last = level.coarse_row.empty();
   const auto y = last ? z : state.smoothed;
@@ -106,11 +114,10 @@ void step_flexible(Backend& backend, const Workspace<T, W>& work, std::size_t de
   const auto inverse_degree = state.product.matrix.inverse_degree;
 
   precondition(backend, work, depth, first ? p : state.z);
-  if (first) {
-    fill(backend, x.cells.slice(0, p.cells.size()), T{0});
-  } else {
-    turn_direction(backend, state);
-  }
+  if (!first) turn_direction(backend, state);
+  // Before the first step x holds anything, and p stands in for it.
+  const auto before = first ? p : x;
+  const T kept = first ? 0 : 1;
   run_product(backend, state.product, r, [=] GOKU_DEVICE(int c, Sums total) {
     if (first) columns[c] = {.energy = settled[c]};
     columns[c].divisor = total.first;
@@ -119,7 +126,7 @@ void step_flexible(Backend& backend, const Workspace<T, W>& work, std::size_t de
   sum_columns<W>(
       backend, p.rows(),
       [=] GOKU_DEVICE(Index u, int c) {
-        x(u, c) += alpha[c] * p(u, c);
+        x(u, c) = kept * before(u, c) + alpha[c] * p(u, c);
         const T next = r(u, c) -= alpha[c] * lp(u, c);
         return Terms<T>{next * next, next * inverse_degree[u] * next};
       },
@@ -133,7 +140,7 @@ void solve_coarse(Backend& backend, const Workspace<T, W>& work, std::size_t dep
   const Level& level = work.hierarchy.levels[depth];
   const CgState<T, W>& state = work.levels[depth];
   reduce(backend, level.reduction, state.b);
-  if (!level.inverse.fp64.empty()) {
+  if (!level.inverse.empty()) {
     apply_inverse(backend, level, state.b, state.x);
   } else {
     for (int step = 0; step < level.cg_steps && level.remaining() > 0; ++step) {

@@ -45,8 +45,11 @@ bool has_gap(Backend& backend, const Edges& edges, const Laplacian& laplacian, d
                   start_vector(backend, edges, matrix.inverse_degree), 1, most_steps);
   Beyond found = Beyond::unknown;
   for (int step = 1; step <= most_steps && found == Beyond::unknown; ++step) {
-    run.step();
-    if (step % Backend::kStepsPerCheck != 0 && step < most_steps) continue;
+    // A GPU runs ahead between reads. The verdict still comes from the first step that gives one.
+    if (step > run.state.steps) {
+      const int end = smaller(most_steps, step + 4 * (Backend::kStepsPerCheck - 1));
+      while (run.state.steps < end) run.step();
+    }
     const Tridiagonal t{step, run.read().data()};
     found = t.look(Side::below, gap, 0) == Beyond::something
                 ? Beyond::something

@@ -67,6 +67,9 @@ SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOpti
   const Edges input = batch.input.edges;
   const auto input_origin = batch.input.origin;
   const auto outcomes = allocate<Outcome>(backend, batch.count());
+  // The largest workspace is a little over 8n² bytes.
+  const bool is_roomy = backend.memory.has_spare(10.0 * square(kMaxDenseNodesOnGpu));
+  const Id most_nodes = kOnGpu && backend.direct && is_roomy ? kMaxDenseNodesOnGpu : kMaxDenseNodes;
 
   // Each graph's workspace. A graph without edges needs no work, and gets −1. One that is too
   // large, or whose weights span too much, gets 0 and goes to the sparse path.
@@ -75,7 +78,7 @@ SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOpti
     const Id m = starts[i + 1].edge - starts[i].edge;
     outcomes[i] = {.components = n, .unchanged = true};
     if (m == 0) return -1;
-    if (n > kMaxDenseNodes) return 0;
+    if (n > most_nodes) return 0;
     double least = kInfinity;
     double most = 0;
     for (Id e = starts[i].edge; e < starts[i + 1].edge; ++e) {

@@ -22,12 +22,8 @@ struct SmallResults {
   Buffer<Id> left;
 };
 
-inline bool has_dense_path(const RewireOptions& options) {
-  return options.method != Method::goku_paper && options.guide == Guide::fiedler &&
-         pull_of(options) == 0;
-}
-
-/// Rewires, exactly and a team each, the graphs of up to 256 nodes whose weights span at most 1e7.
+/// Rewires, exactly and a team each, the graphs within core/limits.hpp whose weights span at most
+/// 1e7.
 SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOptions& options);
 
 }  // namespace goku::GOKU_BACKEND

@@ -13,14 +13,7 @@ namespace goku::GOKU_BACKEND::small_graph {
 /// Lists the places of a row's entries that are not 0 in `parent`, and returns how many there are.
 GOKU_DEVICE inline int list_nonzeros(const Team& team, const Workspace& s, const double* row,
                                      int length) {
-  return int(team.sum(1, [&](int) {
-    int count = 0;
-    for (int j = 0; j < length; ++j) {
-      s.parent[count] = j;
-      count += int(ordered_bits(row[j]) != 0);
-    }
-    return count;
-  }));
+  return team.select(length, s.parent, [&](int j) { return ordered_bits(row[j]) != 0; });
 }
 
 /// Leaves G in the matrix: the inverse of L with each component's first node grounded. Nodes leave

@@ -12,6 +12,9 @@
 
 namespace goku::GOKU_BACKEND::small_graph {
 
+/// A pair is one number, u·kRadix + v.
+inline constexpr int kRadix = kMaxDenseNodesOnGpu;
+
 /// Finds the input's degrees and components, and returns how many components there are.
 GOKU_DEVICE inline int describe(const Team& team, const Workspace& s) {
   team.each(s.n, [&](int u) {
@@ -82,8 +85,7 @@ GOKU_DEVICE inline void sum_propensities(const Team& team, const Workspace& s, G
   });
 }
 
-/// Leaves those of `count` random pairs that the first `links` lack in `ranked`, as
-/// u·kMaxDenseNodes + v.
+/// Leaves those of `count` random pairs that the first `links` lack in `ranked`.
 GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int links, int count,
                                        Random random, int round) {
   if (s.sums[s.n] == 0) return 0;
@@ -112,13 +114,12 @@ GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int
       const Bits bits = random.bits(Key(done) + Key(i), round);
       const Id u = pick(0, s.n, bits.low);
       const Id v = pick(s.first[u], s.first[u] + s.size[u], bits.high);
-      s.drawn[i] = smaller(u, v) * kMaxDenseNodes + larger(u, v);
+      s.drawn[i] = smaller(u, v) * kRadix + larger(u, v);
     });
     found = int(team.sum(1, [&](int) {
       int end = found;
       for (int i = 0; i < now; ++i) {
-        if (take(s.drawn[i] / kMaxDenseNodes, s.drawn[i] % kMaxDenseNodes))
-          s.ranked[end++].item = s.drawn[i];
+        if (take(s.drawn[i] / kRadix, s.drawn[i] % kRadix)) s.ranked[end++].item = s.drawn[i];
       }
       return end;
     }));
@@ -131,8 +132,8 @@ GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int
 GOKU_DEVICE inline int choose_spread(const Team& team, const Workspace& s, int candidates,
                                      int wanted, GainCap cap, Random random) {
   const auto possible = int(team.sum(candidates, [&](int i) {
-    const Id u = s.ranked[i].item / kMaxDenseNodes;
-    const Id v = s.ranked[i].item % kMaxDenseNodes;
+    const Id u = s.ranked[i].item / kRadix;
+    const Id v = s.ranked[i].item % kRadix;
     const double g = candidate_score(s.f[u], s.f[v], s.neighbours[u], s.neighbours[v]);
     s.ranked[i].key = candidate_key(random, u, v, s.size[u] * g);
     return g > 0;
@@ -145,8 +146,8 @@ GOKU_DEVICE inline int choose_spread(const Team& team, const Workspace& s, int c
     taken += int(team.sum(1, [&](int) {
       int count = 0;
       for (int i = begin; i < end && taken + count < wanted; ++i) {
-        const Id u = s.ranked[i].item / kMaxDenseNodes;
-        const Id v = s.ranked[i].item % kMaxDenseNodes;
+        const Id u = s.ranked[i].item / kRadix;
+        const Id v = s.ranked[i].item % kRadix;
         if (room(s, cap, u) == 0 || room(s, cap, v) == 0) continue;
         ++s.gain[u], ++s.gain[v];
         s.ranked[taken + count++] = {0, s.ranked[i].item};
@@ -162,12 +163,12 @@ GOKU_DEVICE inline int choose_spread(const Team& team, const Workspace& s, int c
 GOKU_DEVICE inline void merge_links(const Workspace& s, int count, int added) {
   for (int e = count - 1, i = added - 1; i >= 0;) {
     Link& link = s.links[e + i + 1];
-    if (e >= 0 && s.links[e].u * kMaxDenseNodes + s.links[e].v > s.ranked[i].item) {
+    if (e >= 0 && s.links[e].u * kRadix + s.links[e].v > s.ranked[i].item) {
       link = s.links[e--];
       continue;
     }
-    const auto u = std::int16_t(s.ranked[i].item / kMaxDenseNodes);
-    const auto v = std::int16_t(s.ranked[i--].item % kMaxDenseNodes);
+    const auto u = std::int16_t(s.ranked[i].item / kRadix);
+    const auto v = std::int16_t(s.ranked[i--].item % kRadix);
     link = {new_weight(s.degree, s.neighbours, u, v), kNone, u, v};
   }
 }

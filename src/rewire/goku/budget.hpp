@@ -98,4 +98,10 @@ Budget make_budget(const RewireOptions& options, Index nodes, Index edges, Index
 /// How many nodes have 16α pairs among them.
 Index published_candidate_nodes(Index alpha, Index nodes);
 
+/// Whether a batch's small graphs get a team each.
+inline bool has_dense_path(const RewireOptions& options) {
+  return options.method != Method::goku_paper && options.guide == Guide::fiedler &&
+         pull_of(options) == 0;
+}
+
 }  // namespace goku

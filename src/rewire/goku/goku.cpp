@@ -27,10 +27,8 @@ struct Run {
   /// Only where features pull.
   std::optional<Affinities> affinities = std::nullopt;
 
-  void end_step() {
-    backend.synchronize();
-    clock.lap(step);
-  }
+  /// It does not wait for a GPU, whose last kernels of a step so count towards the next.
+  void end_step() { clock.lap(step); }
   void begin(const char* next) {
     end_step();
     backend.progress.enter(step = next);
@@ -150,12 +148,12 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
   bool tried = false;
   while (m > 0 && report.draws < budget.draws) {
     const int draw = report.draws++;
-    const Derived latent = make_latent(run, original, guide, budget.alpha(draw), draw);
-    if (latent.edges.count() == budget.kept) continue;
+    Derived output = make_latent(run, original, guide, budget.alpha(draw), draw);
+    if (output.edges.count() == budget.kept) continue;
     tried = true;
-    const Derived output = options.method == Method::goku_densify
-                               ? latent
-                               : sparsify(run, original, features, latent, budget.kept, draw);
+    if (options.method != Method::goku_densify) {
+      output = sparsify(run, original, features, output, budget.kept, draw);
+    }
     const Components components =
         options.method == Method::goku_paper
             ? components_after(backend, original.components, output.edges, report)

@@ -59,6 +59,7 @@ TEST_F(Totals, AreExactAtAHub) {
 }
 
 TEST_F(Totals, ChangeWithinTheStatedErrorOnLargerGraphs) {
+  backend = make_backend(iterative_options());
   const Id nodes = scaled(800, 260);
   const auto with_edges = [&](Index edges) {
     return side_by_side({random_connected(nodes, edges, 1), path(1), cycle(5)});

@@ -1,0 +1,54 @@
+#pragma once
+
+// Copies between the host and a GPU go through pinned memory. There they are queued like kernels,
+// whereas a copy of pageable memory makes the host wait, and has one thread of the driver move it.
+
+#include <cstddef>
+#include <memory>
+#include <vector>
+
+#include "goku/context.hpp"
+
+namespace goku::cuda {
+
+class Staging {
+ public:
+  /// For the current GPU.
+  Staging(Stream stream, int threads);
+  Staging(const Staging&) = delete;
+  Staging& operator=(const Staging&) = delete;
+  ~Staging();
+
+  /// The caller may change `from` at once.
+  void upload(void* to, const void* from, std::size_t bytes);
+  /// The bytes arrive by the next wait(), unless `to` has expired by then.
+  void download(const std::shared_ptr<void>& to, const void* from, std::size_t bytes);
+  /// Waits for all of the stream's work.
+  void wait();
+  /// Waits, and unpins its memory.
+  void release();
+  [[nodiscard]] bool awaits(const std::shared_ptr<void>& to) const;
+
+ private:
+  struct Delivery {
+    std::weak_ptr<void> to;
+    std::size_t offset;
+    const std::byte* from;
+    std::size_t bytes;
+  };
+
+  std::byte* take(std::size_t bytes);
+  void copy(void* to, const void* from, std::size_t bytes) const;
+
+  Stream stream_;
+  int threads_;
+  int gpu_;
+  /// The last is in use. None is freed within a call, since that waits for the whole GPU.
+  std::vector<std::shared_ptr<std::byte>> pinned_;
+  std::size_t capacity_ = 0;
+  /// Queued copies may still be using this many of the first bytes.
+  std::size_t used_ = 0;
+  std::vector<Delivery> deliveries_;
+};
+
+}  // namespace goku::cuda
