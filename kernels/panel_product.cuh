@@ -25,20 +25,48 @@ __device__ inline Pack<double> load_pack(const double* from) {
   return {{v.x, v.y}};
 }
 
+/// x + node·W in one instruction. The compiler would take four.
+template <int W, class T>
+__device__ const T* row_of(const T* x, Id node) {
+  const T* row = nullptr;
+  asm("mad.wide.u32 %0, %1, %2, %3;" : "=l"(row) : "r"(node), "n"(int(W * sizeof(T))), "l"(x));
+  return row;
+}
+
+/// Adds the flow along kCount arcs, kStep apart. All of their loads start before any is used.
+template <int kCount, int kStep, int W, class T>
+__device__ void add_flows(const Id* neighbour, const T* weight, const T* x, const Pack<T>& own,
+                          Pack<T>& sum) {
+  Pack<T> other[kCount];
+  T w[kCount];
+#pragma unroll
+  for (Index i = 0; i < kCount; ++i) {
+    other[i] = load_pack(row_of<W>(x, __ldg(neighbour + i * kStep)));
+    w[i] = __ldg(weight + i * kStep);
+  }
+#pragma unroll
+  for (int i = 0; i < kCount; ++i) {
+    for (int k = 0; k < Pack<T>::kSize; ++k) sum.at[k] += w[i] * (own.at[k] - other[i].at[k]);
+  }
+}
+
 /// The flow along every kStep-th of `count` arcs from `first`, in the pack that starts at `column`.
 template <int kStep, class T, int W>
 __device__ Pack<T> flow_along(const Flow<T, W>& flow, Index row, int column, Index first,
                               int count) {
+  constexpr Index kRun = Index{4} * kStep;
   const T* x = flow.x + column;
   const Id* neighbour = flow.neighbour + first;
   const T* weight = flow.weight + first;
   const Pack<T> own = load_pack(x + row * W);
   Pack<T> sum{};
-#pragma unroll 4
-  for (int i = 0; i < count; i += kStep) {
-    const Pack<T> other = load_pack(x + std::size_t{unsigned(__ldg(neighbour + i))} * W);
-    const T w = __ldg(weight + i);
-    for (int k = 0; k < Pack<T>::kSize; ++k) sum.at[k] += w * (own.at[k] - other.at[k]);
+#pragma unroll 1
+  for (; count > 3 * kStep; count -= int(kRun), neighbour += kRun, weight += kRun) {
+    add_flows<4, kStep, W>(neighbour, weight, x, own, sum);
+  }
+#pragma unroll 1
+  for (; count > 0; count -= kStep, neighbour += kStep, weight += kStep) {
+    add_flows<1, kStep, W>(neighbour, weight, x, own, sum);
   }
   return sum;
 }
@@ -87,6 +115,7 @@ static __global__ void __launch_bounds__(kBlockSize)
         sum = flow_along<1>(flow, row, column, begin, int(end - begin));
       } else {
         const Cut cut(begin, end);
+#pragma unroll 4
         for (Index slot = cut.first_slot; slot < cut.first_slot + cut.count; ++slot) {
           const Pack<T> part = load_pack(slots + slot * W + column);
           for (int k = 0; k < kSize; ++k) sum.at[k] += part.at[k];

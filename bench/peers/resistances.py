@@ -145,9 +145,11 @@ def compare(workload: Workload, goku: Goku, threads: list[int], limit: float) ->
         "ApproxSpanningEdge": partial(_calibrated, _sample_trees, "trees", reference),
         "SpanningEdgeCentrality": partial(_calibrated, _sample_projections, "solves", reference),
     }
+    # In the reference's order.
+    edges = sp.tril(workload.adjacency, format="csr").sorted_indices().tocoo()
     direct = cholmod.peers(workload, partial(_inverted, reference))
     race = Race(direct if workload.weighted else direct | peers, limit)
     for count in threads:
-        problem = Problem(reference.edges.T, count)
+        problem = Problem(edges, count)
         ours = run_goku(partial(_by_goku, problem, reference), count)
         yield Row(RESISTANCES, workload.name, count, ours, race.run(count))

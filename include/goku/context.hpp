@@ -65,14 +65,15 @@ struct ContextOptions {
   /// The bytes that a call may plan on; 0 is all of a GPU's, and no limit on the CPU.
   /// With m edges and n nodes, a call takes about 200·m + 800·n bytes besides its arguments and
   /// results, or 200·m + 1400·n where the weights need fp64. Given less, it solves one column at
-  /// a time, in 200·m + 600·n. Given less than that here, it throws DeviceError.
+  /// a time, in 200·m + 600·n, and a GOKU rewiring of one graph can go down to 100·m + 400·n.
+  /// Given less than that here, it throws DeviceError.
   std::size_t memory_limit = 0;
   /// Called on the calling thread at each step and about each iteration, so it should be quick.
   /// Returning false ends the call with CancelledError; an exception passes through.
   /// The reference device never calls it.
   std::function<bool(const Progress&)> progress = nullptr;
-  /// Whether the CPU may factor a Laplacian where that is quicker. Without, it solves as a GPU
-  /// does, and so gives a GPU's results but for rounding.
+  /// Whether it may factor a Laplacian where that is quicker: sparsely on the CPU, and densely up
+  /// to 1,024 nodes on a GPU. Without, the two take the same steps, and differ only by rounding.
   bool direct = true;
 };
 

@@ -87,10 +87,11 @@ void add_common_options(std::vector<Option>& options, CommonOptions& common) {
        .help = "auto (default: a GPU for large graphs, if there is one), cpu, cuda or reference",
        .set = set_choice(Choice(common.context.device, {Device::automatic, Device::cpu,
                                                         Device::cuda, Device::reference}))});
-  options.push_back({.names = "--no-direct",
-                     .value = "",
-                     .help = "Never factor the Laplacian, so that the CPU takes a GPU's steps",
-                     .set = set_flag(common.context.direct, false)});
+  options.push_back(
+      {.names = "--no-direct",
+       .value = "",
+       .help = "Never factor the Laplacian, so that the CPU and a GPU take the same steps",
+       .set = set_flag(common.context.direct, false)});
   options.push_back(threads_option(common));
   options.push_back(json_option(common));
 }

@@ -1,36 +1,32 @@
 #include "analysis/neighbours/neighbours.hpp"
 
+#ifdef GOKU_BACKEND_CPU
+#include "analysis/neighbours/tile_scan.hpp"
+#endif
+
 namespace goku::GOKU_BACKEND {
 namespace {
 
 constexpr int kTile = 16;
 
-/// The products of a few rows, laid out as a panel's columns, with every row.
-struct Tile {
-  Panel<float, kTile> queries;
-  Panel<float, kTile> cosines;
-};
-
-Tile make_tile(Backend& backend, const Points& points) {
-  return {{filled(backend, points.columns * kTile, 0.0F)},
-          allocate_panel<float, kTile>(backend, points.rows.count)};
-}
-
 /// Writes the rows of `nodes` into the panel, times a factor. A factor of 0 clears it again.
-void lay_out(Backend& backend, const Points& points, const Tile& tile, const Buffer<Id>& nodes,
-             float factor) {
+void lay_out(Backend& backend, const Points& points, const Panel<float, kTile>& tile,
+             const Buffer<Id>& nodes, float factor) {
   constexpr Index kLanes = Backend::kDevice == Device::cpu ? 1 : 32;
   for_each(backend, nodes.size() * kLanes, [=] GOKU_DEVICE(Index i) {
     const Id u = nodes[i / kLanes];
     for (Index k = points.rows.begin(u) + i % kLanes; k < points.rows.end(u); k += kLanes) {
-      tile.queries(points.column[k], int(i / kLanes)) = factor * points.value[k];
+      tile(points.column[k], int(i / kLanes)) = factor * points.value[k];
     }
   });
 }
 
-/// Fills in tile.cosines for up to kTile nodes.
-void compare_with_all(Backend& backend, const Points& points, const Tile& tile,
-                      const Buffer<Id>& nodes) {
+/// Compares up to kTile nodes with all. It calls offer(v, their cosines with v), at least for each
+/// v where one of those is least[v] or more. `tile` is zeros, with a row for each feature.
+template <class Offer>
+void compare_with_all(Backend& backend, const Points& points, const Panel<float, kTile>& tile,
+                      const Buffer<Id>& nodes, [[maybe_unused]] const Buffer<float>& least,
+                      const Offer& offer) {
   backend.progress.tick();
   lay_out(backend, points, tile, nodes, 1);
   // The nodes' shifts, side by side as their columns are.
@@ -38,21 +34,20 @@ void compare_with_all(Backend& backend, const Points& points, const Tile& tile,
     const Points::Shift own = points.shift[nodes[smaller(i % kTile, nodes.size() - 1)]];
     return i < kTile ? own.along : own.size;
   });
-  const float* value = points.value.data();
-  const Id* column = points.column.data();
-  const float* queries = tile.queries.cells.data();
-  const Points::Shift* shift = points.shift.data();
-  const float* own = shifts.data();
-  float* cosines = tile.cosines.cells.data();
+#ifdef GOKU_BACKEND_CPU
+  scan_tile(backend, points, tile.cells.data(), shifts.data(), least.data(), offer);
+#else
+  const auto cosines = allocate_panel<float, kTile>(backend, points.rows.count);
   sum_rows<float, kTile>(
       backend, points.rows,
-      [=] GOKU_DEVICE(Index, Index k, int c) {
-        return value[k] * queries[Index{column[k]} * kTile + c];
-      },
+      [=]
+      GOKU_DEVICE(Index, Index k, int c) { return points.value[k] * tile(points.column[k], c); },
       [=] GOKU_DEVICE(Index v, int c, float product) {
-        cosines[v * kTile + c] =
-            product - (own[c] * shift[v].size + shift[v].along * own[kTile + c]);
+        cosines(v, c) = product - (shifts[c] * points.shift[v].size +
+                                   points.shift[v].along * shifts[kTile + c]);
       });
+  for_each(backend, points.rows.count, [=] GOKU_DEVICE(Index v) { offer(v, &cosines(v, 0)); });
+#endif
   lay_out(backend, points, tile, nodes, 0);
 }
 
@@ -69,26 +64,23 @@ Neighbours exact_neighbours(Backend& backend, const Points& points, const Compon
                             int count, Key seed) {
   const Index n = points.rows.count;
   const Neighbours lists{NeighbourCode(seed), count, filled<Key>(backend, n * count, 0)};
-  const Tile tile = make_tile(backend, points);
+  const Panel<float, kTile> tile{filled(backend, points.columns * kTile, 0.0F)};
   const auto all = sequence(backend, n);
   // A little under the cosine of each list's last node.
   const auto least = filled(backend, n, -2.0F);
   for (Index first = 0; first < n; first += kTile) {
     const Index size = smaller<Index>(kTile, n - first);
-    compare_with_all(backend, points, tile, all.slice(first, size));
     // Cosines are symmetric, so each node can take the tile's nodes into its own list.
-    for_each(backend, n, [=] GOKU_DEVICE(Index v) {
-      int near = 0;
-      for (int c = 0; c < kTile; ++c) near += int(tile.cosines(v, c) >= least[v]);
-      if (near == 0) return;
-      for (int c = 0; c < size; ++c) {
-        const Index u = first + c;
-        if (tile.cosines(v, c) < least[v] || u == v || components.of[u] != components.of[v])
-          continue;
-        lists.insert(v, lists.code.pack(v, u, to_grade(tile.cosines(v, c))));
-        least[v] = float(from_grade(NeighbourCode::grade(lists.at(v, count - 1))) - 1e-5);
-      }
-    });
+    compare_with_all(
+        backend, points, tile, all.slice(first, size), least,
+        [=] GOKU_DEVICE(Index v, const float* cosines) {
+          for (int c = 0; c < size; ++c) {
+            const Index u = first + c;
+            if (cosines[c] < least[v] || u == v || components.of[u] != components.of[v]) continue;
+            lists.insert(v, lists.code.pack(v, u, to_grade(cosines[c])));
+            least[v] = float(from_grade(NeighbourCode::grade(lists.at(v, count - 1))) - 1e-5);
+          }
+        });
   }
   return lists;
 }
@@ -104,21 +96,22 @@ double measure_recall(Backend& backend, const Points& points, const Components& 
     return n <= kSample ? Key(i) : random.bits(Key(i)).low % Key(n);
   });
   // A listed node is a true neighbour if fewer than `count` nodes are nearer.
+  const auto any = filled(backend, n, -2.0F);
   const auto nearer = filled<Id>(backend, sample.size() * count, 0);
-  const Tile tile = make_tile(backend, points);
+  const Panel<float, kTile> tile{filled(backend, points.columns * kTile, 0.0F)};
   for (Index first = 0; first < sample.size(); first += kTile) {
     const auto nodes = sample.slice(first, smaller<Index>(kTile, sample.size() - first));
-    compare_with_all(backend, points, tile, nodes);
-    for_each(backend, n, [=] GOKU_DEVICE(Index v) {
-      for (int c = 0; c < nodes.size(); ++c) {
-        const Id u = nodes[c];
-        if (u == v || components.of[u] != components.of[v]) continue;
-        const Key grade = to_grade(tile.cosines(v, c)) - kRounding;
-        for (int i = count - 1; i >= 0 && grade > NeighbourCode::grade(lists.at(u, i)); --i) {
-          atomic_add(nearer[(first + c) * count + i], 1);
-        }
-      }
-    });
+    compare_with_all(
+        backend, points, tile, nodes, any, [=] GOKU_DEVICE(Index v, const float* cosines) {
+          for (int c = 0; c < nodes.size(); ++c) {
+            const Id u = nodes[c];
+            if (u == v || components.of[u] != components.of[v]) continue;
+            const Key grade = to_grade(cosines[c]) - kRounding;
+            for (int i = count - 1; i >= 0 && grade > NeighbourCode::grade(lists.at(u, i)); --i) {
+              atomic_add(nearer[(first + c) * count + i], 1);
+            }
+          }
+        });
   }
   const Sums found = sums(backend, nearer.size(), [=] GOKU_DEVICE(Index i) {
     const Id u = sample[i / count];

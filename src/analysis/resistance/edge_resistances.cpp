@@ -280,9 +280,9 @@ Buffer<double> by_factor(Backend& backend, const Edges& edges, double error, Dem
 
 // No current between an edge's ends leaves its block, so whole blocks can be left out of a solve.
 Buffer<double> sampling_resistances(Backend& backend, const Edges& edges, double error,
-                                    Random random) {
+                                    Random random, Demand demand) {
   backend.progress.enter("resistances");
-  if (const auto exact = by_factor(backend, edges, error, Demand::once, random); !exact.empty())
+  if (const auto exact = by_factor(backend, edges, error, demand, random); !exact.empty())
     return exact;
   const auto is_bridge = find_bridges(backend, edges);
   if (backend.memory.is_lean()) {

@@ -109,7 +109,7 @@ class Elimination {
 
 std::shared_ptr<const Factor> try_factor(Backend& backend, const Edges& edges,
                                          const FactorBudget& budget) {
-  if (!backend.direct || edges.count() == 0) return nullptr;
+  if (!backend.direct || edges.count() == 0 || budget.flops_per_edge == 0) return nullptr;
   backend.progress.tick();
   const auto factor = std::make_shared<Factor>();
   {

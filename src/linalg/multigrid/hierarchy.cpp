@@ -81,6 +81,7 @@ void choose_steps(const Backend& backend, std::vector<Level>& levels) {
 // Each is about where multigrid and the factor tie, on the graphs of ./dev bench. Random edges fill
 // a factor more than a search foretells.
 FactorBudget budget_for(Demand demand) {
+  if (demand == Demand::unfactored) return {0, 0};
   if (demand == Demand::once) return {500, 8'000};
   return demand == Demand::many ? FactorBudget{1'500'000, 100'000} : FactorBudget{70'000, 30'000};
 }

@@ -38,6 +38,8 @@ inline constexpr Index kMaxExactNodes = 256;
 
 /// How much solving there will be. The more, the more set-up it repays.
 enum class Demand : std::uint8_t {
+  /// As the next, where a factor is known to be dear.
+  unfactored,
   /// A panel or two of rough solves, on a graph that has just been given random edges.
   once,
   rough,

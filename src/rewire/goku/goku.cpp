@@ -26,6 +26,8 @@ struct Run {
   const char* step = "graph";
   /// Only where features pull.
   std::optional<Affinities> affinities = std::nullopt;
+  /// For the latent graph and the result.
+  Demand demand = Demand::unfactored;
 
   /// It does not wait for a GPU, whose last kernels of a step so count towards the next.
   void end_step() { clock.lap(step); }
@@ -98,7 +100,7 @@ Derived sparsify(Run& run, const Original& original, const FeatureTable& feature
   const Key seed = run.options.seed;
   run.begin("resistances");
   const auto resistance = sampling_resistances(backend, latent.edges, kRewireResistanceError,
-                                               {seed, Purpose::sketch, draw});
+                                               {seed, Purpose::sketch, draw}, run.demand);
   run.begin("similarity");
   const auto scores =
       importances(backend, latent.edges, resistance, similarities(backend, features, latent.edges));
@@ -135,6 +137,8 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
   search_features(run, original, features, report);
   run.begin(options.guide == Guide::fiedler ? "fiedler" : "gains");
   std::optional<Hierarchy> hierarchy = build_hierarchy(backend, input.edges, Demand::rough);
+  // The ends of random edges end as one dense front.
+  if (hierarchy->factor && budget.first_alpha <= 200 && !run.affinities) run.demand = Demand::once;
   const Guidance guide = find_guide(run, original, *hierarchy, budget);
 
   const Random probes{seed, Purpose::probes};
@@ -160,7 +164,7 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
             : original.components;
     if (before) {
       run.begin("verify");
-      ResistanceProbes after(backend, output.edges, components, probes);
+      ResistanceProbes after(backend, output.edges, components, probes, std::nullopt, run.demand);
       report.total_resistance = measure_change(*before, after);
       if (budget.must_improve && !has_fallen(*report.total_resistance)) continue;
     }

@@ -20,10 +20,22 @@ struct Choice {
 };
 
 /// Flags the pairs that taking `ordered` one by one would accept. A pair is accepted if fewer
-/// earlier ones were at each end than it has room for. Each round settles at least the next pair,
-/// and in a random order a few rounds settle all.
+/// earlier ones were at each end than it has room for. On a GPU each round settles at least the
+/// next pair, and in a random order a few rounds settle all.
 Buffer<std::uint8_t> accept_in_order(Backend& backend, const Choice& choice,
                                      const Buffer<Id>& ordered) {
+#ifdef GOKU_BACKEND_CPU
+  // One thread is through sooner than the rounds would be.
+  const auto gain = filled<Id>(backend, choice.room.gain.size(), 0);
+  const auto accepted = allocate<std::uint8_t>(backend, ordered.size());
+  for (Index k = 0; k < ordered.size(); ++k) {
+    const Id u = choice.end(ordered[k], 0);
+    const Id v = choice.end(ordered[k], 1);
+    accepted[k] = gain[u] < choice.room.of(u) && gain[v] < choice.room.of(v) ? 1 : 0;
+    gain[u] += accepted[k];
+    gain[v] += accepted[k];
+  }
+#else
   const Index ends = 2 * ordered.size();
   auto nodes = tabulate<Key>(
       backend, ends, [=] GOKU_DEVICE(Index i) { return choice.end(ordered[i / 2], i % 2); });
@@ -46,6 +58,7 @@ Buffer<std::uint8_t> accept_in_order(Backend& backend, const Choice& choice,
       return accepted[k] != was;
     });
   }
+#endif
   return accepted;
 }
 
