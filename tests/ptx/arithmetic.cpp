@@ -172,7 +172,10 @@ class Table {
     add("shr" + type, [](T a, u32 by) { return T(Wide{a} >> std::min(by, kBits<T>)); });
     add("div" + type, [](T a, T b) { return T(a / Wide{divisor(b)}); });
     add("rem" + type, [](T a, T b) { return T(a % Wide{divisor(b)}); });
-    if constexpr (sizeof(T) < 8) add("mul.wide" + type, [](T a, T b) { return Wide{a} * b; });
+    if constexpr (sizeof(T) < 8) {
+      add("mul.wide" + type, [](T a, T b) { return Wide{a} * b; });
+      add("mad.wide" + type, [](T a, T b, u64 c) { return Wide(u64(Wide{a} * b) + c); });
+    }
   }
 
   template <class T>
