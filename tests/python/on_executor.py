@@ -77,7 +77,7 @@ class TestOnExecutor(unittest.TestCase):
             result = goku.rewire(barbell(8))
         assert_close(result.weights, expected.weights, rtol=1e-6)
         assert 10 < Block.made < 200
-        assert Block.live <= 2, "only the context's scratch remains"
+        assert Block.live <= 4, "only the context's three scratch arrays and its counter remain"
         self.made.reset_mock()  # Its record of the call holds the pool.
         _context._idle.clear()
         assert Block.live == 0
