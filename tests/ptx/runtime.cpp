@@ -279,8 +279,8 @@ cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t* node, cudaGraph_t graph,
     if ((count == 1 ? reinterpret_cast<std::size_t>(*after) : 0) != graph->nodes.size()) {
       fault("a graph's kernel does not wait for the one before it");
     }
-    *node = reinterpret_cast<cudaGraphNode_t>(graph->nodes.size() +
-                                              1);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    *node = reinterpret_cast<cudaGraphNode_t>(graph->nodes.size() + 1);
     return launch(call->func, {call->gridDim, call->blockDim, call->sharedMemBytes, nullptr},
                   call->kernelParams, graph);
   });
@@ -296,6 +296,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t executable, cudaStream_t stream) {
     if (executable->gpu != find_stream(stream).gpu) fault("a graph is launched on another GPU");
     for (auto& node : executable->nodes) {
       std::vector<void*> arguments;
+      arguments.reserve(node.arguments.size());
       for (auto& bytes : node.arguments) arguments.push_back(bytes.data());
       node.launch.arguments = arguments.data();
       run_on(stream, *node.kernel, node.launch);
