@@ -12,6 +12,7 @@
 #include "io/formats/npy.hpp"
 #include "io/formats/weight_reader.hpp"
 #include "io/repeats.hpp"
+#include "io/text/text.hpp"
 
 namespace goku::io {
 namespace {
