@@ -135,11 +135,17 @@ ResistanceProbes::ResistanceProbes(Backend& backend, const Edges& edges,
       demand_(demand),
       hierarchy_(hierarchy ? *std::move(hierarchy) : build_hierarchy(backend, edges, demand)),
       exact_(exact_total(backend, edges, components, *hierarchy_, demand)) {
-  if (backend.memory.is_lean()) hierarchy_.reset();
+  // A large factor and another graph's solver do not fit in the stated memory together. One panel
+  // usually settles a comparison.
+  const bool is_large =
+      hierarchy_ && hierarchy_->factor && edges.count() > 100'000 && demand < Demand::precise;
+  if (is_large) probes_ = solve_panel(0);
+  if (is_large || backend.memory.is_lean()) hierarchy_.reset();
 }
 
 std::vector<double> ResistanceProbes::solve_panel(Index panel) {
   const Hierarchy hierarchy = hierarchy_ ? *hierarchy_ : build_hierarchy(backend_, edges_, demand_);
+  if (!backend_.memory.is_lean()) hierarchy_ = hierarchy;
   return in_fastest_precision(hierarchy, [&](auto zero) {
     return solve_probes<decltype(zero)>(backend_, components_, hierarchy, random_, panel);
   });

@@ -39,7 +39,7 @@ class ResistanceProbes {
   Components components_;
   Random random_;
   Demand demand_;
-  /// Where memory is short, it is built again for each panel.
+  /// It is dropped where memory matters, and built again if another panel is needed.
   std::optional<Hierarchy> hierarchy_;
   std::optional<double> exact_;
   std::vector<double> probes_;

@@ -83,7 +83,7 @@ void choose_steps(const Backend& backend, std::vector<Level>& levels) {
 FactorBudget budget_for(Demand demand) {
   if (demand == Demand::unfactored) return {0, 0};
   if (demand == Demand::once) return {500, 8'000};
-  return demand == Demand::many ? FactorBudget{1'500'000, 100'000} : FactorBudget{70'000, 30'000};
+  return demand == Demand::many ? FactorBudget{1'500'000, 100'000} : FactorBudget{70'000, 15'000};
 }
 
 Hierarchy build_hierarchy(Backend& backend, const Edges& edges, Demand demand,
