@@ -111,6 +111,7 @@ class EdgeTransport {
   template <class F>
   void with_marks(Index word, const F& f) {
     const Index count = smaller<Index>(64, std::ssize(sinks_) - 64 * word);
+    all_marks_ = ~Key{0} >> (64 - count);
     const auto part = sinks_.subspan(64 * word, count);
     for (Index i = 0; i < count; ++i) {
       for (const Id w : graph_.neighbours(part[i])) beside_[w] |= Key{1} << i;
@@ -124,7 +125,12 @@ class EdgeTransport {
   [[nodiscard]] Reach reach(Id sender) const {
     const Id q = senders_[sender];
     Key two = beside_[q];
-    for (const Id w : graph_.neighbours(q)) two |= beside_[w];
+    // A hub soon has every sink within two hops.
+    for (auto rest = graph_.neighbours(q); !rest.empty() && two != all_marks_;) {
+      const std::size_t run = smaller<std::size_t>(rest.size(), 64);
+      for (const Id w : rest.first(run)) two |= beside_[w];
+      rest = rest.subspan(run);
+    }
     return {source_of_[sender], beside_[q], two};
   }
 
@@ -150,6 +156,7 @@ class EdgeTransport {
 
   const EditableGraph& graph_;
   std::vector<Key> beside_;
+  Key all_marks_ = 0;
   std::span<const Id> sinks_;
   std::vector<Index> demand_;
   std::vector<Id> senders_;

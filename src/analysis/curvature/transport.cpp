@@ -71,6 +71,7 @@ const std::vector<Transport::Shipment>& Transport::plan() {
 Index Transport::saturate(const std::vector<Key>& arcs) {
   seen_sinks_.assign(words_, 0);
   seen_sources_.assign(supply.size(), 0);
+  first_open_word_.assign(supply.size(), 0);
   Index total = 0;
   for (Id root = 0; root < std::ssize(supply); ++root) {
     while (supply[root] > 0 && seen_sources_[root] == 0) total += augment(arcs, root);
@@ -82,9 +83,9 @@ Index Transport::saturate(const std::vector<Key>& arcs) {
 /// stays seen.
 Index Transport::augment(const std::vector<Key>& arcs, Id root) {
   const auto open_sink = [&](Id source) {
-    for (Index w = 0; w < words_; ++w) {
+    for (Id& w = first_open_word_[source]; w < words_; ++w) {
       const Key found = arcs[source * words_ + w] & open_[w];
-      if (found != 0) return Id(64 * w + std::countr_zero(found));
+      if (found != 0) return 64 * w + std::countr_zero(found);
     }
     return kNone;
   };
@@ -101,9 +102,16 @@ Index Transport::augment(const std::vector<Key>& arcs, Id root) {
       for (; fresh != 0; fresh &= fresh - 1) {
         const Id full = Id(64 * w + std::countr_zero(fresh));
         sink_parent_[full] = from;
-        for (Id s = head_[full]; s != kNone; s = shipments_[s].next) {
+        for (Id* link = &head_[full]; *link != kNone;) {
+          const Id s = *link;
           const Id source = shipments_[s].source;
-          if (shipments_[s].amount == 0 || seen_sources_[source] != 0) continue;
+          // An undone shipment leaves the list.
+          if (shipments_[s].amount == 0) {
+            *link = shipments_[s].next;
+            continue;
+          }
+          link = &shipments_[s].next;
+          if (seen_sources_[source] != 0) continue;
           source_parent_[source] = s;
           if (const Id sink = open_sink(source); sink != kNone) {
             for (const Id queued : queue_) seen_sources_[queued] = 0;

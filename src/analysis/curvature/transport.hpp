@@ -46,6 +46,8 @@ class Transport {
   std::vector<Id> head_;
   /// The sinks that still have demand.
   std::vector<Key> open_;
+  /// Sinks only close, so a source need not look again at the words before this.
+  std::vector<Id> first_open_word_;
   std::vector<Key> tight_;
 
   // The search for an augmenting path.
