@@ -57,18 +57,15 @@ Search search(const Adjacency& graph, double most) {
   return out;
 }
 
-}  // namespace
+struct Ordering {
+  std::vector<Id> order;
+  double flops_per_edge = 0;
+};
 
-std::vector<Id> order_for_elimination(Backend& backend, const Adjacency& graph,
-                                      const FactorBudget& budget) {
+/// AMD's order for the graph of the first n nodes that the search found.
+Ordering order_first(Backend& backend, const Adjacency& graph, const Search& found, Index n) {
   const Rows& rows = graph.rows;
-  const Index n = rows.count;
-  // AMD counts in 32 bits, and needs room to work in.
   const Index room = rows.entries + rows.entries / 5 + n;
-  if (room > INT32_MAX) return {};
-  const Search found = search(graph, budget.cubes_per_node * double(n));
-  if (found.cubes > budget.cubes_per_node * double(n)) return {};
-
   const auto lists = allocate<Id>(backend, room);
   const auto arrays = allocate<Id>(backend, 9 * n);
   const auto array = [&](int k) { return arrays.data() + k * n; };
@@ -76,17 +73,37 @@ std::vector<Id> order_for_elimination(Backend& backend, const Adjacency& graph,
   for (Index i = 0; i < n; ++i) {
     const Id u = found.order[i];
     array(0)[i] = end;
-    array(1)[i] = Id(rows.length(u));
-    for (Index arc = rows.begin(u); arc < rows.end(u); ++arc)
-      lists[end++] = found.place[graph.neighbour[arc]];
+    for (Index arc = rows.begin(u); arc < rows.end(u); ++arc) {
+      if (const Id place = found.place[graph.neighbour[arc]]; place < n) lists[end++] = place;
+    }
+    array(1)[i] = end - array(0)[i];
   }
   double info[AMD_INFO];
   amd_2(Id(n), array(0), lists.data(), array(1), Id(room), end, array(2), array(3), array(4),
         array(5), array(6), array(7), array(8), nullptr, info);
-  if (2 * info[AMD_NMULTSUBS_LDL] > budget.flops_per_edge * double(rows.entries) / 2) return {};
-  std::vector<Id> order(n);
-  for (Index k = 0; k < n; ++k) order[k] = found.order[array(4)[k]];
-  return order;
+  Ordering out{std::vector<Id>(n), 4 * info[AMD_NMULTSUBS_LDL] / larger<Id>(end, 1)};
+  for (Index k = 0; k < n; ++k) out.order[k] = found.order[array(4)[k]];
+  return out;
+}
+
+}  // namespace
+
+std::vector<Id> order_for_elimination(Backend& backend, const Adjacency& graph,
+                                      const FactorBudget& budget) {
+  const Index n = graph.rows.count;
+  // AMD counts in 32 bits, and needs room to work in.
+  if (graph.rows.entries + graph.rows.entries / 5 + n > INT32_MAX) return {};
+  const Search found = search(graph, budget.cubes_per_node * double(n));
+  if (found.cubes > budget.cubes_per_node * double(n)) return {};
+  // Ordering a million nodes in vain costs a fifth of a call. A mesh's flops an edge grow as √n, and
+  // a ball has a shorter boundary than its share, so a sixteenth foretells a sixth of them or less.
+  if (n > 1'000'000 &&
+      6 * order_first(backend, graph, found, n / 16).flops_per_edge > budget.flops_per_edge) {
+    return {};
+  }
+  Ordering whole = order_first(backend, graph, found, n);
+  if (whole.flops_per_edge > budget.flops_per_edge) return {};
+  return std::move(whole.order);
 }
 
 }  // namespace goku::cpu
