@@ -12,7 +12,8 @@ goku_module(backend
   CPU cpu/arrays.cpp cpu/backend.cpp cpu/grouping.cpp cpu/matrix_product.cpp cpu/sort.cpp cpu/threads.cpp
   CUDA cuda/grouping.cpp cuda/layouts.cpp)
 goku_module(graph
-  PORTABLE adjacency.cpp blocks.cpp components.cpp edges.cpp forest.cpp input.cpp similarity.cpp
+  PORTABLE adjacency.cpp blocks.cpp components.cpp edges.cpp forest.cpp input.cpp rooted_forest.cpp
+    similarity.cpp
   CPU editable.cpp)
 goku_module(linalg
   PORTABLE distributed.cpp laplacian.cpp refinement.cpp solver.cpp
@@ -36,8 +37,9 @@ goku_module(sparsify
 goku_module(rewire
   PORTABLE complete.cpp edit.cpp expander.cpp fosr.cpp laser/laser.cpp gtr/exact.cpp gtr/gtr.cpp gtr/sketched.cpp
     goku/balance.cpp goku/densify.cpp goku/goku.cpp goku/pull.cpp goku/spread.cpp
-    batch/batch.cpp batch/dense.cpp batch/rewire_batch.cpp rewiring.cpp method.cpp
-  CPU borf.cpp catalog.cpp sdrf.cpp warnings.cpp goku/budget.cpp laser/local_orbits.cpp
+    hierarchy/clusters.cpp hierarchy/hierarchy.cpp swap/bridges.cpp swap/cycles.cpp swap/swap.cpp swap/swaps.cpp
+    batch/batch.cpp batch/dense.cpp batch/rewire_batch.cpp batch/together.cpp rewiring.cpp method.cpp
+  CPU borf.cpp catalog.cpp protection.cpp sdrf.cpp warnings.cpp goku/budget.cpp laser/local_orbits.cpp
     delaunay/delaunay.cpp delaunay/pca.cpp delaunay/triangulation.cpp)
 goku_module(api
   PORTABLE backend_calls.cpp

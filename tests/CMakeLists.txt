@@ -23,7 +23,10 @@ set(GOKU_API_TESTS
   rewire/common_test.cpp
   rewire/fosr_test.cpp
   rewire/gtr_test.cpp
-  rewire/laser_test.cpp)
+  rewire/hierarchy_test.cpp
+  rewire/laser_test.cpp
+  rewire/protection_test.cpp
+  rewire/swap_test.cpp)
 
 # Tests of internals, on the fixture in support/backend_test.hpp. They are compiled for each backend.
 set(GOKU_INTERNAL_TESTS

@@ -12,6 +12,7 @@ from itertools import product
 from pathlib import Path
 
 import accuracy_studies
+import range_studies
 import structure_studies
 from accuracy_studies import COMPARED, PAPERS_COLUMNS, Lab
 from data_sets import COLLECTIONS, NODE_SETS, data_folder
@@ -19,6 +20,11 @@ from store import Store
 from trials import GROUP, SETTINGS
 
 _FIXED_STUDIES: dict[str, Callable[[Lab], str]] = {
+    "streets": range_studies.streets,
+    "districts": range_studies.districts,
+    "synthetic": range_studies.synthetic,
+    "minesweeper": range_studies.minesweeper,
+    "peptides": range_studies.peptides,
     "pull": accuracy_studies.pull,
     "lighter": accuracy_studies.lighter,
     "ablation": accuracy_studies.ablation,

@@ -82,6 +82,7 @@ _SIDE_BY_SIDE: list[tuple[str, dict[str, Any]]] = [
     ("goku-paper", {}),
     ("goku-features", {"pull": 0.5}),
     ("goku-features", {}),
+    ("swap", {}),
     ("sdrf", {"steps": 50}),
     ("fosr", {"steps": 50}),
     ("borf", {}),

@@ -35,7 +35,7 @@ def better(best: list[float], new: list[float]) -> list[float]:
     return new if not math.isnan(new[1]) and new[:2] > best[:2] else best
 
 
-NOTHING = [-1.0, 0.0, math.nan]
+NOTHING = [-math.inf, 0.0, math.nan]
 
 
 def _network(

@@ -48,7 +48,7 @@ struct BatchReport {
 /// Rewired graphs and their report.
 template <Memory M>
 struct BasicRewiredBatch {
-  /// All the graphs as one, on the input's nodes.
+  /// All the graphs as one. A graph's new nodes follow its own, and so renumber the later graphs.
   BasicGraph<M> graph;
   /// Graph i has the edges from edge_offsets[i] up to edge_offsets[i + 1].
   Array<std::int64_t, M> edge_offsets;
@@ -62,6 +62,11 @@ struct BasicRewiredBatch {
   /// Beside each total, its standard error: 0 unless it is an estimate, as for large graphs.
   Array<double, M> total_resistance_standard_error_before = {};
   Array<double, M> total_resistance_standard_error_after = {};
+  /// Graph i has the nodes from node_offsets[i] up to node_offsets[i + 1].
+  Array<std::int64_t, M> node_offsets = {};
+  /// For each node, as in BasicRewired.
+  Array<std::int32_t, M> levels = {};
+  Array<std::int32_t, M> parents = {};
 };
 
 using RewiredBatch = BasicRewiredBatch<Memory::host>;

@@ -40,6 +40,8 @@ struct BasicGraphView {
   /// Conductances. Null means that all are 1.
   RealPointer weights = nullptr;
   Features features = {};
+  /// Not 0 for each listed edge that no rewiring may remove. Null protects none.
+  const std::uint8_t* protected_edges = nullptr;
 };
 
 using GraphView = BasicGraphView<Memory::host>;

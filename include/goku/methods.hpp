@@ -1,10 +1,11 @@
 #pragma once
 
-// The rewiring methods that GOKU is compared with. docs/methods.md defines them. All give edges of
-// weight 1, and those that read the input's edges refuse other weights.
+// The rewiring methods besides GOKU. docs/methods.md defines them. All but `hierarchy` give edges
+// of weight 1, and those that read the input's edges refuse other weights.
 //
 // `verify` measures total resistance before and after, which can take longer than the method does.
-// By default one graph is measured, and a batch is not.
+// Where it is optional, by default one graph is measured, unless it gains nodes, and a batch is
+// not.
 
 #include <concepts>
 #include <cstdint>
@@ -96,6 +97,8 @@ struct LaserOptions {
 /// Replaces the edges with the first nodes of a Cayley graph of SL(2, ℤ/m).
 struct ExpanderOptions {
   std::optional<bool> verify = std::nullopt;
+  /// Keep the whole Cayley graph, whose spare nodes follow the input's.
+  bool whole = false;
 };
 
 /// Joins every pair of nodes.
@@ -105,9 +108,31 @@ struct CompleteOptions {
   std::optional<bool> verify = std::nullopt;
 };
 
+/// Keeps every edge, and adds a node for each connected cluster, joined to its members and to the
+/// clusters that it touches; then the same for those nodes, level by level.
+struct HierarchyOptions {
+  /// About how many nodes a cluster has. At least 2.
+  double ratio = 8;
+  /// The most levels to add. By default they go on until each component has one top node.
+  std::optional<std::int64_t> levels = std::nullopt;
+  std::uint64_t seed = 0;
+  std::optional<bool> verify = std::nullopt;
+};
+
+/// Replaces pairs of edges ab, cd by ac, bd. It keeps every degree and component, and lowers total
+/// resistance.
+struct SwapOptions {
+  /// The most edges to remove, and to add. The default is 5% of the edges, and at least 2.
+  std::optional<std::int64_t> alpha = std::nullopt;
+  std::uint64_t seed = 0;
+  /// Measure total resistance, and draw again until it falls.
+  bool verify = true;
+};
+
 /// Any method, with its options.
-using MethodOptions = std::variant<RewireOptions, SdrfOptions, FosrOptions, BorfOptions, GtrOptions,
-                                   DelaunayOptions, LaserOptions, ExpanderOptions, CompleteOptions>;
+using MethodOptions =
+    std::variant<RewireOptions, SdrfOptions, FosrOptions, BorfOptions, GtrOptions, DelaunayOptions,
+                 LaserOptions, ExpanderOptions, CompleteOptions, HierarchyOptions, SwapOptions>;
 
 /// Every method, with its default options.
 std::vector<MethodOptions> all_methods();

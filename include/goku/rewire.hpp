@@ -100,7 +100,7 @@ struct RewireReport {
   std::vector<StepTime> step_seconds;
   /// What a user should be told, a sentence each.
   std::vector<std::string> warnings;
-  /// The most by which a node's number of neighbours rose.
+  /// The most by which an input node's number of neighbours rose.
   std::int64_t largest_degree_gain = 0;
 };
 
@@ -110,9 +110,14 @@ struct BasicRewired {
   BasicGraph<M> graph;
   RewireReport report;
   /// For each edge, 0 if the input has it and 1 if it is new; for LASER, its ends' distance less 1.
+  /// In a hierarchy it is 1 up to a cluster, and 3 between clusters; 2 is for the way down.
   Array<std::int32_t, M> types = {};
   /// For each edge, 0 if the input has it, and otherwise the step that added it, from 1.
   Array<std::int32_t, M> steps = {};
+  /// Only from a method that adds nodes, which follow the input's. For each node, its level, which
+  /// is 0 for the input's, and its cluster's node, or −1.
+  Array<std::int32_t, M> levels = {};
+  Array<std::int32_t, M> parents = {};
 };
 
 using Rewired = BasicRewired<Memory::host>;

@@ -91,9 +91,15 @@ def to_columns(graph: Graph, edges: dict[str, Any], weighted: bool) -> dict[str,
     return arcs | {"edge_index": xp.stack([sources[order], targets[order]])}
 
 
-def graph_fields(graph: Graph, arcs: dict[str, Array]) -> dict[str, Any]:
+def graph_fields(
+    graph: Graph, arcs: dict[str, Array], parents: Array | None = None
+) -> dict[str, Any]:
     """The fields of a result that describe the graph itself."""
     fields = dict(arcs)
+    if parents is not None:
+        # An arc from a cluster down to its member has the type after that of the arc up.
+        sources, targets = arcs["edge_index"]
+        fields["types"] = arcs["types"] + graph.library.cast(parents[targets] == sources, "int32")
     fields["graph"] = graph.as_given(fields.pop("edge_index"), arcs["weights"])
     return fields | {"nodes": graph.count_nodes()}
 

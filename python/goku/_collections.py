@@ -42,21 +42,23 @@ def layout_of(data: Any) -> Layout:
     return Layout(ptr, slices)
 
 
-def record_in_batch(batch: Any, keys: list[str], edge_offsets: Array) -> None:
-    """Updates what `to_data_list` and `follow_batch` know of the edge attributes `keys`."""
-    graphs = torch.arange(len(edge_offsets) - 1, device=edge_offsets.device)
-    for key in keys:
+def record_in_batch(batch: Any, changed: dict[str, Array]) -> None:
+    """Updates what `to_data_list` and `follow_batch` know of attributes with these new offsets."""
+    for key, offsets in changed.items():
         if f"{key}_ptr" in batch:
-            batch[f"{key}_ptr"] = edge_offsets
-            batch[f"{key}_batch"] = spread(edge_offsets, graphs)
+            batch[f"{key}_ptr"] = offsets
+            graphs = torch.arange(len(offsets) - 1, device=offsets.device)
+            batch[f"{key}_batch"] = spread(offsets, graphs)
     if hasattr(batch, "_slice_dict"):
-        batch._slice_dict = new_slices(batch, batch._slice_dict, keys, edge_offsets)
-        batch._inc_dict = dict.fromkeys(keys, torch.zeros_like(graphs.cpu())) | batch._inc_dict
+        batch._slice_dict = new_slices(batch, batch._slice_dict, changed)
+        starts = batch.ptr[:-1].cpu()
+        steps = {key: starts if "index" in key else torch.zeros_like(starts) for key in changed}
+        batch._inc_dict = steps | batch._inc_dict
 
 
-def new_slices(data: Any, old: dict[str, Any], keys: list[str], edge_offsets: Array) -> Any:
+def new_slices(data: Any, old: dict[str, Any], changed: dict[str, Array]) -> Any:
     kept = {key: value for key, value in old.items() if key in data}
-    return kept | {key: edge_offsets.cpu() for key in keys if isinstance(data[key], torch.Tensor)}
+    return kept | {key: at.cpu() for key, at in changed.items() if torch.is_tensor(data[key])}
 
 
 def _node_counts(dataset: Any) -> Array:

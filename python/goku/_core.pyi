@@ -26,6 +26,7 @@ class Graph:
         values: Any = None,
         offsets: Any = None,
         indices: Any = None,
+        protected: Any = None,
     ) -> None: ...
 
 class Solver:

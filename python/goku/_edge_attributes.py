@@ -26,22 +26,32 @@ def is_list_for_each_graph(layout: Layout, key: str, value: Any) -> bool:
     return key in layout.slices and isinstance(value, list)
 
 
-def has_entry_for_each_edge(data: Any, layout: Layout, key: str) -> bool:
-    value, edges = data[key], layout.slices.get("edge_index")
+def _has_entries(data: Any, layout: Layout, key: str, count: int, offsets: Array | None) -> bool:
+    """Whether there are `count` entries, divided among the graphs by `offsets` if that is known."""
+    value = data[key]
     if is_list_for_each_graph(layout, key, value):
         return (
-            edges is not None
+            offsets is not None
             and all(isinstance(part, list | tuple) or np.ndim(part) > 0 for part in value)
-            and [len(part) for part in value] == edges.diff().tolist()
+            and [len(part) for part in value] == offsets.diff().tolist()
         )
     if isinstance(value, list | tuple):
-        return bool(len(value) == data.edge_index.shape[1])
+        return len(value) == count
     if not isinstance(value, torch.Tensor | np.ndarray) or value.ndim == 0:
         return False
     axis = data.__cat_dim__(key, value)
-    if not isinstance(axis, int) or value.shape[axis] != data.edge_index.shape[1]:
+    if not isinstance(axis, int) or value.shape[axis] != count:
         return False
-    return edges is None or key not in layout.slices or torch.equal(layout.slices[key], edges)
+    return offsets is None or key not in layout.slices or torch.equal(layout.slices[key], offsets)
+
+
+def has_entry_for_each_edge(data: Any, layout: Layout, key: str) -> bool:
+    edges = layout.slices.get("edge_index")
+    return _has_entries(data, layout, key, data.edge_index.shape[1], edges)
+
+
+def has_entry_for_each_node(data: Any, layout: Layout, key: str) -> bool:
+    return _has_entries(data, layout, key, int(layout.node_offsets[-1]), layout.node_offsets.cpu())
 
 
 def other_owner(data: Any, layout: Layout, key: str) -> str | None:
@@ -66,6 +76,7 @@ def _is_reserved(key: str, keys: Collection[str]) -> bool:
         or key.endswith(("_batch", "_ptr"))
         or "index" in key
         or f"{key}_index" in keys
+        or ("_edge_" in key and f"{key.rpartition('_edge_')[0]}_edge_index" in keys)
         or is_link_label
     )
 

@@ -22,6 +22,7 @@ class Graph:
         self.lease: Lease | None = None
         self.stated_nodes = None if nodes is None else read_count(nodes, "nodes")
         self.features: dict[str, Any] = {}
+        self.protected: Array | None = None
         if weights is not None and (isinstance(graph, GraphResult) or is_scipy_sparse(graph)):
             raise InputError("this graph holds its own weights, so it takes no others")
         result = graph if isinstance(graph, GraphResult) else None
@@ -59,6 +60,23 @@ class Graph:
             rows, self.features = read_features(self.library, features)
             self.state_nodes(rows, "the features")
 
+    def protect(self, mask: Any) -> None:
+        if mask is None:
+            return
+        array = self.library.adopt(mask, "protected")
+        if (dtype := self.library.dtype_name(array)) != "bool" and len(array):
+            raise InputError(f"protected must hold True or False for each edge, not {dtype}")
+        require_length(array, self.edge_index.shape[1], "protected", "listed edge")
+        self.protected = self.library.cast(array, "uint8")
+
+    def grow(self, nodes: int, old_offsets: Array | None, new_offsets: Array | None) -> None:
+        """Takes on the numbers of a result that has more nodes."""
+        self.stated_nodes = nodes
+        if old_offsets is not None and new_offsets is not None:
+            arcs = self.library.cast(self.edge_index, "int64")
+            graphs = self.library.xp.searchsorted(old_offsets, arcs, side="right") - 1
+            self.edge_index = arcs + (new_offsets - old_offsets)[graphs]
+
     def context(self, device: object, threads: int) -> _core.Context:
         """A context that is this call's until `end`."""
         self.lease = lease_context(self.library, device, threads, self.warnings)
@@ -70,7 +88,13 @@ class Graph:
 
     def core(self) -> _core.Graph:
         self.stated_nodes = self.count_nodes()
-        return _core.Graph(self.stated_nodes, self.edge_index, self.weights, **self.features)
+        return _core.Graph(
+            self.stated_nodes,
+            self.edge_index,
+            self.weights,
+            protected=self.protected,
+            **self.features,
+        )
 
     def take(self, fields: dict[str, Any], *arrays: str) -> dict[str, Any]:
         """A result of the extension's, without its warnings and with `arrays` in this library."""
@@ -82,7 +106,9 @@ class Graph:
 
     def as_given(self, edge_index: Array, weights: Array) -> Any:
         """A graph in the form that the caller's has."""
-        return edge_index if self.matrix is None else make_matrix(self.matrix, edge_index, weights)
+        if self.matrix is None:
+            return edge_index
+        return make_matrix(self.matrix, edge_index, weights, self.count_nodes())
 
 
 @contextmanager

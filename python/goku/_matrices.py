@@ -43,7 +43,7 @@ def read_matrix(matrix: Any) -> tuple[Array, Array]:
     return np.stack([u, v]), weights
 
 
-def make_matrix(like: Any, edge_index: Array, values: Array) -> Any:
-    """A matrix of the class and shape of `like`."""
+def make_matrix(like: Any, edge_index: Array, values: Array, nodes: int) -> Any:
+    """A matrix of the class of `like`."""
     entries = (values.copy(), (edge_index[0], edge_index[1]))
-    return type(like)(sys.modules["scipy.sparse"].csr_array(entries, shape=like.shape))
+    return type(like)(sys.modules["scipy.sparse"].csr_array(entries, shape=(nodes, nodes)))

@@ -28,13 +28,19 @@ class RewiringResult(GraphResult):
     """What the results of a graph and of a batch share."""
 
     types: Array
-    """Beside each weight, 0 for an old edge and 1 for a new one; for LASER, its distance less 1."""
+    """Beside each weight, 0 for an old edge and 1 for a new one; for LASER, its distance less 1.
+    In a hierarchy, 1 is upward, 2 downward and 3 between clusters."""
     steps: Array
     """Beside each weight, 0 for an old edge, and otherwise the step that added it, from 1."""
     added: int
     removed: int
     largest_degree_gain: int
-    """The most by which a node's number of neighbours rose."""
+    """The most by which an input node's number of neighbours rose."""
+    added_nodes: int
+    levels: Array | None
+    """Where the method adds nodes, each node's level: 0 for the input's. Otherwise None."""
+    parents: Array | None
+    """Beside each level, the node's cluster, or -1."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +70,8 @@ class RewiredBatch(RewiringResult):
 
     edge_offsets: Array
     """Graph i has the entries from `edge_offsets[i]` up to `edge_offsets[i + 1]`."""
+    node_offsets: Array
+    """The same for the nodes. A graph's new nodes follow its own."""
     graphs_unchanged: int
     """Graphs whose output is their input."""
     graphs_improved: int | None

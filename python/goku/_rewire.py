@@ -24,6 +24,7 @@ def rewire(
     *,
     nodes: int | None = None,
     features: Any = None,
+    protected: Array | None = None,
     node_offsets: None = None,
     method: str = "goku",
     alpha: int | None = None,
@@ -42,6 +43,7 @@ def rewire(
     *,
     nodes: int | None = None,
     features: Any = None,
+    protected: Array | None = None,
     node_offsets: Array,
     method: str = "goku",
     alpha: int | None = None,
@@ -59,6 +61,7 @@ def rewire(
     *,
     nodes: int | None = None,
     features: Any = None,
+    protected: Array | None = None,
     node_offsets: Array | None = None,
     method: str = "goku",
     alpha: int | None = None,
@@ -72,6 +75,8 @@ def rewire(
 
     Args:
         features: A row for each node, dense or sparse. Edges between similar nodes are favoured.
+        protected: True or False for each listed edge, or entry of a matrix. No method removes an
+            edge that has a True.
         node_offsets: Makes this a batch, in which graph i has the nodes from entry i up to entry
             i + 1, as with a `Batch`'s `ptr`. A graph's result does not depend on the others.
         coordinates: May also be "umap", to embed the features as Delaunay rewiring's paper does.
@@ -81,12 +86,16 @@ def rewire(
         _core.method_options(method, plain_options(given))
         check_method_device(method, checked.library, device)
         checked.add_features(features)
+        checked.protect(protected)
         context = checked.context(device, threads)
         if node_offsets is not None:
             return rewire_batch(context, checked, node_offsets, method, given)
         given = with_node_arrays(checked, None, given)
-        fields = checked.take(_core.rewire(context, checked.core(), method, given))
-        return Rewired(**fields | graph_fields(checked, to_arcs(checked, fields["graph"])))
+        fields = _core.rewire(context, checked.core(), method, given)
+        fields = checked.take(fields, "levels", "parents")
+        checked.grow(checked.count_nodes() + fields["added_nodes"], None, None)
+        arcs = to_arcs(checked, fields["graph"])
+        return Rewired(**fields | graph_fields(checked, arcs, fields["parents"]))
 
 
 show_options(rewire, _core.catalog())
@@ -114,7 +123,11 @@ def rewire_batch(
     graph.state_nodes(int(offsets[-1]), "node_offsets")
     options = with_node_arrays(graph, offsets, options)
     fields = _core.rewire_batch(context, graph.core(), offsets, method, options)
-    fields = graph.take(fields, *(key for key in fields if key.startswith("total_resistance")))
+    totals = (key for key in fields if key.startswith("total_resistance"))
+    fields = graph.take(fields, *totals, "node_offsets", "levels", "parents")
+    if added := fields["added_nodes"]:
+        graph.grow(graph.count_nodes() + added, offsets, fields["node_offsets"])
     arcs = as_arcs(graph, fields["graph"])
-    edge_offsets = library.xp.searchsorted(arcs["edge_index"][0], offsets)
-    return RewiredBatch(**fields | graph_fields(graph, arcs), edge_offsets=edge_offsets)
+    edge_offsets = library.xp.searchsorted(arcs["edge_index"][0], fields["node_offsets"])
+    fields |= graph_fields(graph, arcs, fields["parents"])
+    return RewiredBatch(**fields, edge_offsets=edge_offsets)

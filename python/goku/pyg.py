@@ -31,13 +31,21 @@ from goku._collections import (
     state_nodes,
 )
 from goku._context import MAX_THREADS, check_device
-from goku._edge_attributes import Layout, doubt, edge_keys, has_entry_for_each_edge, other_owner
+from goku._edge_attributes import (
+    Layout,
+    doubt,
+    edge_keys,
+    has_entry_for_each_edge,
+    has_entry_for_each_node,
+    other_owner,
+)
 from goku._edge_weights import find_weights, may_be_weights, weights_like
 from goku._errors import InputError, warn
 from goku._graph import Graph
 from goku._libraries import Array, Library, library_of
 from goku._method_options import MethodOptions, show_options
 from goku._methods import NODE_ARRAYS, plain_options
+from goku._new_nodes import SET_FOR_NODES, extend_nodes, node_keys, renumber
 from goku._results import RewiredBatch
 from goku._rewire import check_method_device, rewire, rewire_batch
 from goku._umap import UMAP, import_umap
@@ -78,19 +86,28 @@ class Rewire(BaseTransform):  # type: ignore[misc]
     position in its graph's input, or -1 if it is new. A kept edge keeps its columns and its other
     attributes. A new edge has a column for each direction.
 
+    Where the method adds nodes, it also sets `node_level`, which is 0 for the input's nodes, and
+    `node_parent`. A cluster's real features are its members' mean. Masks are False for it, and a
+    node target is -100, or NaN in reals.
+
     Args:
         method, alpha, beta, seed, device, threads, options: As for `goku.rewire`. Left out, `beta`
             is the method's own default. In place of an array, `start` and `coordinates` take the
-            name of a node attribute, such as "pos".
+            name of a node attribute, such as "pos". `seed=None` draws afresh at each call, from
+            PyTorch's generator.
         features: The attribute that holds node features, if the data has it. None uses none.
         weights: The attribute that holds the weights, which is rewritten. By default it is
             `edge_weight` or else `weight`, if the data has one. None reads none.
-        fill_value: What new edges get in the other edge attributes: one value for all, or a dict
-            by name. Integer attributes need it, except `e_id`, which gets -1. Reals get 0.
+        protected: A boolean edge attribute that marks the edges that must stay.
+        prefix: Leaves the input's edges as they are, and sets `PREFIX_edge_index` and so on.
+        fill_value: What new edges and nodes get in their other attributes: one value for all, or a
+            dict by name, in which a node attribute may have "mean". Integer attributes need it,
+            except `e_id` and `n_id`, which get -1. Reals get 0.
         edge_attrs: Attributes that belong to the edges, where neither name nor length shows it.
         output_weights: False leaves `edge_weight` out, for layers that take none.
         added_type: The `edge_type` of new edges. The default is 1 or, where the data has types,
-            one more than the graph's largest. LASER's types count up from it.
+            one more than the graph's largest. The types of LASER and of a hierarchy count
+            up from it.
     """
 
     def __init__(
@@ -98,10 +115,12 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         method: str = "goku",
         alpha: int | None = None,
         beta: float | None = _GOKU_BETA,
-        seed: int = 0,
+        seed: int | None = 0,
         *,
         features: str | None = "x",
         weights: str | None = "edge_weight",
+        protected: str | None = None,
+        prefix: str | None = None,
         fill_value: Any = None,
         edge_attrs: Sequence[str] | None = None,
         output_weights: bool = True,
@@ -112,13 +131,18 @@ class Rewire(BaseTransform):  # type: ignore[misc]
     ) -> None:
         if beta is _GOKU_BETA and method != "goku":
             beta = None
-        for option, name in (("features", features), ("weights", weights)):
+        for option, name in {
+            "features": features,
+            "weights": weights,
+            "protected": protected,
+        }.items():
             if not isinstance(name, str | None):
                 raise TypeError(f"{option} must be the name of an attribute, or None")
         if isinstance(edge_attrs, str) or not all(isinstance(key, str) for key in edge_attrs or ()):
             raise TypeError(f"edge_attrs must be a list of names, not {edge_attrs!r}")
         if not isinstance(output_weights, bool):
             raise TypeError(f"output_weights must be True or False, not {output_weights!r}")
+        _check_prefix(prefix)
         check_device(device)
         self.method = method
         given = {**options, "alpha": alpha, "beta": beta, "seed": seed}
@@ -127,13 +151,19 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         check_method_device(method, Library(), device)
         if ("coordinates", self.options.get("coordinates")) == _BY_UMAP:
             import_umap()
-            self.options["seed"] = read_count(seed, "seed", 2**64 - 1)
+            self.options["seed"] = read_count(seed or 0, "seed", 2**64 - 1)
+        if seed is None:
+            if "seed" not in self.options:
+                raise InputError(f"{method} draws nothing, so seed=None would change nothing")
+            self.options["seed"] = None
         self.features = features
         self.weights = weights
+        self.protected = protected
+        self.prefix = prefix
         self.fill_value = read_fill_value(fill_value)
         self.edge_attrs = None if edge_attrs is None else list(edge_attrs)
         filled = self.fill_value if isinstance(self.fill_value, dict) else {}
-        for key in ("edge_index", *_SET_ANEW):
+        for key in ("edge_index", *_SET_ANEW, *SET_FOR_NODES):
             if key in filled:
                 hint = "; use added_type" if key == "edge_type" else ""
                 raise InputError(f"the transform sets {key}, so it takes no fill_value{hint}")
@@ -145,11 +175,14 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         self.threads = read_count(threads, "threads", MAX_THREADS)
         self._warned: set[str] = set()
         # An empty batch finds a value out of range now, and not in a worker.
-        rewire([[], []], node_offsets=[0], method=method, **plain_options(self.options))
+        trial = rewire([[], []], node_offsets=[0], method=method, **plain_options(self.options))
+        self._adds_nodes = trial.levels is not None
 
     def __repr__(self) -> str:
         names = ["features", "weights", "fill_value", "edge_attrs", "output_weights"]
         names += ["added_type", "device", "threads"]
+        # PyTorch Geometric compares this with the one that it stored beside a processed data set.
+        names += [key for key in ("protected", "prefix") if vars(self)[key] is not None]
         options = {"method": self.method} | self.options | {key: vars(self)[key] for key in names}
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in options.items())})"
 
@@ -160,11 +193,11 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         _check_data(data)
         with library_of(data.edge_index).active():
             layout = layout_of(data)
-            keys, edge_offsets = self._rewire(data, layout)
+            changed, node_offsets = self._rewire(data, layout)
             if isinstance(data, Batch):
-                record_in_batch(data, keys, edge_offsets)
+                record_in_batch(data, changed)
             elif not says_its_nodes(data):
-                data.num_nodes = int(layout.node_offsets[-1])
+                data.num_nodes = int(node_offsets[-1])
         return data
 
     def rewire_dataset(self, dataset: _Dataset) -> _Dataset:
@@ -187,24 +220,60 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             _check_data(out._data)
             with library_of(out._data.edge_index).active():
                 data, layout = join(out)
-                keys, edge_offsets = self._rewire(data, layout)
-                data.edge_index = data.edge_index - spread(edge_offsets, layout.node_offsets[:-1])
+                changed, node_offsets = self._rewire(data, layout)
+                key = self._named("edge_index")
+                own = data[key] - spread(changed[key], node_offsets[:-1])
+                data.update({"edge_index": out._data.edge_index, key: own})
                 state_nodes(data, layout)
-                out._data, out.slices = data, new_slices(data, out.slices, keys, edge_offsets)
+                out._data, out.slices = data, new_slices(data, out.slices, changed)
         rewired: _Dataset = out
         return rewired
 
-    def _rewire(self, data: Any, layout: Layout) -> tuple[list[str], Array]:
-        """Replaces the edge attributes. Returns their keys, and where each graph's edges begin."""
-        attributes = data.to_dict()
+    def _named(self, key: str) -> str:
+        return key if self.prefix is None else f"{self.prefix}_{key}"
+
+    def _rewire(self, data: Any, layout: Layout) -> tuple[dict[str, Array], Array]:
+        """Sets the attributes. Returns the graphs' offsets in each of them, and in the nodes."""
         weights = find_weights(data, layout, self.weights)
-        keys, doubtful = edge_keys(data, layout, self._stated, self.edge_attrs is None)
+        stated = [key for key in self._stated if not self._is_filled_for_nodes(data, layout, key)]
+        keys, doubtful = edge_keys(data, layout, stated, self.edge_attrs is None)
         keys = [key for key in keys if key not in _SET_ANEW and key not in weights]
-        result, warnings = self._run(attributes, weights, layout)
-        if not torch.equal(result.origins.cpu(), torch.arange(data.edge_index.shape[1])):
+        result, warnings = self._run(data.to_dict(), weights, layout)
+        moves = not torch.equal(result.origins.cpu(), torch.arange(data.edge_index.shape[1]))
+        if result.added_nodes or (moves and self.prefix is None):
             if doubtful := [key for key in doubtful if key not in weights]:
                 raise doubt(data, layout, doubtful)
             warnings += self._notes(data, layout, weights, keys)
+        edges = self._new_edges(data, layout, result, keys if self.prefix is None else [], weights)
+        nodes = {}
+        if self._adds_nodes:
+            own = node_keys(data, layout, [*keys, *weights])
+            nodes = extend_nodes(data, layout, own, result, self.features or "x", self.fill_value)
+            renumber(data, layout, result.node_offsets)
+        if not self.output_weights:
+            del data[self._named("edge_weight")]
+        data.update(edges | nodes)
+        self._warn_once(warnings)
+        changed = dict.fromkeys(edges, result.edge_offsets)
+        return changed | dict.fromkeys(nodes, result.node_offsets), result.node_offsets
+
+    def _is_filled_for_nodes(self, data: Any, layout: Layout, key: str) -> bool:
+        return (
+            self._adds_nodes
+            and key not in (self.edge_attrs or ())
+            and key in data._store
+            and has_entry_for_each_node(data, layout, key)
+        )
+
+    def _new_edges(
+        self,
+        data: Any,
+        layout: Layout,
+        result: RewiredBatch,
+        keys: list[str],
+        weights: dict[str, Array],
+    ) -> dict[str, Any]:
+        attributes = data.to_dict()
         local = _within_graphs(result, layout)
         has_lists = any(isinstance(data[key], list) for key in keys)
         parts = local.split(result.edge_offsets.diff().tolist()) if has_lists else []
@@ -220,17 +289,14 @@ class Rewire(BaseTransform):  # type: ignore[misc]
                 result.types > 0, result.types + (self.added_type - 1), 0
             )
         new |= {"edge_index": result.graph, "edge_step": result.steps, "edge_origin": local}
-        for key, old in weights.items():
+        for key, old in weights.items() if self.prefix is None else ():
             new[key] = weights_like(result.weights, old).reshape(-1, *old.shape[1:])
         if not self.output_weights:
             new.pop("edge_weight", None)
-            del data.edge_weight
         elif "edge_weight" not in new:
             old = attributes.get("edge_weight", next(iter(weights.values()), None))
             new["edge_weight"] = weights_like(result.weights, old if torch.is_tensor(old) else None)
-        data.update(new)
-        self._warn_once(warnings)
-        return list(new), result.edge_offsets
+        return {self._named(key): value for key, value in new.items()}
 
     def _notes(
         self, data: Any, layout: Layout, weights: dict[str, Array], keys: list[str]
@@ -268,6 +334,10 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             for key in NODE_ARRAYS
             if (name := self.options.get(key)) is not None and (key, name) != _BY_UMAP
         }
+        if self.protected is not None:
+            graph.protect(_attribute(attributes, self.protected, "the protected edges"))
+        if options.get("seed", 0) is None:
+            options["seed"] = int(torch.randint(2**63 - 1, (), device="cpu"))
         context = graph.context(self.device, self.threads)
         columns = functools.partial(to_columns, weighted=self.output_weights)
         try:
@@ -279,7 +349,16 @@ class Rewire(BaseTransform):  # type: ignore[misc]
                 raise
             raise InputError(f"{error}; Rewire(weights=None) does not read {source}") from None
         graph.end()
-        arrays = ("graph", "weights", "origins", "types", "steps", "edge_offsets")
+        arrays: tuple[str, ...] = (
+            "graph",
+            "weights",
+            "origins",
+            "types",
+            "steps",
+            "edge_offsets",
+            "node_offsets",
+        )
+        arrays += ("levels", "parents") if self._adds_nodes else ()
         tensors = {
             key: torch.as_tensor(vars(result)[key], device=edge_index.device) for key in arrays
         }
@@ -329,6 +408,16 @@ def _attribute_names(options: dict[str, Any]) -> dict[str, str]:
                 f"{key} must be the name of a node attribute, not {type(name).__name__}"
             )
     return names
+
+
+def _check_prefix(prefix: Any) -> None:
+    if not isinstance(prefix, str | None):
+        raise TypeError(f"prefix must be a name, or None, not {prefix!r}")
+    # PyTorch Geometric batches an attribute by such words in its name.
+    if prefix is not None and not re.fullmatch(r"(?!_|.*(index|batch|adj|node))\w+", prefix):
+        raise InputError(
+            f"prefix must be a name without 'index', 'batch', 'adj' or 'node', not {prefix!r}"
+        )
 
 
 def _attribute(attributes: dict[str, Any], name: Any, purpose: str) -> Any:

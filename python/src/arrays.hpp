@@ -59,13 +59,19 @@ struct GraphArrays {
   Input values;
   Input offsets;
   Input indices;
+  Input is_protected;
 
   template <Memory M>
   [[nodiscard]] BasicGraphView<M> view() const {
     const BasicPairsView<M> edges = pairs<M>(edge_index);
-    return {nodes,          edges.count,
-            edges.sources,  edges.targets,
-            reals(weights), {columns, reals(values), integers(offsets), integers(indices)}};
+    return {
+        nodes,
+        edges.count,
+        edges.sources,
+        edges.targets,
+        reals(weights),
+        {columns, reals(values), integers(offsets), integers(indices)},
+        static_cast<const std::uint8_t*>(is_protected.is_valid() ? is_protected.data() : nullptr)};
   }
 };
 

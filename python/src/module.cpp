@@ -88,9 +88,9 @@ void bind(nb::module_& module) {
           "release_memory", [](const Context& context) { context.engine()->release_memory(); },
           nb::call_guard<nb::gil_scoped_release>());
   nb::class_<GraphArrays>(module, "Graph")
-      .def(nb::init<std::int64_t, Input, Input, std::int64_t, Input, Input, Input>(), "nodes"_a,
-           "edge_index"_a, "weights"_a.none(), "columns"_a = 0, "values"_a = nb::none(),
-           "offsets"_a = nb::none(), "indices"_a = nb::none());
+      .def(nb::init<std::int64_t, Input, Input, std::int64_t, Input, Input, Input, Input>(),
+           "nodes"_a, "edge_index"_a, "weights"_a.none(), "columns"_a = 0, "values"_a = nb::none(),
+           "offsets"_a = nb::none(), "indices"_a = nb::none(), "protected"_a = nb::none());
   bind_rewire(module);
   bind_tools(module);
   bind_compare(module);

@@ -99,8 +99,13 @@ auto run(const Context& context, const View& view, const MethodOptions& options)
 
 /// What the results of a graph and of a batch share.
 template <Memory M, class Result>
-nb::dict describe(Exporter<M> exporter, Result& result) {
+nb::dict describe(Exporter<M> exporter, Result& result, Index input_nodes,
+                  const MethodOptions& options) {
   nb::dict out;
+  out["added_nodes"] = result.graph.nodes - input_nodes;
+  const bool adds_nodes = traits_of(options).adds_nodes;
+  out["levels"] = adds_nodes ? exporter.array(std::move(result.levels)) : nb::none();
+  out["parents"] = adds_nodes ? exporter.array(std::move(result.parents)) : nb::none();
   out["edges_before"] = result.report.edges_before;
   out["edges_after"] = result.graph.edges();
   out["added"] = result.report.added;
@@ -119,7 +124,7 @@ nb::dict rewire_graph(const Context& context, const GraphArrays& graph, std::str
   const MethodOptions options = read_method(method, keywords);
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     BasicRewired<M> result = run(context, graph.view<M>(), options);
-    nb::dict out = describe(exporter, result);
+    nb::dict out = describe(exporter, result, graph.nodes, options);
     out["components"] = result.report.components;
     out["unchanged"] = result.report.unchanged;
     out["draws"] = result.report.draws;
@@ -146,7 +151,8 @@ nb::dict rewire_batch(const Context& context, const GraphArrays& graph, const In
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicBatchView<M> batch{graph.view<M>(), extent(offsets, 0) - 1, integers(offsets)};
     BasicRewiredBatch<M> result = run(context, batch, options);
-    nb::dict out = describe(exporter, result);
+    nb::dict out = describe(exporter, result, graph.nodes, options);
+    out["node_offsets"] = exporter.array(std::move(result.node_offsets));
     out["graphs_unchanged"] = result.report.graphs_unchanged;
     out["graphs_improved"] = result.report.graphs_improved;
     const auto totals = [&](Array<double, M>& values) {

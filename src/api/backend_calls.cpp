@@ -113,10 +113,15 @@ class BackendCalls final : public detail::Calls<M> {
     const InputGraph input = read_input(*backend_, transfer.in(graph), can_be_lean);
     const FeatureTable features =
         read_features(*backend_, transfer.in(graph.features, graph.nodes), graph.nodes);
+    check_freedom(*backend_, input, options);
     const Rewiring result =
         run_method(*backend_, input, features, transfer.in(options, graph.nodes), false, clock);
-    return {transfer.out(result.edges, result.origins), result.report,
-            transfer.out(edge_types(*backend_, options, result.steps)), transfer.out(result.steps)};
+    return {transfer.out(result.edges, result.origins),
+            result.report,
+            transfer.out(edge_types(*backend_, options, result.edges, result.steps, result.nodes)),
+            transfer.out(result.steps),
+            transfer.out(result.nodes.levels),
+            transfer.out(result.nodes.parents)};
   }
 
   BasicRewiredBatch<M> rewire(const BasicBatchView<M>& batch,
@@ -133,10 +138,13 @@ class BackendCalls final : public detail::Calls<M> {
             transfer.out(result.before),
             transfer.out(result.after),
             result.report,
-            transfer.out(edge_types(*backend_, options, result.steps)),
+            transfer.out(edge_types(*backend_, options, result.edges, result.steps, result.nodes)),
             transfer.out(result.steps),
             transfer.out(result.error_before),
-            transfer.out(result.error_after)};
+            transfer.out(result.error_after),
+            transfer.out(result.node_offsets),
+            transfer.out(result.nodes.levels),
+            transfer.out(result.nodes.parents)};
   }
 
   std::shared_ptr<detail::Solver<M>> solver(const View& graph) override {

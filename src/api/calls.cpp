@@ -231,6 +231,9 @@ BasicSparsified<M> sparsify(const Context& context, const BasicGraphView<M>& gra
   if (options.epsilon.has_value() == options.edges.has_value()) {
     throw InputError("sparsify needs exactly one of epsilon and edges");
   }
+  if (graph.protected_edges != nullptr) {
+    throw InputError("sparsify takes no protected edges; the method goku-sparsify does");
+  }
   if (options.sampling == Sampling::uss && graph.features.columns > 0) {
     throw InputError("USS sampling takes no features; ISS does");
   }

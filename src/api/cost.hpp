@@ -62,6 +62,8 @@ inline double of_method(Size size, const MethodOptions& options) {
   if (const auto* fosr = std::get_if<FosrOptions>(&options)) {
     return of_edges(size, (fosr->converged ? kFiedler : 0.02) * double(fosr->steps));
   }
+  if (std::holds_alternative<SwapOptions>(options)) return of_edges(size, kRewire);
+  if (std::holds_alternative<HierarchyOptions>(options)) return of_edges(size, 0.3);
   // The others only list edges, which takes no longer than copying them from a GPU would.
   return std::holds_alternative<LaserOptions>(options) ? of_edges(size, 8) : 0;
 }
@@ -71,8 +73,10 @@ inline double of_method(Size size, const MethodOptions& options) {
 inline double of_batch(Size mean, double graphs, const MethodOptions& options) {
   constexpr double kLaunchesOfAGraph = 9e-3;
   const auto* goku = std::get_if<RewireOptions>(&options);
+  const auto* hierarchy = std::get_if<HierarchyOptions>(&options);
   const bool together =
-      goku != nullptr && has_dense_path(*goku) && mean.nodes <= kMaxDenseNodesOnGpu;
+      (goku != nullptr && has_dense_path(*goku) && mean.nodes <= kMaxDenseNodesOnGpu) ||
+      (hierarchy != nullptr && !hierarchy->verify.value_or(false));
   return graphs * (of_method(mean, options) - (together ? 0 : kLaunchesOfAGraph));
 }
 

@@ -45,6 +45,13 @@ Result with_types(Result result) {
   return result;
 }
 
+void check_freedom_of(const GraphView& view, const MethodOptions& options) {
+  if (view.protected_edges == nullptr) return;
+  const Network graph = read(view);
+  check_freedom(options, std::ssize(graph.edges), graph.nodes - std::ssize(find_components(graph)),
+                count_protected(graph));
+}
+
 class ReferenceCalls final : public detail::Calls<Memory::host> {
  public:
   SparseMatrix laplacian(const GraphView& view) override {
@@ -67,12 +74,15 @@ class ReferenceCalls final : public detail::Calls<Memory::host> {
   }
 
   Rewired rewire(const GraphView& view, const MethodOptions& options) override {
+    check_freedom_of(view, options);
     return with_types(reference::rewire(view, std::get<RewireOptions>(options)));
   }
 
   RewiredBatch rewire(const BatchView& batch, const MethodOptions& options) override {
-    return with_types(
-        rewire_each(batch, [&](const GraphView& graph) { return rewire(graph, options); }));
+    check_freedom_of(batch.graph, options);
+    return with_types(rewire_each(batch, [&](const GraphView& graph) {
+      return reference::rewire(graph, std::get<RewireOptions>(options));
+    }));
   }
 
   std::shared_ptr<detail::Solver<Memory::host>> solver(const GraphView& view) override {

@@ -56,8 +56,13 @@ class Transfer {
 
   /// The view's edges alone.
   LocalView in(const BasicGraphView<M>& view) {
-    return {view.nodes, view.edges, in(view.sources, view.edges, "sources"),
-            in(view.targets, view.edges, "targets"), in(view.weights, view.edges, "weights")};
+    return {view.nodes,
+            view.edges,
+            in(view.sources, view.edges, "sources"),
+            in(view.targets, view.edges, "targets"),
+            in(view.weights, view.edges, "weights"),
+            {},
+            in(view.protected_edges, view.edges, "protected_edges")};
   }
 
   /// The graph's edges, checked and in canonical form.

@@ -66,6 +66,13 @@ void Summary::add_count(const std::string& key, std::int64_t count) {
   add_line(key, std::to_string(count));
 }
 
+void Summary::add_nodes(std::int64_t before, std::int64_t after) {
+  add_field("nodes", after);
+  add_field("added_nodes", after - before);
+  add_line("nodes",
+           before == after ? std::to_string(after) : fmt::format("{} -> {}", before, after));
+}
+
 void Summary::add_degree_gain(std::int64_t gain) {
   add_field("largest_degree_gain", gain);
   add_line("degrees", fmt::format("rose by at most {}", gain));

@@ -39,6 +39,7 @@ class Summary {
   /// These add a field and a line of the same name.
   void add_word(const std::string& key, std::string_view word);
   void add_count(const std::string& key, std::int64_t count);
+  void add_nodes(std::int64_t before, std::int64_t after);
   void add_degree_gain(std::int64_t gain);
   /// Adds the time of the computation, to both forms.
   void add_time(double seconds);

@@ -17,7 +17,8 @@ using LocalView = GraphView;
 
 template <Memory M>
 LocalView as_local(const BasicGraphView<M>& view) {
-  return {view.nodes, view.edges, view.sources, view.targets, view.weights, view.features};
+  return {view.nodes,   view.edges,    view.sources,        view.targets,
+          view.weights, view.features, view.protected_edges};
 }
 
 /// One entry of a view's edge arrays.

@@ -67,6 +67,9 @@ enum class Purpose : std::uint8_t {
   neighbours = 22,
   descent = 23,
   recall = 24,
+  clusters = 25,
+  swaps = 26,
+  bridge_swaps = 27,
 };
 
 /// Random numbers looked up by item, so that every backend and thread count draws the same ones.

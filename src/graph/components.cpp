@@ -10,6 +10,11 @@ Buffer<Id> component_roots(Backend& backend, const Edges& edges) {
   return tabulate<Id>(backend, edges.nodes, [=] GOKU_DEVICE(Index u) { return sets.root(Id(u)); });
 }
 
+Index count_components(Backend& backend, const Edges& edges) {
+  const auto root = component_roots(backend, edges);
+  return Index(sum(backend, edges.nodes, [=] GOKU_DEVICE(Index u) { return root[u] == u; }));
+}
+
 Components find_components(Backend& backend, const Edges& edges) {
   const Index n = edges.nodes;
   const auto root = component_roots(backend, edges);

@@ -21,6 +21,8 @@ struct Components {
 /// The smallest node of each node's component.
 Buffer<Id> component_roots(Backend& backend, const Edges& edges);
 
+Index count_components(Backend& backend, const Edges& edges);
+
 Components find_components(Backend& backend, const Edges& edges);
 
 /// For each component and column, Σ term(node, column) over its nodes.

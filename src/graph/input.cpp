@@ -60,7 +60,15 @@ InputGraph read_input(Backend& backend, const LocalView& view, bool can_be_lean)
   if (oddities.faint > 0) {
     check_faint_weights(oddities.faint, edges.count() > 0 ? weight_range(backend, edges).most : 0);
   }
-  return {edges, origin, oddities};
+  const std::uint8_t* marks = view.protected_edges;
+  if (marks == nullptr) return {edges, origin, oddities};
+  return {edges, origin, oddities,
+          tabulate<std::uint8_t>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+            const Index end = e + 1 < edges.count() ? starts[e + 1] : pairs.size();
+            bool marked = false;
+            for (Index i = starts[e]; i < end; ++i) marked = marked || marks[entries[i]] != 0;
+            return marked;
+          })};
 }
 
 Buffer<Index> find_origins(Backend& backend, const InputGraph& input, const Derived& derived) {

@@ -14,6 +14,8 @@ struct InputGraph {
   /// Where each edge first stands in the caller's arrays.
   Buffer<Id> origin;
   Oddities oddities = {};
+  /// Flags the edges that no method may remove. It may be empty.
+  Buffer<std::uint8_t> is_protected = {};
 
   [[nodiscard]] std::vector<std::string> warnings() const { return input_warnings(oddities); }
 };

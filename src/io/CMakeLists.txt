@@ -9,7 +9,7 @@ goku_join(goku_io_units io_text
   text/column_names.cpp text/fields.cpp text/names.cpp text/number_rows.cpp text/table.cpp
   text/text_reader.cpp)
 goku_join(goku_io_units io_formats
-  formats/collection.cpp formats/collection_writer.cpp formats/dimacs.cpp formats/edge_columns.cpp
+  formats/collection.cpp formats/collection_nodes.cpp formats/collection_writer.cpp formats/dimacs.cpp formats/edge_columns.cpp
   formats/edge_index.cpp formats/edge_list.cpp formats/first_row.cpp formats/matrix_market.cpp
   formats/metis.cpp formats/npy.cpp formats/plain_rows.cpp formats/weight_reader.cpp)
 goku_join(goku_io_units io_tables

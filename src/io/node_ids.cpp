@@ -126,6 +126,23 @@ void check_name(const TextReader& text, std::string_view field, bool exact) {
   text.expect_utf8(field);
 }
 
+void add_nodes(GraphFile& graph, std::int64_t count) {
+  graph.nodes += count;
+  if (!graph.ids.empty()) {
+    if (graph.ids.back() > UINT64_MAX - std::uint64_t(count)) {
+      throw InputError(
+          fmt::format("there are no {} ids above {} for the new nodes; --names reads ids as text",
+                      count, graph.ids.back()));
+    }
+    while (std::ssize(graph.ids) < graph.nodes) graph.ids.push_back(graph.ids.back() + 1);
+  }
+  if (graph.names.empty()) return;
+  std::string stem = "cluster";
+  const auto has_stem = [&](const std::string& name) { return name.starts_with(stem); };
+  while (std::ranges::any_of(graph.names, has_stem)) stem = fmt::format("_{}", stem);
+  for (std::int64_t i = 1; i <= count; ++i) graph.names.push_back(stem + std::to_string(i));
+}
+
 std::optional<std::int32_t> find_node(const GraphFile& graph, std::string_view field) {
   if (graph.names.empty()) {
     const auto id = parse_id(field);

@@ -44,6 +44,10 @@ void check_name(const TextReader& text, std::string_view field, bool exact);
 /// The node of `graph` that `field` stands for, if there is one.
 std::optional<std::int32_t> find_node(const GraphFile& graph, std::string_view field);
 
+/// Gives `graph` more nodes, for writing. Numbers go on from the largest, and names are "cluster1"
+/// and so on, behind as many underscores as set them apart from all others.
+void add_nodes(GraphFile& graph, std::int64_t count);
+
 /// Makes the distinct ids the nodes, in increasing order. `ends` holds two ids for each edge.
 void number_nodes(const std::string& file, const std::vector<std::uint64_t>& ends,
                   GraphFile& graph);

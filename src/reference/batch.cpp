@@ -15,13 +15,15 @@ struct Member {
   std::vector<Id> targets;
   std::vector<double> weights;
   std::vector<Index> origins;
+  std::vector<std::uint8_t> is_protected;
   std::vector<Index> offsets = {0};
   std::vector<Index> indices;
   std::vector<double> values;
 
   [[nodiscard]] GraphView view(Index columns) const {
-    GraphView graph{std::ssize(offsets) - 1, std::ssize(sources), sources.data(), targets.data(),
-                    weights.data()};
+    GraphView graph{std::ssize(offsets) - 1, std::ssize(sources), sources.data(),
+                    targets.data(),          weights.data(),      {},
+                    is_protected.data()};
     if (columns > 0) graph.features = {columns, values.data(), offsets.data(), indices.data()};
     return graph;
   }
@@ -51,6 +53,7 @@ std::vector<Member> split(const BatchView& batch, const Network& all) {
     members[i].targets.push_back(Id(ends.second - batch.node_offsets[i]));
     members[i].weights.push_back(edge.w);
     members[i].origins.push_back(edge.origin);
+    members[i].is_protected.push_back(std::uint8_t(edge.is_protected));
   }
   return members;
 }
@@ -93,6 +96,7 @@ RewiredBatch rewire_each(const BatchView& batch,
   RewiredBatch out;
   out.graph.nodes = all.nodes;
   out.edge_offsets = {0};
+  for (Index i = 0; i <= batch.graphs; ++i) out.node_offsets.push_back(batch.node_offsets[i]);
   out.report.warnings = all.warnings;
   std::map<Index, std::string> warned;
   for (Index i = 0; const Member& member : split(batch, all)) {

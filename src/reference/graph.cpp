@@ -36,6 +36,7 @@ Network read(const GraphView& view) {
     Edge& edge = graph.edges.try_emplace(ends, Edge{listed.w, i}).first->second;
     if (edge.w != listed.w) conflicts.insert(ends);
     edge.w = std::max(edge.w, listed.w);
+    if (view.protected_edges != nullptr && view.protected_edges[i] != 0) edge.is_protected = true;
     largest_weight = std::max(largest_weight, listed.w);
   }
   check_faint_weights(oddities.faint, largest_weight);

@@ -20,6 +20,7 @@ struct Edge {
   double w;
   /// The first position in the caller's arrays, or −1.
   Index origin = kNone;
+  bool is_protected = false;
 };
 
 struct Network {

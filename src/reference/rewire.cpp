@@ -12,6 +12,7 @@
 #include "rewire/goku/formulas.hpp"
 #include "rewire/step_clock.hpp"
 #include "rewire/warnings.hpp"
+#include "sparsify/budget.hpp"
 
 namespace goku::reference {
 
@@ -33,6 +34,12 @@ void balance(const Network& original, Network& graph) {
   scale_components(original, graph);
 }
 
+Protection count_protected(Network graph) {
+  std::erase_if(graph.edges, [](const auto& entry) { return !entry.second.is_protected; });
+  const Index count = std::ssize(graph.edges);
+  return {count, count - graph.nodes + std::ssize(find_components(graph))};
+}
+
 Rewired rewire(const GraphView& view, const RewireOptions& options) {
   StepClock clock;
   const Network graph = read(view);
@@ -43,8 +50,8 @@ Rewired rewire(const GraphView& view, const RewireOptions& options) {
   report.edges_before = std::ssize(graph.edges);
   report.components = std::ssize(components);
   report.warnings = graph.warnings;
-  const Budget budget =
-      make_budget(options, graph.nodes, report.edges_before, report.components, report.warnings);
+  const Budget budget = make_budget(options, graph.nodes, report.edges_before, report.components,
+                                    count_protected(graph), report.warnings);
   clock.lap("graph");
   std::optional<Pull> pull;
   if (pull_of(options) > 0 && !graph.edges.empty()) {
@@ -84,6 +91,10 @@ Rewired rewire(const GraphView& view, const RewireOptions& options) {
       clock.lap("resistances");
       auto scores = importances(output, resistance, features);
       if (pull) pull->sharpen(output, scores);
+      for (std::size_t e = 0; const auto& [ends, edge] : output.edges) {
+        if (edge.is_protected) scores[e] = kCertainScore;
+        ++e;
+      }
       clock.lap("similarity");
       const auto sampler = published ? draw_until_distinct : sample_edges;
       output = sampler(output, scores, budget.kept, {options.seed, Purpose::sparsify, draw});

@@ -6,8 +6,11 @@
 #include "goku/rewire.hpp"
 #include "reference/densify.hpp"
 #include "reference/sample.hpp"
+#include "rewire/protection.hpp"
 
 namespace goku::reference {
+
+Protection count_protected(Network graph);
 
 void balance(const Network& original, Network& graph);
 

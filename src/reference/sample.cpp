@@ -61,8 +61,9 @@ Network sample_edges(const Network& graph, const std::vector<double>& scores, In
   const auto pi = inclusion_probabilities(scores, count);
   std::map<std::tuple<double, double, Ends>, Edge> by_key;
   for (std::size_t e = 0; const auto& [ends, edge] : graph.edges) {
-    const double p = pi[e++];
-    const double u = random.uniform(edge_item(ends.first, ends.second));
+    const double p = edge.is_protected ? 1 : pi[e];
+    ++e;
+    const double u = edge.is_protected ? 0 : random.uniform(edge_item(ends.first, ends.second));
     by_key[{u * (1 - p) / ((1 - u) * p), u, ends}] = {edge.w / p, edge.origin};
   }
   // Kruskal's forest, and then the other edges in order.
@@ -86,19 +87,23 @@ Network sample_edges(const Network& graph, const std::vector<double>& scores, In
 Network draw_until_distinct(const Network& graph, const std::vector<double>& scores, Index count,
                             Random random) {
   constexpr Index kMostDraws = 100'000'000;
-  std::vector<Id> all(scores.size());
-  std::iota(all.begin(), all.end(), 0);
-  const Picker pick(all, scores);
+  std::vector<Id> free;
+  double total = 0;
+  for (Id e = 0; const auto& [ends, edge] : graph.edges) {
+    if (!edge.is_protected) free.push_back(e), total += scores[e];
+    ++e;
+  }
+  const Picker pick(free, scores);
   std::vector<double> times(scores.size());
   Index draws = 0;
-  for (Index distinct = 0; distinct < count; ++draws) {
+  for (Index distinct = std::ssize(scores) - std::ssize(free); distinct < count; ++draws) {
     if (draws == kMostDraws) throw ConvergenceError("the reference's sampler needs too many draws");
     if (times[pick(random.bits(draws).low)]++ == 0) ++distinct;
   }
-  const double total = std::accumulate(scores.begin(), scores.end(), 0.0);
   Network out{graph.nodes, {}, {}};
   for (std::size_t e = 0; const auto& [ends, edge] : graph.edges) {
     const double expected = static_cast<double>(draws) * scores[e] / total;
+    if (edge.is_protected) out.edges[ends] = edge;
     if (times[e] > 0) out.edges[ends] = {edge.w * times[e] / expected, edge.origin};
     ++e;
   }

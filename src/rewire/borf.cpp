@@ -34,7 +34,9 @@ std::vector<Id> stale_edges(const EditableGraph& graph, const std::vector<NodePa
 }  // namespace
 
 template <>
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const BorfOptions& options) {
+Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
+           const BorfOptions& options) {
+  const Edges& edges = input.edges;
   EditableGraph graph(edges, make_adjacency(backend, edges));
   Ollivier ollivier(backend, graph);
   std::vector<OllivierRatio> ratios;
@@ -47,7 +49,7 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Borf
   std::vector<Id> steps;
   std::vector<NodePair> changed;
   for (Index step = 1; step <= options.steps; ++step) {
-    const std::vector<Id> present = graph.sorted();
+    std::vector<Id> present = graph.sorted();
     ratios.resize(graph.numbered());
     ollivier.measure(step == 1 ? present : stale_edges(graph, changed), ratios);
     changed.clear();
@@ -58,6 +60,8 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Borf
       steps.push_back(Id(step));
       changed.push_back(pair);
     }
+    const auto& marks = input.is_protected;
+    std::erase_if(present, [&](Id edge) { return edge < marks.size() && marks[edge] != 0; });
     for (const Id edge :
          first_edges(present, options.removals, [&](Id x, Id y) { return below(y, x); })) {
       graph.remove(edge);

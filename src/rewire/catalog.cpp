@@ -15,11 +15,11 @@ OptionList method_options(MethodOptions& method) {
   return std::visit(
       [](auto& own) {
         OptionList options = options_of(own);
-        const bool is_goku = std::is_same_v<decltype(own.verify), bool>;
+        const bool draws = std::is_same_v<decltype(own.verify), bool>;
         options.push_back(
             {"verify", &own.verify,
-             is_goku ? "measure total resistance, by which goku judges its draws"
-                     : "measure total resistance (default for one graph, not a collection)"});
+             draws ? "measure total resistance, and draw again until it falls"
+                   : "measure total resistance (default for one graph that gains no nodes)"});
         return options;
       },
       method);

@@ -22,6 +22,9 @@ struct MethodTraits {
   FeatureUse features = FeatureUse::ignored;
   /// Whether a new edge's type is the step that added it, and not 1.
   bool types_are_steps = false;
+  bool takes_weights = false;
+  bool only_adds = false;
+  bool adds_nodes = false;
 };
 
 /// Steps are numbered in 32 bits, and each costs a pass over the graph.
@@ -33,8 +36,12 @@ inline OptionInfo max_edges_info(Index& most) {
 }
 
 constexpr MethodTraits traits(const RewireOptions& options) {
-  const auto variant = [](std::string_view name, FeatureUse features) {
-    return MethodTraits{.name = name, .on_reference = true, .features = features};
+  const auto variant = [&](std::string_view name, FeatureUse features) {
+    return MethodTraits{.name = name,
+                        .on_reference = true,
+                        .features = features,
+                        .takes_weights = true,
+                        .only_adds = options.method == Method::goku_densify};
   };
   switch (options.method) {
     case Method::goku_paper:
@@ -75,7 +82,9 @@ inline OptionList options_of(RewireOptions& o) {
            o.method == Method::goku_features}};
 }
 
-constexpr MethodTraits traits(const SdrfOptions&) { return {.name = "sdrf", .on_cuda = false}; }
+constexpr MethodTraits traits(const SdrfOptions& options) {
+  return {.name = "sdrf", .on_cuda = false, .only_adds = !options.remove_above};
+}
 
 inline OptionList options_of(SdrfOptions& o) {
   return {{"steps", &o.steps, "edges to add", kStepRange},
@@ -85,7 +94,7 @@ inline OptionList options_of(SdrfOptions& o) {
           seed_info(o.seed)};
 }
 
-constexpr MethodTraits traits(const FosrOptions&) { return {.name = "fosr"}; }
+constexpr MethodTraits traits(const FosrOptions&) { return {.name = "fosr", .only_adds = true}; }
 
 inline OptionList options_of(FosrOptions& o) {
   return {{"steps", &o.steps, "edges to add", kStepRange},
@@ -104,7 +113,7 @@ inline OptionList options_of(BorfOptions& o) {
           {"removals", &o.removals, "the edges that a batch removes", kEdgeCountRange}};
 }
 
-constexpr MethodTraits traits(const GtrOptions&) { return {.name = "gtr"}; }
+constexpr MethodTraits traits(const GtrOptions&) { return {.name = "gtr", .only_adds = true}; }
 
 inline OptionList options_of(GtrOptions& o) {
   return {{"steps", &o.steps, "edges to add", kStepRange},
@@ -125,7 +134,7 @@ inline OptionList options_of(DelaunayOptions& o) {
 }
 
 constexpr MethodTraits traits(const LaserOptions&) {
-  return {.name = "laser", .types_are_steps = true};
+  return {.name = "laser", .types_are_steps = true, .only_adds = true};
 }
 
 inline OptionList options_of(LaserOptions& o) {
@@ -139,15 +148,42 @@ inline OptionList options_of(LaserOptions& o) {
           seed_info(o.seed)};
 }
 
-constexpr MethodTraits traits(const ExpanderOptions&) {
-  return {.name = "expander", .reads_edges = false};
+constexpr MethodTraits traits(const ExpanderOptions& options) {
+  return {.name = "expander", .reads_edges = false, .adds_nodes = options.whole};
 }
 
-inline OptionList options_of(ExpanderOptions&) { return {}; }
+inline OptionList options_of(ExpanderOptions& o) {
+  return {{"whole", &o.whole, "keep the whole Cayley graph, with its spare nodes as new ones"}};
+}
 
-constexpr MethodTraits traits(const CompleteOptions&) { return {.name = "complete"}; }
+constexpr MethodTraits traits(const CompleteOptions&) {
+  return {.name = "complete", .only_adds = true};
+}
 
 inline OptionList options_of(CompleteOptions& o) { return {max_edges_info(o.max_edges)}; }
+
+constexpr MethodTraits traits(const HierarchyOptions&) {
+  return {.name = "hierarchy", .takes_weights = true, .only_adds = true, .adds_nodes = true};
+}
+
+inline OptionList options_of(HierarchyOptions& o) {
+  return {{"ratio", &o.ratio, "about how many nodes a cluster has", {2, kMaxCount}},
+          {"levels",
+           &o.levels,
+           "the most levels to add (default until each component has one top node)",
+           {1, kMaxCount}},
+          seed_info(o.seed)};
+}
+
+constexpr MethodTraits traits(const SwapOptions&) { return {.name = "swap"}; }
+
+inline OptionList options_of(SwapOptions& o) {
+  return {{"alpha",
+           &o.alpha,
+           "edges to remove, and to add, in pairs (default 5% of the input's)",
+           {2, kMaxAlpha}},
+          seed_info(o.seed)};
+}
 
 MethodTraits traits_of(const MethodOptions& method);
 /// Its options_of(), and `verify`, which every method has.

@@ -3,8 +3,9 @@
 namespace goku::GOKU_BACKEND {
 
 template <>
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&,
+Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
            const CompleteOptions& options) {
+  const Edges& edges = input.edges;
   const Index n = edges.nodes;
   const Index count = n * (n - 1) / 2;
   check_output_size("the complete graph would have", double(count), options.max_edges);

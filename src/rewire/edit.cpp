@@ -34,6 +34,16 @@ Edit add_in_order(Backend& backend, const Edges& base, const std::vector<NodePai
       tabulate<Id>(backend, count, [] GOKU_DEVICE(Index i) { return i + 1; }));
 }
 
+Buffer<Id> find_sources(Backend& backend, const Edges& before, const Edges& after) {
+  const auto first = run_offsets(backend, before.u, after.nodes);
+  return tabulate<Id>(backend, after.count(), [=] GOKU_DEVICE(Index e) {
+    const Id u = after.u[e];
+    const Index at =
+        partition_point(first[u], first[u + 1], [&](Index k) { return before.v[k] < after.v[e]; });
+    return before.is(at, u, after.v[e]) ? at : kNone;
+  });
+}
+
 void warn_of_early_end(Edit& edit, Index count, Index asked) {
   if (count == 0 || count >= asked) return;
   edit.warnings.push_back(text("only ", count, " of the ", asked, " steps found an edge to add"));

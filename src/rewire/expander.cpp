@@ -17,6 +17,12 @@ Index group_order(Index m) {
   return order;
 }
 
+Id least_modulus(Index n) {
+  Id m = 2;
+  while (group_order(m) < n) ++m;
+  return m;
+}
+
 /// The matrix [a b; c d].
 struct Element {
   Id a;
@@ -27,9 +33,7 @@ struct Element {
 
 /// Numbers the group's elements breadth-first from the identity, and joins the first n. The search
 /// is serial, and needs nothing of the graph but n.
-std::vector<NodePair> cayley_pairs(Backend& backend, Index n) {
-  Id m = 2;
-  while (group_order(m) < n) ++m;
+std::vector<NodePair> cayley_pairs(Backend& backend, Id m, Index n) {
   std::unordered_map<Key, Id> numbers;
   std::vector<Element> queue;
   const auto number = [&](const Element& x) {
@@ -58,9 +62,18 @@ std::vector<NodePair> cayley_pairs(Backend& backend, Index n) {
 }  // namespace
 
 template <>
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const ExpanderOptions&) {
-  const Index n = edges.nodes;
-  return {add_in_order(backend, allocate_edges(backend, n, 0), cayley_pairs(backend, n)).edges};
+Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
+           const ExpanderOptions& options) {
+  const Index own = input.edges.nodes;
+  const Id m = least_modulus(own);
+  const Index n = options.whole && own > 0 ? group_order(m) : own;
+  check_range<Index>("the Cayley graph's nodes", n, 0, kMaxCount / 2);
+  Edit out{add_in_order(backend, allocate_edges(backend, n, 0), cayley_pairs(backend, m, n)).edges};
+  if (options.whole) {
+    out.nodes = {tabulate<Id>(backend, n, [=] GOKU_DEVICE(Index u) { return u >= own; }),
+                 filled(backend, n, kNone)};
+  }
+  return out;
 }
 
 }  // namespace goku::GOKU_BACKEND

@@ -138,7 +138,9 @@ Buffer<double> start_vector(Backend& backend, Index n, const FosrOptions& option
 }  // namespace
 
 template <>
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const FosrOptions& options) {
+Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
+           const FosrOptions& options) {
+  const Edges& edges = input.edges;
   if (options.converged && options.start) {
     throw InputError("fosr takes no start vector when it uses the converged one");
   }

@@ -4,6 +4,7 @@
 #include "analysis/resistance/total_resistance.hpp"
 #include "rewire/catalog.hpp"
 #include "rewire/goku/goku.hpp"
+#include "rewire/swap/swap.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
@@ -13,24 +14,24 @@ bool has_weights(Backend& backend, const Edges& edges) {
          edges.count();
 }
 
+/// For a method that replaces all edges, in one step.
+void restore_protected(Backend& backend, const InputGraph& input, Edit& edit) {
+  const Edges kept = subgraph(backend, input.edges, backend.select(input.is_protected));
+  edit.edges = add_edges(backend, edit.edges, kept).edges;
+  fill(backend, edit.edges.w, 1.0);
+  edit.steps = {};
+}
+
 Rewiring finish(Backend& backend, const InputGraph& input, const Edit& edit, bool weighted) {
-  const Edges before = input.edges;
-  const Edges after = edit.edges;
-  const auto first = run_offsets(backend, before.u, before.nodes);
-  const auto source = tabulate<Id>(backend, after.count(), [=] GOKU_DEVICE(Index e) {
-    const Id u = after.u[e];
-    const Index at =
-        partition_point(first[u], first[u + 1], [&](Index k) { return before.v[k] < after.v[e]; });
-    return before.is(at, u, after.v[e]) ? at : kNone;
-  });
-  const auto root = component_roots(backend, before);
   RewireReport report;
-  report.edges_before = before.count();
-  report.components =
-      Index(sum(backend, before.nodes, [=] GOKU_DEVICE(Index u) { return root[u] == u; }));
+  report.edges_before = input.edges.count();
+  report.components = count_components(backend, input.edges);
   report.warnings = input.warnings();
   report.warnings.insert(report.warnings.end(), edit.warnings.begin(), edit.warnings.end());
-  Rewiring result = make_rewiring(backend, input, {after, source}, report, edit.steps);
+  Rewiring result =
+      make_rewiring(backend, input, {edit.edges, find_sources(backend, input.edges, edit.edges)},
+                    report, edit.steps);
+  result.nodes = edit.nodes;
   if (result.report.added == 0 && result.report.removed == 0 && !weighted) {
     result.report.unchanged = true;
     result.report.warnings.emplace_back("the graph is unchanged: no edge was added or removed");
@@ -62,6 +63,12 @@ Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& 
   return result;
 }
 
+Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable&,
+                 const SwapOptions& options, bool, const StepClock& start) {
+  if (has_weights(backend, input.edges)) refuse_weights(traits(options).name);
+  return swap_edges(backend, input, options, start);
+}
+
 template <class Options>
 Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& features,
                  const Options& options, bool in_batch, const StepClock& start) {
@@ -69,13 +76,16 @@ Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& 
   if constexpr (!kTraits.on_cuda && Backend::kDevice != Device::cpu) {
     throw DeviceError(text(kTraits.name, " runs only on the cpu"));
   } else {
-    const bool weighted = has_weights(backend, input.edges);
+    const bool weighted = !kTraits.takes_weights && has_weights(backend, input.edges);
     if (weighted && kTraits.reads_edges) refuse_weights(kTraits.name);
     StepClock clock = start;
     clock.lap("graph");
     backend.progress.enter(kTraits.name);
-    Rewiring result = finish(
-        backend, input, GOKU_BACKEND::apply(backend, input.edges, features, options), weighted);
+    Edit edit = GOKU_BACKEND::apply(backend, input, features, options);
+    if (!kTraits.reads_edges && !input.is_protected.empty()) {
+      restore_protected(backend, input, edit);
+    }
+    Rewiring result = finish(backend, input, edit, weighted);
     clock.lap(std::string(kTraits.name));
     if (verifies(options, in_batch)) {
       Key seed = 0;
@@ -92,7 +102,9 @@ Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& 
 
 bool verifies(const MethodOptions& options, bool in_batch) {
   return std::visit(
-      [&](const auto& own) { return std::optional<bool>(own.verify).value_or(!in_batch); },
+      [&](const auto& own) {
+        return std::optional<bool>(own.verify).value_or(!in_batch && !traits(own).adds_nodes);
+      },
       options);
 }
 
@@ -103,9 +115,26 @@ Rewiring run_method(Backend& backend, const InputGraph& input, const FeatureTabl
       options);
 }
 
-Buffer<Id> edge_types(Backend& backend, const MethodOptions& options, const Buffer<Id>& steps) {
+void check_freedom(Backend& backend, const InputGraph& input, const MethodOptions& options,
+                   Ranks* parts) {
+  const Edges& edges = input.edges;
+  const Protection own = count_protected(backend, input);
+  if (own.edges == 0 && (parts == nullptr || parts->size == 1)) return;
+  double counts[] = {double(edges.count()), double(edges.nodes - count_components(backend, edges)),
+                     double(own.edges), double(own.cycles)};
+  if (parts != nullptr) parts->sum(counts);
+  check_freedom(options, Index(counts[0]), Index(counts[1]), {Index(counts[2]), Index(counts[3])});
+}
+
+Buffer<Id> edge_types(Backend& backend, const MethodOptions& options, const Edges& edges,
+                      const Buffer<Id>& steps, const AddedNodes& nodes) {
   if (traits_of(options).types_are_steps) return steps;
-  return tabulate<Id>(backend, steps.size(), [=] GOKU_DEVICE(Index e) { return steps[e] > 0; });
+  const auto parents =
+      std::holds_alternative<HierarchyOptions>(options) ? nodes.parents : Buffer<Id>{};
+  return tabulate<Id>(backend, steps.size(), [=] GOKU_DEVICE(Index e) {
+    if (steps[e] == 0) return 0;
+    return parents.empty() || parents[edges.u[e]] == edges.v[e] ? 1 : 3;
+  });
 }
 
 }  // namespace goku::GOKU_BACKEND

@@ -8,9 +8,11 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// A method specialises this in a file of its own. The options are in range, and the weights are 1.
+/// A method specialises this in a file of its own. The options are in range, and unless its
+/// traits say otherwise the weights are 1. If it removes edges, it spares the protected ones.
 template <class Options>
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable& table, const Options& options);
+Edit apply(Backend& backend, const InputGraph& input, const FeatureTable& table,
+           const Options& options);
 
 /// Scores within this share of the best are tied, and the smallest pair of nodes wins.
 inline constexpr double kTie = 1e-9;
@@ -23,6 +25,12 @@ bool verifies(const MethodOptions& options, bool in_batch);
 Rewiring run_method(Backend& backend, const InputGraph& input, const FeatureTable& features,
                     const MethodOptions& options, bool in_batch, const StepClock& clock = {});
 
-Buffer<Id> edge_types(Backend& backend, const MethodOptions& options, const Buffer<Id>& steps);
+/// Throws InputError if the protected edges leave the method nothing to do. `parts` are the ranks
+/// that each have some graphs of a batch.
+void check_freedom(Backend& backend, const InputGraph& input, const MethodOptions& options,
+                   Ranks* parts = nullptr);
+
+Buffer<Id> edge_types(Backend& backend, const MethodOptions& options, const Edges& edges,
+                      const Buffer<Id>& steps, const AddedNodes& nodes);
 
 }  // namespace goku::GOKU_BACKEND

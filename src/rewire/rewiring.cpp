@@ -6,7 +6,7 @@ namespace goku::GOKU_BACKEND {
 namespace {
 
 Index largest_degree_gain(Backend& backend, const Edges& before, const Derived& after) {
-  const auto gain = filled<Id>(backend, before.nodes, 0);
+  const auto gain = filled<Id>(backend, after.edges.nodes, 0);
   const auto kept = filled<std::uint8_t>(backend, before.count(), 0);
   for_each(backend, after.source.size(), [=] GOKU_DEVICE(Index e) {
     if (after.source[e] != kNone) {
@@ -21,7 +21,7 @@ Index largest_degree_gain(Backend& backend, const Edges& before, const Derived& 
     atomic_add(gain[before.u[e]], Id{-1});
     atomic_add(gain[before.v[e]], Id{-1});
   });
-  return Index(largest(backend, gain.size(),
+  return Index(largest(backend, before.nodes,
                        [=] GOKU_DEVICE(Index u) { return double(larger(gain[u], 0)); }));
 }
 
@@ -40,10 +40,18 @@ Rewiring make_rewiring(Backend& backend, const InputGraph& input, const Derived&
   return {output.edges, origins, report, added_at};
 }
 
+Protection count_protected(Backend& backend, const InputGraph& input) {
+  if (input.is_protected.empty()) return {};
+  const Edges edges = subgraph(backend, input.edges, backend.select(input.is_protected));
+  return {edges.count(), edges.count() - edges.nodes + count_components(backend, edges)};
+}
+
 Components components_after(Backend& backend, const Components& before, const Edges& output,
                             RewireReport& report) {
   const Components after = find_components(backend, output);
-  if (after.count() != before.count() || joins_components(backend, output, before)) {
+  if (output.nodes != before.of.size()) {
+    report.warnings.emplace_back("the second total resistance sums over the new nodes too");
+  } else if (after.count() != before.count() || joins_components(backend, output, before)) {
     report.warnings.push_back(changed_components_warning(before.count(), after.count()));
   }
   return after;

@@ -161,8 +161,10 @@ class Candidates {
 }  // namespace
 
 template <>
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const SdrfOptions& options) {
-  FormanTracker tracker(backend, edges, make_adjacency(backend, edges));
+Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
+           const SdrfOptions& options) {
+  const Edges& edges = input.edges;
+  FormanTracker tracker(backend, edges, make_adjacency(backend, edges), input.is_protected);
   const EditableGraph& graph = tracker.graph();
   const Random random{options.seed, Purpose::sdrf};
   std::vector<Id> steps;
@@ -175,7 +177,8 @@ Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const Sdrf
       tracker.add(*pair);
       steps.push_back(Id(step));
     }
-    if (options.remove_above && tracker.curvature(tracker.greatest()) > *options.remove_above) {
+    if (options.remove_above && tracker.greatest() != kNone &&
+        tracker.curvature(tracker.greatest()) > *options.remove_above) {
       tracker.remove(tracker.greatest());
     } else if (!pair) {
       break;

@@ -15,6 +15,9 @@ inline constexpr double kSparsifyResistanceError = 0.1;
 /// USS floors each |f_u − f_v| at this share of their mean.
 inline constexpr double kLeastSeparation = 0.01;
 
+/// The score of an edge that must be kept, and keeps its weight. All others together are far less.
+inline constexpr double kCertainScore = 1e200;
+
 /// The count asked for, held between a spanning forest's and all, with a warning where that binds.
 Index edges_to_keep(Index asked, Index edges, Index forest, std::vector<std::string>& warnings);
 

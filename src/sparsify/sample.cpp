@@ -51,7 +51,7 @@ Derived sample_edges(Backend& backend, const Edges& edges, const Buffer<double>&
                      Index count, Random random) {
   const auto pi = inclusion_probabilities(backend, scores, count);
   auto keys = tabulate<Key>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
-    return pareto_key(random.bits(edge_item(edges.u[e], edges.v[e])).low, pi[e]);
+    return pareto_key(random.bits(edge_item(edges.u[e], edges.v[e])).low, scores[e], pi[e]);
   });
   const auto kept = keep_in_order(backend, edges, sort_positions(backend, keys, 63), count);
   Edges out = subgraph(backend, edges, kept);
@@ -64,7 +64,9 @@ Derived sample_edges(Backend& backend, const Edges& edges, const Buffer<double>&
 // the count-th such time τ, and in between the edge is drawn Poisson(p·(τ − T)) more times.
 Derived draw_until_distinct(Backend& backend, const Edges& edges, const Buffer<double>& scores,
                             Index count, Random random) {
-  const double total = sum(backend, edges.count(), [=] GOKU_DEVICE(Index e) { return scores[e]; });
+  const double total = sum(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+    return scores[e] == kCertainScore ? 0 : scores[e];
+  });
   const auto clocks = tabulate<Key>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
     return ordered_bits(random.exponential(edge_item(edges.u[e], edges.v[e])) / scores[e]);
   });
@@ -74,11 +76,15 @@ Derived draw_until_distinct(Backend& backend, const Edges& edges, const Buffer<d
   const auto weights = allocate<double>(backend, count);
   const double draws = sum(backend, count, [=] GOKU_DEVICE(Index i) {
     const Id e = kept[i];
+    if (scores[e] == kCertainScore) return 0.0;
     const double mean = scores[e] * (stop - from_ordered_bits(clocks[e]));
     return weights[i] = 1 + poisson(mean, random, edge_item(edges.u[e], edges.v[e]));
   });
   for_each(backend, count, [=] GOKU_DEVICE(Index i) {
-    weights[i] = edges.w[kept[i]] * (weights[i] / draws) * (total / scores[kept[i]]);
+    const Id e = kept[i];
+    weights[i] = scores[e] == kCertainScore
+                     ? edges.w[e]
+                     : edges.w[e] * (weights[i] / draws) * (total / scores[e]);
   });
   Edges out = subgraph(backend, edges, kept);
   out.w = weights;

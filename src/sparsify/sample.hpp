@@ -2,6 +2,7 @@
 
 #include "core/random.hpp"
 #include "graph/edges.hpp"
+#include "sparsify/budget.hpp"
 
 namespace goku::GOKU_BACKEND {
 
@@ -17,11 +18,11 @@ struct InclusionScale {
   bool settled = false;
 
   [[nodiscard]] GOKU_DEVICE double probability(double score) const {
-    return smaller(1.0, t * score);
+    return score == kCertainScore ? 1 : smaller(1.0, t * score);
   }
   /// An edge's terms in the number of certain edges, and in the others' total score.
   [[nodiscard]] GOKU_DEVICE Sums terms(double score) const {
-    const double certain = t * score >= 1 ? 1 : 0;
+    const double certain = probability(score) == 1 ? 1 : 0;
     return {certain, (1 - certain) * score};
   }
   GOKU_DEVICE void improve(Index count, Sums total) {
@@ -38,8 +39,9 @@ Buffer<double> importances(Backend& backend, const Edges& edges, const Buffer<do
 Buffer<double> inclusion_probabilities(Backend& backend, const Buffer<double>& scores, Index count);
 
 /// U(1 − π)/((1 − U)π), with U from `bits`. A certain edge's is 0, and U breaks the tie: its 52
-/// bits sort below every normal double.
-GOKU_DEVICE inline Key pareto_key(Key bits, double pi) {
+/// bits sort below every normal double. One that must be kept comes before all.
+GOKU_DEVICE inline Key pareto_key(Key bits, double score, double pi) {
+  if (score == kCertainScore) return 0;
   const double u = unit_interval(bits);
   return pi >= 1 ? bits >> 12 : ordered_bits(u * (1 - pi) / ((1 - u) * pi));
 }

@@ -147,6 +147,20 @@ TEST(CitationGraphs, GainMoreFromTheResistanceGuideThanFromARandomOne) {
   }
 }
 
+TEST(CitationGraphs, GainFromSwapsAndKeepTheirSpectraWithoutWeights) {
+  GOKU_REQUIRE_DATA();
+  for (const auto& [name, swapped, share, error] :
+       {std::tuple("nodes/cora", 264, 0.86, 0.008), {"nodes/citeseer", 228, 0.72, 0.01}}) {
+    const Dataset data = load(name);
+    const Rewired result = rewire(make_context(), data.view(), SwapOptions{});
+    const Measures before(data.view());
+    const Measures after(result.graph.view());
+    EXPECT_EQ(std::tuple(result.report.added, result.report.removed), std::tuple(swapped, swapped));
+    EXPECT_LT(after.total_resistance / before.total_resistance, share);
+    EXPECT_LT(after.spectral_error(before), error);
+  }
+}
+
 TEST(CitationGraphs, GainNearlyAsMuchFromSketchedGtr) {
   GOKU_REQUIRE_DATA();
   const Dataset data = load("nodes/citeseer");

@@ -62,6 +62,12 @@ class MpiCommand : public CommandTest {
   }
 };
 
+TEST_F(MpiCommand, NumbersNewNodesAndProtectsEdgesAcrossRanks) {
+  write_collection(12, "1\n");
+  write("keep.txt", "1 2\n2 3\n");
+  expect_the_same_folder("--method hierarchy --protected keep.txt", {3});
+}
+
 TEST_F(MpiCommand, GivesOneGraphTheSingleProcessResult) {
   goku_json("generate blocks --nodes 1500 -o g.mtx --features f.npy");
   for (const std::string command :

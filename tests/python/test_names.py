@@ -19,7 +19,7 @@ GRAPH = barbell(6)
 # What describes a run of the command or a file, and not a result.
 OF_THE_RUN = {"device", "nodes", "seconds", "warnings", "method"}
 OF_FILES = {"output", "columns", "names", "metis", "laplacian", "unweighted", "duplicates", "json"}
-OF_FILES |= {"help", "report", "types"}
+OF_FILES |= {"help", "report", "types", "parents"}
 # Python has no keyword for this option of the context.
 OF_FILES |= {"direct"}
 

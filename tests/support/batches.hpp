@@ -33,11 +33,12 @@ struct TestBatch {
 
   /// Graph i of a result, as if it had been rewired alone.
   [[nodiscard]] Graph part(const RewiredBatch& result, Index i) const {
-    Graph out{offsets[i + 1] - offsets[i], {}, {}, {}, {}};
+    const Index first = result.node_offsets[i];
+    Graph out{result.node_offsets[i + 1] - first, {}, {}, {}, {}};
     for (Index e = result.edge_offsets[i]; e < result.edge_offsets[i + 1]; ++e) {
       const Index origin = result.graph.origins[e];
-      out.sources.push_back(Id(result.graph.sources[e] - offsets[i]));
-      out.targets.push_back(Id(result.graph.targets[e] - offsets[i]));
+      out.sources.push_back(Id(result.graph.sources[e] - first));
+      out.targets.push_back(Id(result.graph.targets[e] - first));
       out.weights.push_back(result.graph.weights[e]);
       out.origins.push_back(origin < 0 ? origin : origin - entries[i]);
     }

@@ -6,9 +6,11 @@
 
 namespace goku::cpu {
 
-FormanTracker::FormanTracker(Backend& backend, const Edges& edges, const Adjacency& adjacency)
+FormanTracker::FormanTracker(Backend& backend, const Edges& edges, const Adjacency& adjacency,
+                             Buffer<std::uint8_t> is_protected)
     : backend_(backend),
       graph_(edges, adjacency),
+      is_protected_(std::move(is_protected)),
       counts_(download(backend, forman_counts(backend, edges, adjacency))),
       counters_(1) {
   replay_all();
@@ -82,7 +84,8 @@ void FormanTracker::play(Index match) {
   const Index edge = match - std::ssize(winners_) / 2;
   if (edge >= 0) {
     const bool present = edge < graph_.numbered() && graph_.is_present(Id(edge));
-    winners_[match] = present ? Winners{Id(edge), Id(edge)} : Winners{};
+    const bool stays = edge < is_protected_.size() && is_protected_[edge] != 0;
+    winners_[match] = present ? Winners{Id(edge), stays ? kNone : Id(edge)} : Winners{};
     return;
   }
   const auto better = [&](Id x, Id y, std::strong_ordering wanted) {

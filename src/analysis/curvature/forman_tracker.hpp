@@ -10,7 +10,9 @@ namespace goku::cpu {
 /// A graph that knows its edges of least and greatest Balanced Forman curvature as it changes.
 class FormanTracker {
  public:
-  FormanTracker(Backend& backend, const Edges& edges, const Adjacency& adjacency);
+  /// An edge that `is_protected` flags is never the greatest.
+  FormanTracker(Backend& backend, const Edges& edges, const Adjacency& adjacency,
+                Buffer<std::uint8_t> is_protected = {});
 
   [[nodiscard]] const EditableGraph& graph() const { return graph_; }
   /// Ties go to the smallest pair. kNone if there are no edges.
@@ -39,6 +41,7 @@ class FormanTracker {
 
   Backend& backend_;
   EditableGraph graph_;
+  Buffer<std::uint8_t> is_protected_;
   std::vector<FormanCounts> counts_;
   /// A tournament: match i is between 2i and 2i + 1, and the second half are the edges.
   std::vector<Winners> winners_;

@@ -111,18 +111,20 @@ Check rival_check(const std::string& title, const char* against, double toleranc
 
 Input rivals_graph() { return communities(40, 130, 1); }
 
-/// The error is the number of pairs that are wrongly joined or left apart.
+/// The number of pairs that are wrongly joined or left apart.
+double wrong_pairs(const Table& joined, const Table& expected) {
+  double wrong = 0;
+  for (std::size_t u = 0; u < expected.size(); ++u) {
+    for (std::size_t v = 0; v < u; ++v) wrong += expected[u][v] != joined.at(u)[v];
+  }
+  return wrong;
+}
+
 Check exact_check(const Input& graph, const MethodOptions& options,
                   const std::function<Table(const GraphView&)>& expected) {
   return rival_check(title_of(options), "definition", 0, graph, options,
                      [=](const GraphView& view, const Rewired& found) {
-                       const Table joined = adjacency_of(found.graph.view());
-                       double wrong = 0;
-                       for (std::size_t u = 0; const Numbers& row : expected(view)) {
-                         for (std::size_t v = 0; v < u; ++v) wrong += row[v] != joined.at(u)[v];
-                         ++u;
-                       }
-                       return wrong;
+                       return wrong_pairs(adjacency_of(found.graph.view()), expected(view));
                      });
 }
 
@@ -217,6 +219,53 @@ void add_method(std::vector<Check>& all, const ExpanderOptions& options) {
                               const double gap = reference::spectrum(found.graph.view()).at(1);
                               return relative_error({double(found.graph.edges()), gap},
                                                     {48, 3 - std::sqrt(3.0)});
+                            }));
+}
+
+/// One level must be the quotient graph of connected clusters. The error counts wrong pairs.
+void add_method(std::vector<Check>& all, HierarchyOptions options) {
+  options.levels = 1;
+  all.push_back(rival_check(
+      title_of(options), "definition", 0, rivals_graph(), options,
+      [](const GraphView& view, const Rewired& found) {
+        Input inside{std::int32_t(view.nodes)};
+        Input expected{std::int32_t(found.graph.nodes)};
+        for (std::int32_t u = 0; u < view.nodes; ++u) {
+          require(found.parents.at(u) >= view.nodes, "a node has no cluster");
+          expected.add(u, found.parents[u]);
+        }
+        for (std::int64_t e = 0; e < view.edges; ++e) {
+          const auto u = std::int32_t(view.sources[e]);
+          const auto v = std::int32_t(view.targets[e]);
+          expected.add(u, v);
+          if (found.parents[u] == found.parents[v]) {
+            inside.add(u, v);
+          } else {
+            expected.add(found.parents[u], found.parents[v]);
+          }
+        }
+        const auto pieces = fiedler(reference_context(), inside.view()).component_sizes;
+        require(std::ssize(pieces) == found.graph.nodes - view.nodes, "a cluster is not connected");
+        return wrong_pairs(adjacency_of(found.graph.view()), adjacency_of(expected.view()));
+      }));
+}
+
+void add_method(std::vector<Check>& all, SwapOptions options) {
+  options.alpha = 6;
+  all.push_back(rival_check(title_of(options), "promises", 1e-6, rivals_graph(), options,
+                            [](const GraphView& view, const Rewired& found) {
+                              const auto degrees = [](const GraphView& any) {
+                                Numbers sums;
+                                for (const Numbers& row : adjacency_of(any))
+                                  sums.push_back(std::reduce(row.begin(), row.end()));
+                                return sums;
+                              };
+                              const GraphView after = found.graph.view();
+                              require(degrees(after) == degrees(view), "a degree changed");
+                              const Numbers truth{reference::total_resistance(view),
+                                                  reference::total_resistance(after)};
+                              require(truth[1] < truth[0], "total resistance did not fall");
+                              return relative_error(totals_of(found), truth);
                             }));
 }
 

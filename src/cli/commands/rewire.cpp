@@ -13,7 +13,9 @@
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "io/graph_writer.hpp"
+#include "io/node_ids.hpp"
 #include "io/tables/label_file.hpp"
+#include "io/tables/pair_file.hpp"
 #include "rewire/catalog.hpp"
 
 namespace goku::cli {
@@ -27,14 +29,24 @@ void check_for_one_graph(const RewireArguments& arguments, const MethodOptions& 
                                  array.empty() ? "" : array + " or "));
   }
   if (!arguments.types.empty()) io::check_pairs_output(arguments.types);
+  if (!arguments.parents.empty()) io::check_pairs_output(arguments.parents);
+  if (traits_of(options).adds_nodes && !arguments.report.empty()) {
+    throw UsageError(fmt::format("--report compares graphs on the same nodes, and {} adds nodes",
+                                 name(options)));
+  }
+  if (!traits_of(options).adds_nodes && !arguments.parents.empty()) {
+    throw UsageError("--parents needs a method that adds nodes, such as hierarchy");
+  }
   io::check_graph_output(arguments.output);
   check_report(arguments.report);
   FileRoles()
       .reads_graph(arguments.input)
       .reads(arguments.features, "the features")
       .reads(arguments.labels, "the labels")
+      .reads(arguments.protected_edges, "the protected edges")
       .writes_edges(arguments.output, true)
       .writes(arguments.types, "the types")
+      .writes(arguments.parents, "the parents")
       .writes(arguments.report, "the report");
   if (!arguments.labels.empty() && arguments.report.empty()) {
     throw UsageError(
@@ -78,7 +90,19 @@ Rewired in_order_of_addition(const Rewired& result) {
       {graph.nodes, arranged(graph.sources), arranged(graph.targets), arranged(graph.weights), {}},
       result.report,
       arranged(result.types),
-      arranged(result.steps)};
+      arranged(result.steps),
+      result.levels,
+      result.parents};
+}
+
+/// A top node is its own parent.
+void write_parents(io::OutputFile& file, const io::GraphFile& input, const Rewired& result) {
+  std::vector<std::int32_t> nodes(result.parents.size());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  std::vector<std::int32_t> parents = result.parents;
+  for (const std::int32_t u : nodes) parents[u] = parents[u] < 0 ? u : parents[u];
+  io::write_pairs(file, {std::ssize(nodes), nodes.data(), parents.data()},
+                  std::vector<double>(result.levels.begin(), result.levels.end()), input, "level");
 }
 
 /// No file appears until all are written.
@@ -95,17 +119,21 @@ void write_outputs(const RewireArguments& arguments, const io::GraphFile& input,
                     {graph.edges(), graph.sources.data(), graph.targets.data()},
                     std::vector<double>(result.types.begin(), result.types.end()), input, "type");
   }
+  std::optional<io::OutputFile> parents;
+  if (!arguments.parents.empty()) write_parents(parents.emplace(arguments.parents), input, result);
   std::optional<io::OutputFile> report;
   if (!arguments.report.empty()) report.emplace(arguments.report).write(page);
   output.commit();
   if (types) types->commit();
+  if (parents) parents->commit();
   if (report) report->commit();
 }
 
 void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
   check_for_one_graph(arguments, options);
-  Job job(arguments.common,
-          io::is_standard_output(arguments.types) ? arguments.types : arguments.output);
+  Job job(arguments.common, io::is_standard_output(arguments.types)     ? arguments.types
+                            : io::is_standard_output(arguments.parents) ? arguments.parents
+                                                                        : arguments.output);
   Summary& summary = job.summary();
   FeaturedGraph input =
       read_featured_graph(arguments.input, arguments.features, arguments.common.read, summary);
@@ -113,21 +141,28 @@ void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
   io::check_replacement(arguments.output, arguments.input, input.file, arguments.common.read,
                         input.view());
   const std::vector<std::int32_t> labels = read_labels(arguments, input);
+  GraphView graph = input.view();
+  std::vector<std::uint8_t> marks;
+  if (!arguments.protected_edges.empty()) {
+    marks = io::read_marked_edges(arguments.protected_edges, input.file, input.file);
+    graph.protected_edges = marks.data();
+  }
   summary.warn(input.file.warnings);
 
   const auto array = pass_node_array(arguments.method, input.features, options);
   Rewired result =
-      job.compute([&](const Context& context) { return rewire(context, input.view(), options); });
+      job.compute([&](const Context& context) { return rewire(context, graph, options); });
   double seconds = job.seconds();
   if (!std::holds_alternative<RewireOptions>(options)) {
     result = in_order_of_addition(result);
-    // Measuring is part of GOKU, but not of the other methods.
+    // Measuring is part only of the methods that draw.
     const StepTime& last = result.report.step_seconds.back();
-    if (last.step == "verify") seconds -= last.seconds;
+    if (last.step == "verify" && result.report.draws == 0) seconds -= last.seconds;
   }
   const std::string page =
       arguments.report.empty() ? "" : report_on(job, arguments, input.file, result.graph, labels);
   if (!Job::writes()) return;
+  io::add_nodes(input.file, result.graph.nodes - graph.nodes);
   write_outputs(arguments, input.file, result, page, summary);
 
   summary.add_word("method", name(options));
@@ -168,6 +203,14 @@ Command rewire_command() {
        .value = "T",
        .help = R"(Also write "u v type" lines: 0 for an input edge, and above 0 for a new one)",
        .set = set_output(arguments->types)},
+      {.names = "--parents",
+       .value = "P",
+       .help = R"(Also write "node parent level" lines, where the method adds nodes)",
+       .set = set_output(arguments->parents)},
+      {.names = "--protected",
+       .value = "PAIRS",
+       .help = R"(A file of "u v" lines: the edges that no method may remove)",
+       .set = set_input(arguments->protected_edges)},
       report_option(arguments->report),
       labels_option(arguments->labels)};
   add_method_options(options, arguments->method);

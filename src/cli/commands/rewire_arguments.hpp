@@ -14,6 +14,8 @@ struct RewireArguments {
   std::filesystem::path labels;
   std::filesystem::path report;
   std::filesystem::path types;
+  std::filesystem::path parents;
+  std::filesystem::path protected_edges;
   MethodArguments method;
   CommonOptions common;
 };

@@ -6,6 +6,8 @@
 #include "cli/job.hpp"
 #include "goku/batch.hpp"
 #include "io/formats/collection_writer.hpp"
+#include "io/tables/pair_file.hpp"
+#include "rewire/catalog.hpp"
 
 namespace goku::cli {
 namespace {
@@ -15,6 +17,7 @@ void check_options(const RewireArguments& arguments) {
   for (const auto& [given, option] : {std::pair(!arguments.report.empty(), "--report"),
                                       {!arguments.labels.empty(), "--labels"},
                                       {!arguments.types.empty(), "--types"},
+                                      {!arguments.parents.empty(), "--parents"},
                                       {!read.columns.empty(), "--columns"},
                                       {read.names, "--names"},
                                       {read.metis, "--metis"},
@@ -49,7 +52,7 @@ void describe(Summary& summary, const io::Collection& input, const RewiredBatch&
   const double error_after = sum_in_order(result.total_resistance_standard_error_after);
   const auto if_measured = [&](const Summary::Value& value) { return measured ? value : nullptr; };
   summary.add_count("graphs", input.whole.graphs);
-  summary.add_count("nodes", input.whole.nodes);
+  summary.add_nodes(input.whole.nodes, std::int64_t(sum_in_order({double(result.graph.nodes)})));
   summary.add_field("edges_before", report.edges_before);
   summary.add_field("edges_after", edges);
   summary.add_field("added", report.added);
@@ -74,24 +77,33 @@ void describe(Summary& summary, const io::Collection& input, const RewiredBatch&
 
 void rewire_collection(const RewireArguments& arguments, MethodOptions options) {
   check_options(arguments);
+  const bool adds_nodes = traits_of(options).adds_nodes;
   Job job(arguments.common);
   Summary& summary = job.summary();
   Ranks& ranks = *process().ranks;
   io::Collection input = io::read_collection(arguments.input, arguments.common.read.unweighted,
                                              ranks.rank, ranks.size);
-  io::check_collection_output(arguments.output, input);
+  io::check_collection_output(arguments.output, input, adds_nodes);
   io::check_collection_spares(arguments.output, input, arguments.features);
   const io::FeatureFile features = arguments.features.empty()
                                        ? io::default_features(input)
                                        : io::read_node_features(arguments.features, input);
+  std::vector<std::uint8_t> marks;
+  if (!arguments.protected_edges.empty()) {
+    io::check_collection_spares(arguments.output, input, arguments.protected_edges);
+    io::GraphFile whole;
+    whole.nodes = input.whole.nodes;
+    marks = io::read_marked_edges(arguments.protected_edges, input.graph, whole, input.first_node);
+  }
   summary.warn(input.graph.warnings);
   BatchView batch{input.graph.view(), input.count(), input.offsets.data()};
+  if (!marks.empty()) batch.graph.protected_edges = marks.data();
   if (features.columns > 0) batch.graph.features = features.view();
 
   const auto array = pass_node_array(arguments.method, features, options);
   const RewiredBatch result =
       job.compute([&](const Context& context) { return rewire(context, batch, options); });
-  summary.warn(io::write_collection(arguments.output, input, result, ranks));
+  summary.warn(io::write_collection(arguments.output, input, result, adds_nodes, ranks));
 
   summary.add_word("method", name(options));
   describe(summary, input, result);

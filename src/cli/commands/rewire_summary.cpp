@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 
 namespace goku::cli {
@@ -9,7 +10,9 @@ namespace {
 
 void describe_graph(Summary& summary, const Rewired& result) {
   const RewireReport& report = result.report;
-  summary.add_field("nodes", result.graph.nodes);
+  const auto is_new = [](std::int32_t level) { return level > 0; };
+  summary.add_nodes(result.graph.nodes - std::ranges::count_if(result.levels, is_new),
+                    result.graph.nodes);
   summary.add_field("edges_before", report.edges_before);
   summary.add_field("edges_after", result.graph.edges());
   summary.add_field("components", report.components);
@@ -17,7 +20,6 @@ void describe_graph(Summary& summary, const Rewired& result) {
   summary.add_field("removed", report.removed);
   summary.add_field("draws", std::int64_t{report.draws});
   summary.add_field("unchanged", report.unchanged);
-  summary.add_line("nodes", std::to_string(result.graph.nodes));
   summary.add_line("components", std::to_string(report.components));
   summary.add_line("edges", report.unchanged ? fmt::format("{}, unchanged", report.edges_before)
                                              : format_edge_change(report.edges_before, report.added,

@@ -10,6 +10,7 @@
 
 #include "goku/error.hpp"
 #include "io/files.hpp"
+#include "io/formats/collection_nodes.hpp"
 #include "io/text/number_rows.hpp"
 
 namespace goku::io {
@@ -31,17 +32,22 @@ struct Arcs {
   std::vector<std::int64_t> offsets;
   std::vector<Arc> all;
 
-  Arcs(const GraphFile& input, const RewiredBatch& result) : offsets(input.nodes + 2) {
+  Arcs(const Collection& collection, const RewiredBatch& result) : offsets(result.graph.nodes + 2) {
+    const GraphFile& input = collection.graph;
+    const std::vector<std::int32_t> number = new_numbers(collection, result);
     const Graph& graph = result.graph;
     const auto each = [&](const auto& visit) {
       for (std::int64_t e = 0; e < graph.edges(); ++e) {
         const auto row = static_cast<std::int32_t>(graph.origins[e]);
         visit(graph.sources[e], Arc{graph.targets[e], row, graph.weights[e], result.types[e]});
-        visit(graph.targets[e], Arc{graph.sources[e], row, graph.weights[e], result.types[e]});
+        const bool descends =
+            !result.parents.empty() && result.parents[graph.sources[e]] == graph.targets[e];
+        visit(graph.targets[e],
+              Arc{graph.sources[e], row, graph.weights[e], descends ? 2 : result.types[e]});
       }
       for (std::int32_t row = 0; row < std::ssize(input.sources); ++row) {
-        const std::int32_t u = input.sources[row];
-        if (u != input.targets[row]) continue;
+        const std::int32_t u = number[input.sources[row]];
+        if (u != number[input.targets[row]]) continue;
         visit(u, Arc{u, row, input.weights.empty() ? 1 : input.weights[row]});
       }
     };
@@ -54,10 +60,11 @@ struct Arcs {
     }
     // The two directions may differ in their labels, so each takes the first row that lists it.
     for (auto row = static_cast<std::int32_t>(input.sources.size()); row-- > 0;) {
-      const std::int32_t v = input.targets[row];
-      const std::span<Arc> arcs = of(input.sources[row]);
+      const std::int32_t u = number[input.sources[row]];
+      const std::int32_t v = number[input.targets[row]];
+      const std::span<Arc> arcs = of(u);
       const auto arc = std::ranges::lower_bound(arcs, v, {}, &Arc::target);
-      if (v != input.sources[row] && arc != arcs.end() && arc->target == v && arc->row >= 0) {
+      if (v != u && arc != arcs.end() && arc->target == v && arc->row >= 0) {
         arc->row = row;
       }
     }
@@ -68,7 +75,9 @@ struct Arcs {
   }
 };
 
-bool is_written_anew(const std::string& part) {
+bool is_written_anew(const std::string& part, bool adds_nodes) {
+  if (part == "node_levels" || part == "node_parents" || part == "graph_indicator")
+    return adds_nodes;
   return part == "A" || part == "edge_weights" || part == "edge_types";
 }
 
@@ -141,15 +150,7 @@ std::string carry_rows(Files& files, const Collection& input, const std::string&
     numbers.resize(row.size());
     if (!input.keeps(starts.size(), number++)) return;
     starts.push_back(own.size());
-    for (std::size_t j = 0; j < row.size(); ++j) {
-      if (j > 0) own += ", ";
-      if (part == "edge_labels") {
-        own += std::to_string(read_label(table, row[j]));
-      } else {
-        table.real(row[j], "the value");
-        std::ranges::replace_copy(row[j], std::back_inserter(own), ',', '.');
-      }
-    }
+    own += plain_row(table, row, part == "edge_labels");
   });
   starts.push_back(own.size());
   std::string fresh = numbers.empty() ? "0" : fmt::format("{}", fmt::join(numbers, ", "));
@@ -162,17 +163,45 @@ std::string carry_rows(Files& files, const Collection& input, const std::string&
   return fresh;
 }
 
+/// The sum of the earlier ranks' counts.
+std::int64_t count_before(Ranks& ranks, std::int64_t own) {
+  std::vector<double> counts(ranks.size);
+  counts[ranks.rank] = double(own);
+  ranks.sum(counts);
+  return std::int64_t(std::accumulate(counts.begin(), counts.begin() + ranks.rank, 0.0));
+}
+
+/// Nodes count from `first`, and graphs from `first_graph`.
+void write_new_nodes(Files& files, const RewiredBatch& result, std::int64_t first,
+                     std::int64_t first_graph) {
+  files.write("graph_indicator", [&] {
+    for (std::int64_t u = 0, graph = 0; u < result.graph.nodes; ++u) {
+      while (u == result.node_offsets[graph + 1]) ++graph;
+      files.add_line(FMT_COMPILE("{}"), first_graph + graph);
+    }
+  });
+  files.write("node_levels", [&] {
+    for (const std::int32_t level : result.levels) files.add_line(FMT_COMPILE("{}"), level);
+  });
+  files.write("node_parents", [&] {
+    for (const std::int32_t parent : result.parents) {
+      files.add_line(FMT_COMPILE("{}"), parent < 0 ? 0 : first + parent);
+    }
+  });
+}
+
 std::vector<std::string> write_files(const fs::path& folder, const Collection& input,
-                                     const RewiredBatch& result, Ranks& ranks) {
-  Arcs arcs(input.graph, result);
+                                     const RewiredBatch& result, bool adds_nodes, Ranks& ranks) {
+  Arcs arcs(input, result);
   Files files(folder, input, ranks);
+  const std::int64_t first = count_before(ranks, result.graph.nodes) + 1;
   files.write("A", [&] {
-    const std::int64_t first = input.first_node + 1;
-    for (std::int32_t u = 0; u < input.graph.nodes; ++u) {
+    for (std::int32_t u = 0; u < result.graph.nodes; ++u) {
       for (const Arc& arc : arcs.of(u))
         files.add_line(FMT_COMPILE("{}, {}"), first + u, first + arc.target);
     }
   });
+  if (adds_nodes) write_new_nodes(files, result, first, count_before(ranks, input.count()) + 1);
   files.write("edge_weights", [&] {
     for (const Arc& arc : arcs.all) files.add_line(FMT_COMPILE("{}"), arc.weight);
   });
@@ -181,11 +210,14 @@ std::vector<std::string> write_files(const fs::path& folder, const Collection& i
   });
   std::vector<std::string> warnings;
   for (const std::string& part : input.parts) {
-    if (is_written_anew(part)) continue;
+    if (is_written_anew(part, adds_nodes)) continue;
     std::string fresh;
     files.write(part, [&] {
       if (part.starts_with("edge_")) {
         fresh = carry_rows(files, input, part, arcs);
+      } else if (adds_nodes && part.starts_with("node_")) {
+        each_node_row(input, result, part,
+                      [&](std::string_view row) { files.add_line(FMT_COMPILE("{}"), row); });
       } else if (ranks.rank == 0 && (part.starts_with("node_") || part.starts_with("graph_"))) {
         copy_rows(files, input.path(part));
       } else if (ranks.rank == 0) {
@@ -195,6 +227,9 @@ std::vector<std::string> write_files(const fs::path& folder, const Collection& i
     if (part == "edge_labels" && result.report.added > 0) {
       warnings.push_back(
           fmt::format("in {}, added edges have the new label {}", input.file_name(part), fresh));
+    } else if (part == "node_labels" && adds_nodes) {
+      warnings.push_back(fmt::format("in {}, added nodes have a new label, one above the largest",
+                                     input.file_name(part)));
     }
   }
   files.commit();
@@ -203,7 +238,7 @@ std::vector<std::string> write_files(const fs::path& folder, const Collection& i
 
 }  // namespace
 
-void check_collection_output(const fs::path& folder, const Collection& input) {
+void check_collection_output(const fs::path& folder, const Collection& input, bool adds_nodes) {
   const auto refuse = [&](const std::string& cause) {
     throw InputError(folder.string() + ": " + cause);
   };
@@ -216,7 +251,7 @@ void check_collection_output(const fs::path& folder, const Collection& input) {
     if (fs::exists(folder / (input.file_name(part) + ".gz"))) {
       refuse("holds " + input.file_name(part) + ".gz, which the output would not replace");
     }
-    if (!is_written_anew(part) && !input.has(part)) {
+    if (!is_written_anew(part, adds_nodes) && !input.has(part)) {
       refuse("holds " + input.file_name(part) +
              ", which the input lacks and the output would not match");
     }
@@ -236,10 +271,11 @@ void check_collection_spares(const fs::path& folder, const Collection& input,
 }
 
 std::vector<std::string> write_collection(const fs::path& folder, const Collection& input,
-                                          const RewiredBatch& result, Ranks& ranks) {
+                                          const RewiredBatch& result, bool adds_nodes,
+                                          Ranks& ranks) {
   const bool created = ranks.rank == 0 && fs::create_directory(folder);
   try {
-    return write_files(folder, input, result, ranks);
+    return write_files(folder, input, result, adds_nodes, ranks);
   } catch (...) {
     std::error_code ignored;
     if (created) fs::remove(folder, ignored);

@@ -11,7 +11,8 @@
 namespace goku::io {
 
 /// Throws InputError unless `folder` can take a rewiring of `input`. It creates nothing.
-void check_collection_output(const std::filesystem::path& folder, const Collection& input);
+void check_collection_output(const std::filesystem::path& folder, const Collection& input,
+                             bool adds_nodes);
 
 /// Throws InputError if writing there would replace a file of `input`, or `other`.
 void check_collection_spares(const std::filesystem::path& folder, const Collection& input,
@@ -21,6 +22,6 @@ void check_collection_spares(const std::filesystem::path& folder, const Collecti
 /// Each rank has its own run of the graphs, and rank 0 writes them all.
 std::vector<std::string> write_collection(const std::filesystem::path& folder,
                                           const Collection& input, const RewiredBatch& result,
-                                          Ranks& ranks);
+                                          bool adds_nodes, Ranks& ranks);
 
 }  // namespace goku::io

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "goku/error.hpp"
 #include "io/node_ids.hpp"
 #include "io/text/column_names.hpp"
 #include "io/text/table.hpp"
@@ -50,6 +51,35 @@ PairFile read_pairs(const std::filesystem::path& path, const GraphFile& graph) {
     pairs.targets.push_back(read_node(text, graph, (*row)[1]));
   }
   return pairs;
+}
+
+std::vector<std::uint8_t> read_marked_edges(const std::filesystem::path& path, GraphFile& graph,
+                                            const GraphFile& whole, std::int64_t first) {
+  const PairFile pairs = read_pairs(path, whole);
+  graph.warnings.insert(graph.warnings.end(), pairs.warnings.begin(), pairs.warnings.end());
+  using Ends = std::pair<std::int64_t, std::int64_t>;
+  std::vector<Ends> wanted;
+  for (std::size_t i = 0; i < pairs.sources.size(); ++i) {
+    const Ends ends = std::minmax(pairs.sources[i], pairs.targets[i]);
+    if (ends.first >= first && ends.first < first + graph.nodes) wanted.push_back(ends);
+  }
+  std::ranges::sort(wanted);
+  wanted.erase(std::ranges::unique(wanted).begin(), wanted.end());
+  std::vector<bool> found(wanted.size());
+  std::vector<std::uint8_t> marks(graph.sources.size());
+  for (std::size_t e = 0; e < marks.size(); ++e) {
+    const auto [u, v] = std::minmax(graph.sources[e], graph.targets[e]);
+    const auto at = std::ranges::equal_range(wanted, Ends(first + u, first + v));
+    if (at.empty()) continue;
+    marks[e] = 1;
+    found[at.begin() - wanted.begin()] = true;
+  }
+  if (const auto missing = std::find(found.begin(), found.end(), false); missing != found.end()) {
+    const auto [u, v] = wanted[missing - found.begin()];
+    throw InputError(fmt::format("{}: the graph has no edge between {} and {}", path.string(),
+                                 quote(whole.name(u)), quote(whole.name(v))));
+  }
+  return marks;
 }
 
 }  // namespace goku::io

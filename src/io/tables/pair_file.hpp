@@ -24,4 +24,10 @@ struct PairFile {
 /// Reads `u v` lines in the ids of `graph` (docs/formats.md). Throws InputError.
 PairFile read_pairs(const std::filesystem::path& path, const GraphFile& graph);
 
+/// Flags each entry of `graph` that lists one of the pairs, in either direction. The pairs are in
+/// the nodes of `whole`, among which those of `graph` start at `first`; others' pairs are passed
+/// over. Throws InputError for a pair that is no edge.
+std::vector<std::uint8_t> read_marked_edges(const std::filesystem::path& path, GraphFile& graph,
+                                            const GraphFile& whole, std::int64_t first = 0);
+
 }  // namespace goku::io

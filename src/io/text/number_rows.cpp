@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <algorithm>
+
 #include "io/text/text.hpp"
 
 namespace goku::io {
@@ -39,6 +41,20 @@ std::int64_t whole_number(const Table& table, std::string_view field, std::strin
 std::int64_t read_label(const Table& table, std::string_view field) {
   constexpr std::int64_t kLargest = 1'000'000'000'000'000'000;
   return whole_number(table, field, "the label", -kLargest, kLargest);
+}
+
+std::string plain_row(Table& table, const Fields& row, bool are_labels) {
+  std::string line;
+  for (const std::string_view field : row) {
+    if (!line.empty()) line += ", ";
+    if (are_labels) {
+      line += std::to_string(read_label(table, field));
+    } else {
+      table.real(field, "the value");
+      std::ranges::replace_copy(field, std::back_inserter(line), ',', '.');
+    }
+  }
+  return line;
 }
 
 }  // namespace goku::io

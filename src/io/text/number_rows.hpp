@@ -20,4 +20,8 @@ std::int64_t whole_number(const Table& table, std::string_view field, std::strin
 
 std::int64_t read_label(const Table& table, std::string_view field);
 
+/// The row with commas between its fields, and points in its numbers. They must be labels, or
+/// reals.
+std::string plain_row(Table& table, const Fields& row, bool are_labels);
+
 }  // namespace goku::io

@@ -95,8 +95,9 @@ std::vector<Id> order_for_elimination(Backend& backend, const Adjacency& graph,
   if (graph.rows.entries + graph.rows.entries / 5 + n > INT32_MAX) return {};
   const Search found = search(graph, budget.cubes_per_node * double(n));
   if (found.cubes > budget.cubes_per_node * double(n)) return {};
-  // Ordering a million nodes in vain costs a fifth of a call. A mesh's flops an edge grow as √n, and
-  // a ball has a shorter boundary than its share, so a sixteenth foretells a sixth of them or less.
+  // Ordering a million nodes in vain costs a fifth of a call. A mesh's flops an edge grow as √n,
+  // and a ball has a shorter boundary than its share, so a sixteenth foretells a sixth of them or
+  // less.
   if (n > 1'000'000 &&
       6 * order_first(backend, graph, found, n / 16).flops_per_edge > budget.flops_per_edge) {
     return {};

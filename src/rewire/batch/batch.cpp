@@ -42,7 +42,11 @@ Member extract(Backend& backend, const Batch& batch, Start begin, Start end) {
     edges.v[e] = all.v[begin.edge + e] - begin.node;
     edges.w[e] = all.w[begin.edge + e];
   });
-  return {{edges, batch.input.origin.slice(begin.edge, m)},
+  const auto& marks = batch.input.is_protected;
+  return {{edges,
+           batch.input.origin.slice(begin.edge, m),
+           {},
+           marks.empty() ? marks : marks.slice(begin.edge, m)},
           feature_rows(batch.features, begin.node, n)};
 }
 

@@ -38,7 +38,7 @@ struct Outcome {
   double before = 0;
   double after = 0;
   Id edges = 0;
-  Id components = 0;
+  Id added_nodes = 0;
   bool unchanged = false;
   bool improved = false;
   /// It has a warning other than that it is unchanged.

@@ -19,11 +19,12 @@ struct Task {
 };
 
 /// Rewires `input` into `links`. The graph's features start at row `first`.
-GOKU_DEVICE inline Outcome rewire(const Team& team, const Workspace& s, const Task& task,
-                                  Id first) {
+GOKU_DEVICE inline Outcome rewire(const Team& team, const Workspace& s, const Task& task, Id first,
+                                  const std::uint8_t* is_protected) {
   Outcome out;
-  out.components = describe(team, s);
-  const Budget budget = task.rule.budget(s.n, s.m, out.components);
+  const int components = describe(team, s);
+  const Budget budget =
+      task.rule.budget(s.n, s.m, components, count_protected(team, s, is_protected));
   out.warned = budget.kept > task.rule.asked(s.m);
   const bool adds = budget.first_alpha > 0 &&
                     team.sum(s.n, [&](int u) { return s.size[u] - 1 - s.neighbours[u]; }) > 0;
@@ -39,8 +40,11 @@ GOKU_DEVICE inline Outcome rewire(const Team& team, const Workspace& s, const Ta
         const Link link = s.links[e];
         s.score[e] = importance(task.features.similarity(first + link.u, first + link.v), link.w,
                                 resistance(s, link));
+        if (is_protected != nullptr && link.source != kNone && is_protected[link.source] != 0) {
+          s.score[e] = kCertainScore;
+        }
       });
-      sample(team, s, out.edges, int(budget.kept), s.n - out.components,
+      sample(team, s, out.edges, int(budget.kept), s.n - components,
              {task.seed, Purpose::sparsify, draw});
       out.edges = Id(budget.kept);
       balance(team, s, out.edges);
@@ -65,6 +69,7 @@ SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOpti
                                options.method != Method::goku_densify, batch.features};
   const auto starts = batch.starts;
   const Edges input = batch.input.edges;
+  const auto marks = batch.input.is_protected;
   const auto input_origin = batch.input.origin;
   const auto outcomes = allocate<Outcome>(backend, batch.count());
   // The largest workspace is a little over 8n² bytes.
@@ -76,7 +81,7 @@ SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOpti
   const auto bytes = tabulate<Id>(backend, batch.count(), [=] GOKU_DEVICE(Index i) {
     const Id n = starts[i + 1].node - starts[i].node;
     const Id m = starts[i + 1].edge - starts[i].edge;
-    outcomes[i] = {.components = n, .unchanged = true};
+    outcomes[i] = {.unchanged = true};
     if (m == 0) return -1;
     if (n > most_nodes) return 0;
     double least = kInfinity;
@@ -106,7 +111,8 @@ SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOpti
       s.input[e] = {input.w[at], e, std::int16_t(input.u[at] - start.node),
                     std::int16_t(input.v[at] - start.node)};
     });
-    Outcome outcome = small_graph::rewire(team, s, task, start.node);
+    Outcome outcome = small_graph::rewire(team, s, task, start.node,
+                                          marks.empty() ? nullptr : &marks[start.edge]);
     outcome.degree_gain = small_graph::largest_degree_gain(team, s, outcome.edges);
     team.each(outcome.edges, [&](int e) {
       const small_graph::Link link = s.links[e];

@@ -53,6 +53,20 @@ GOKU_DEVICE inline int describe(const Team& team, const Workspace& s) {
   return components;
 }
 
+/// `marks` flags the input's protected edges, or is null.
+GOKU_DEVICE inline Protection count_protected(const Team& team, const Workspace& s,
+                                              const std::uint8_t* marks) {
+  if (marks == nullptr) return {};
+  const double edges = team.sum(s.m, [&](int e) { return marks[e]; });
+  return {Index(edges), Index(team.sum(1, [&](int) {
+            for (int u = 0; u < s.n; ++u) s.parent[u] = u;
+            int cycles = 0;
+            for (int e = 0; e < s.m; ++e)
+              cycles += int(marks[e] != 0 && !s.join(s.input[e].u, s.input[e].v));
+            return cycles;
+          }))};
+}
+
 /// Gives each component of `links` its input weight.
 GOKU_DEVICE inline void scale_components(const Team& team, const Workspace& s, int count) {
   team.once([&] {
@@ -211,7 +225,7 @@ GOKU_DEVICE inline void sample(const Team& team, const Workspace& s, int count, 
   team.each(count, [&](int e) {
     Link& link = s.links[e];
     const double pi = scale.probability(s.score[e]);
-    s.ranked[e] = {pareto_key(random.bits(edge_item(link.u, link.v)).low, pi), e};
+    s.ranked[e] = {pareto_key(random.bits(edge_item(link.u, link.v)).low, s.score[e], pi), e};
     link.w /= pi;
   });
   team.sort(s.ranked, count, count);

@@ -8,6 +8,7 @@
 #include "backend/team.hpp"
 #include "core/advanced.hpp"
 #include "rewire/batch/dense.hpp"
+#include "rewire/batch/together.hpp"
 #include "rewire/catalog.hpp"
 #include "rewire/goku/budget.hpp"
 #include "rewire/method.hpp"
@@ -111,15 +112,17 @@ std::vector<Rewiring> rewire_each(Backend& backend, const Batch& batch, const Pa
   return results;
 }
 
-void record(Backend& backend, const std::vector<Rewiring>& results, const SmallResults& small) {
+void record(Backend& backend, const std::vector<Place>& places,
+            const std::vector<Rewiring>& results, const SmallResults& small) {
   std::vector<Outcome> found;
   found.reserve(results.size());
   for (const Rewiring& result : results) {
     const RewireReport& report = result.report;
+    const Place place = places[found.size()];
     const ResistanceChange change = report.total_resistance.value_or(ResistanceChange{});
-    found.push_back({change.before, change.after, Id(result.edges.count()), Id(report.components),
-                     report.unchanged, has_fallen(change),
-                     std::ssize(report.warnings) > int(report.unchanged),
+    found.push_back({change.before, change.after, Id(result.edges.count()),
+                     Id(result.edges.nodes) - (place.end.node - place.begin.node), report.unchanged,
+                     has_fallen(change), std::ssize(report.warnings) > int(report.unchanged),
                      Id(report.largest_degree_gain), change.standard_error_before,
                      change.standard_error_after});
   }
@@ -130,16 +133,24 @@ void record(Backend& backend, const std::vector<Rewiring>& results, const SmallR
 }
 
 /// Puts the edges of all the graphs together.
-BatchRewiring join(Backend& backend, Index nodes, const SmallResults& small,
+BatchRewiring join(Backend& backend, const Batch& batch, const SmallResults& small, bool adds_nodes,
                    const std::vector<Place>& places, const std::vector<Rewiring>& results) {
   const auto outcomes = small.outcomes;
   const Slots slots = small.slots;
   const auto offsets = partial_sums(backend, outcomes.size(),
                                     [=] GOKU_DEVICE(Index i) { return outcomes[i].edges; });
   const Index total = fetch(backend, offsets, outcomes.size());
-  if (total > kMaxCount) {
-    throw InputError(text("the result would have ", total, " edges, and the most is ", kMaxCount));
+  const auto starts = batch.starts;
+  const auto first = partial_sums(backend, outcomes.size(), [=] GOKU_DEVICE(Index i) {
+    return starts[i + 1].node - starts[i].node + outcomes[i].added_nodes;
+  });
+  const Index nodes = adds_nodes ? fetch(backend, first, outcomes.size()) : batch.input.edges.nodes;
+  if (larger(total, nodes) > kMaxCount) {
+    throw InputError(text("the result would have ", total, " edges and ", nodes,
+                          " nodes, and the most is ", kMaxCount));
   }
+  const AddedNodes added{allocate<Id>(backend, adds_nodes ? nodes : 0),
+                         allocate<Id>(backend, adds_nodes ? nodes : 0)};
   const Edges edges = allocate_edges(backend, nodes, total);
   const auto origins = allocate<Index>(backend, total);
   const auto steps = allocate<Id>(backend, total);
@@ -162,14 +173,21 @@ BatchRewiring join(Backend& backend, Index nodes, const SmallResults& small,
     const auto own_steps = results[k].steps;
     for_each(backend, own.count(), [=] GOKU_DEVICE(Index e) {
       const Index to = offsets[place.graph] + e;
-      edges.u[to] = place.begin.node + own.u[e];
-      edges.v[to] = place.begin.node + own.v[e];
+      edges.u[to] = Id(first[place.graph]) + own.u[e];
+      edges.v[to] = Id(first[place.graph]) + own.v[e];
       edges.w[to] = own.w[e];
       origins[to] = own_origins[e];
       steps[to] = own_steps[e];
     });
+    const AddedNodes own_nodes = results[k].nodes;
+    for_each(backend, own_nodes.levels.size(), [=] GOKU_DEVICE(Index u) {
+      const Id start = Id(first[place.graph]);
+      added.levels[start + u] = own_nodes.levels[u];
+      added.parents[start + u] =
+          own_nodes.parents[u] == kNone ? kNone : start + own_nodes.parents[u];
+    });
   }
-  return {edges, origins, steps, offsets, {}, {}, {}, {}, {}};
+  return {edges, origins, steps, offsets, {}, {}, {}, {}, {}, first, added};
 }
 
 Buffer<double> column_of(Backend& backend, const Buffer<Outcome>& outcomes,
@@ -213,8 +231,8 @@ std::string first_warning(Backend& backend, const Batch& batch, const Part& part
   if (const auto at = std::ranges::find(places, graph, &Place::graph); at != places.end()) {
     warnings = results[at - places.begin()].report.warnings;
   } else {
-    make_budget(std::get<RewireOptions>(options), end.node - begin.node, end.edge - begin.edge,
-                fetch(backend, outcomes, graph).components, warnings);
+    warnings = {BudgetRule(std::get<RewireOptions>(options))
+                    .warning(end.edge - begin.edge, fetch(backend, outcomes, graph).edges)};
   }
   return warning_in_batch(part.whole, part.first + graph, warnings.front());
 }
@@ -246,14 +264,23 @@ BatchRewiring rewire_batch(Backend& backend, const Batch& batch, const MethodOpt
     part.ranks->sum({&pairs, 1});
     check_output_size("the complete graphs would have", pairs, complete->max_edges);
   }
+  check_freedom(backend, batch.input, options, part.ranks.get());
   const auto* goku = std::get_if<RewireOptions>(&options);
   const SmallResults small = goku != nullptr && has_dense_path(*goku)
                                  ? rewire_small(backend, batch, *goku)
                                  : leave_all(backend, batch);
-  const auto places = download(backend, places_of(backend, batch.starts, small.left));
-  const std::vector<Rewiring> results = rewire_each(backend, batch, part, places, options);
-  record(backend, results, small);
-  BatchRewiring out = join(backend, batch.input.edges.nodes, small, places, results);
+  std::vector<Place> places;
+  std::vector<Rewiring> results;
+  BatchRewiring out;
+  if (const auto* hierarchy = std::get_if<HierarchyOptions>(&options);
+      hierarchy != nullptr && !verifies(options, true)) {
+    out = grow_together(backend, batch, *hierarchy, small.outcomes);
+  } else {
+    places = download(backend, places_of(backend, batch.starts, small.left));
+    results = rewire_each(backend, batch, part, places, options);
+    record(backend, places, results, small);
+    out = join(backend, batch, small, traits_of(options).adds_nodes, places, results);
+  }
   summarize(backend, batch, small.outcomes, verifies(options, true), out);
   const auto warned = warned_graphs(backend, small.outcomes);
   share_report(

@@ -2,6 +2,7 @@
 
 #include "goku/methods.hpp"
 #include "rewire/batch/batch.hpp"
+#include "rewire/edit.hpp"
 
 namespace goku::GOKU_BACKEND {
 
@@ -16,6 +17,8 @@ struct BatchRewiring {
   Buffer<double> error_before;
   Buffer<double> error_after;
   BatchReport report;
+  Buffer<Index> node_offsets;
+  AddedNodes nodes;
 };
 
 BatchRewiring rewire_batch(Backend& backend, const Batch& batch, const MethodOptions& options);

@@ -37,8 +37,9 @@ void warn(const Triangulation& found, std::vector<std::string>& warnings) {
 }  // namespace
 
 template <>
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable& table,
+Edit apply(Backend& backend, const InputGraph& input, const FeatureTable& table,
            const DelaunayOptions& options) {
+  const Edges& edges = input.edges;
   const Edges none = allocate_edges(backend, edges.nodes, 0);
   if (edges.nodes == 0) return {none};
   const std::vector<Point> points =

@@ -23,23 +23,24 @@ BudgetRule::BudgetRule(const RewireOptions& options) {
   draws = published || !adds ? 1 : kMaxDraws;
 }
 
+std::string BudgetRule::warning(Index edges, Index kept) const {
+  return text("beta ", beta, " asks for ", asked(edges), " edges, but ", kept,
+              " are needed to keep the components connected, or are protected, and are kept");
+}
+
 Index most_proposals(const RewireOptions& options, Index nodes, Index edges) {
   return pull_of(options) > 0 && edges > 0 ? nodes * neighbours_wanted(nodes, edges) : 0;
 }
 
 Budget make_budget(const RewireOptions& options, Index nodes, Index edges, Index components,
-                   std::vector<std::string>& warnings) {
+                   Protection protection, std::vector<std::string>& warnings) {
   const BudgetRule rule(options);
-  const Budget budget = rule.budget(nodes, edges, components);
+  const Budget budget = rule.budget(nodes, edges, components, protection);
   if (const Index more = budget.first_alpha + most_proposals(options, nodes, edges);
       more > kMaxCount - edges) {
     throw InputError(text("the ", edges, " edges and the ", more, " to add exceed ", kMaxCount));
   }
-  if (budget.kept > rule.asked(edges)) {
-    warnings.push_back(text("beta ", rule.beta, " asks for ", rule.asked(edges), " edges, but ",
-                            budget.kept,
-                            " are needed to keep the components connected, and are kept"));
-  }
+  if (budget.kept > rule.asked(edges)) warnings.push_back(rule.warning(edges, budget.kept));
   return budget;
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/types.hpp"
 #include "goku/rewire.hpp"
+#include "rewire/protection.hpp"
 
 namespace goku {
 
@@ -85,15 +86,18 @@ struct BudgetRule {
   [[nodiscard]] GOKU_HOST_DEVICE Index asked(Index edges) const {
     return static_cast<Index>(beta * static_cast<double>(edges) * (1 + 4 * DBL_EPSILON));
   }
-  [[nodiscard]] GOKU_HOST_DEVICE Budget budget(Index nodes, Index edges, Index components) const {
-    return {first_alpha(nodes, edges), larger(asked(edges), keeps_forest ? nodes - components : 0),
-            must_improve, draws};
+  [[nodiscard]] GOKU_HOST_DEVICE Budget budget(Index nodes, Index edges, Index components,
+                                               Protection protection) const {
+    const Index least = keeps_forest ? nodes - components + protection.cycles : protection.edges;
+    return {first_alpha(nodes, edges), larger(asked(edges), least), must_improve, draws};
   }
+  /// For a graph that keeps more than ⌊β·m⌋ edges.
+  [[nodiscard]] std::string warning(Index edges, Index kept) const;
 };
 
-/// Adds a warning where a spanning forest has more than ⌊β·m⌋ edges.
+/// Adds a warning where more than ⌊β·m⌋ edges must stay.
 Budget make_budget(const RewireOptions& options, Index nodes, Index edges, Index components,
-                   std::vector<std::string>& warnings);
+                   Protection protection, std::vector<std::string>& warnings);
 
 /// How many nodes have 16α pairs among them.
 Index published_candidate_nodes(Index alpha, Index nodes);

@@ -21,6 +21,7 @@ namespace {
 struct Run {
   Backend& backend;
   const RewireOptions& options;
+  Buffer<std::uint8_t> is_protected;
   StepClock clock;
 
   const char* step = "graph";
@@ -106,6 +107,11 @@ Derived sparsify(Run& run, const Original& original, const FeatureTable& feature
       importances(backend, latent.edges, resistance, similarities(backend, features, latent.edges));
   const double pull = pull_of(run.options);
   if (run.affinities) sharpen(backend, latent.edges, *run.affinities, pull, scores);
+  const auto is_protected = run.is_protected;
+  const auto source = latent.source;
+  for_each(backend, is_protected.empty() ? 0 : scores.size(), [=] GOKU_DEVICE(Index e) {
+    if (source[e] != kNone && is_protected[source[e]] != 0) scores[e] = kCertainScore;
+  });
   run.begin("sample");
   const bool published = run.options.method == Method::goku_paper;
   const auto sampler = published ? draw_until_distinct : sample_edges;
@@ -123,7 +129,7 @@ Derived sparsify(Run& run, const Original& original, const FeatureTable& feature
 
 Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& features,
                 const RewireOptions& options, const StepClock& clock) {
-  Run run{backend, options, clock};
+  Run run{backend, options, input.is_protected, clock};
   const Key seed = options.seed;
   const Index n = input.edges.nodes;
   const Original original = describe(backend, input.edges);
@@ -132,7 +138,8 @@ Rewiring rewire(Backend& backend, const InputGraph& input, const FeatureTable& f
   report.edges_before = m;
   report.components = original.components.count();
   report.warnings = input.warnings();
-  const Budget budget = make_budget(options, n, m, report.components, report.warnings);
+  const Budget budget = make_budget(options, n, m, report.components,
+                                    count_protected(backend, input), report.warnings);
 
   search_features(run, original, features, report);
   run.begin(options.guide == Guide::fiedler ? "fiedler" : "gains");

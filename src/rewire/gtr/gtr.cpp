@@ -19,7 +19,9 @@ void solve_for_nodes(Backend& backend, const System& system, PanelSolver<double,
 }
 
 template <>
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const GtrOptions& options) {
+Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
+           const GtrOptions& options) {
+  const Edges& edges = input.edges;
   const bool exact = options.exact.value_or(edges.nodes <= usually_exact_gtr(options.steps));
   if (exact && edges.nodes > kMostExact) {
     throw InputError(text("exact gtr takes at most ", kMostExact, " nodes, not ", edges.nodes));

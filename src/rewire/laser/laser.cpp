@@ -214,7 +214,9 @@ struct Orbits {
 }  // namespace
 
 template <>
-Edit apply(Backend& backend, const Edges& edges, const FeatureTable&, const LaserOptions& options) {
+Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
+           const LaserOptions& options) {
+  const Edges& edges = input.edges;
   const Index n = edges.nodes;
   const Index radius = options.radius;
   const double density = options.density;

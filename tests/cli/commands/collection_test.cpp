@@ -59,6 +59,36 @@ TEST_F(CollectionCommand, CopiesAnyNumberOfOtherFilesByteForByte) {
     EXPECT_EQ(contents("out/T_extra" + std::to_string(i) + ".txt"), notes);
 }
 
+TEST_F(CollectionCommand, PutsEachGraphsNewNodesBehindItsOwn) {
+  std::string attributes;
+  for (int u = 1; u <= 16; ++u) attributes += std::to_string(u) + ", 0.5\n";
+  save("node_attributes", attributes);
+  for (int again = 0; again < 2; ++again) {
+    const auto summary = goku_json("rewire in -o out --method hierarchy --ratio 100");
+    EXPECT_EQ(std::tuple(summary["nodes"], summary["added_nodes"]), std::tuple(18, 2));
+  }
+  const auto from_13 = [&](const char* part) {
+    const auto all = lines(part);
+    return std::vector(all.begin() + 12, all.end());
+  };
+  using testing::ElementsAre;
+  EXPECT_THAT(from_13("graph_indicator"), ElementsAre("1", "2", "2", "2", "2", "3"));
+  EXPECT_THAT(from_13("node_levels"), ElementsAre("1", "0", "0", "0", "1", "0"));
+  EXPECT_THAT(from_13("node_parents"), ElementsAre("0", "17", "17", "17", "0", "0"));
+  EXPECT_THAT(from_13("node_labels"), ElementsAre("3", "1", "1", "2", "3", "2"));
+  EXPECT_THAT(from_13("node_attributes"),
+              ElementsAre("6.5, 0.5", "13, 0.5", "14, 0.5", "15, 0.5", "14, 0.5", "16, 0.5"));
+  std::map<std::string, std::string> found;
+  for (std::size_t i = 0; const std::string& arc : lines("A")) {
+    found[arc] = lines("edge_types")[i] + " " + lines("edge_labels")[i];
+    ++i;
+  }
+  EXPECT_EQ(found.size(), listed.size() + 30);
+  EXPECT_EQ(std::tuple(found["15, 14"], found["3, 3"], found["14, 17"], found["17, 14"]),
+            std::tuple("0 1413", "0 303", "1 1515", "2 1515"));
+  EXPECT_EQ(goku_json("rewire out -o again")["nodes"], 18);
+}
+
 TEST_F(CollectionCommand, KeepsEachLineWithItsArc) {
   const auto summary = goku_json("rewire in -o out --method goku-densify --alpha 3");
   EXPECT_EQ(summary["graphs"], 3);

@@ -28,6 +28,34 @@ TEST_F(MethodsCommand, LetsFeaturesLeadAndReportsTheCost) {
               goku_json("compare g.mtx out.mtx --device reference")["spectral_error"], 1e-9);
 }
 
+TEST_F(MethodsCommand, NamesNewNodesApartFromTheUsers) {
+  const std::string start = "rewire in.txt -o out.txt --method hierarchy ";
+  write("in.txt", "cluster1 _cluster\n");
+  EXPECT_EQ(goku_json(start + "--parents p.txt")["added_nodes"], 1);
+  EXPECT_EQ(contents("out.txt"),
+            "_cluster cluster1 1\n_cluster __cluster1 1\ncluster1 __cluster1 1\n");
+  EXPECT_EQ(contents("p.txt"),
+            "_cluster __cluster1 0\ncluster1 __cluster1 0\n__cluster1 __cluster1 1\n");
+  write("in.txt", "70 3\n");
+  EXPECT_EQ(goku_json(start)["nodes"], 3);
+  EXPECT_EQ(contents("out.txt"), "3 70 1\n3 71 1\n70 71 1\n");
+  write("in.txt", "18446744073709551615 3\n");
+  expect_refusal(start, 1, "--names");
+  expect_refusal(start + "--report r.html", 2, "hierarchy adds nodes");
+  expect_refusal("rewire in.txt -o out.txt --parents p.txt", 2, "a method that adds nodes");
+}
+
+TEST_F(MethodsCommand, KeepsTheEdgesThatAFileProtects) {
+  write("in.txt", "a b\nb c\nc a\nc d\nd e\ne c\n");
+  const std::string start = "rewire in.txt -o out.txt --protected keep.csv --method ";
+  write("keep.csv", "source,target\nb,a\nb,c\na,c\nd,e\n");
+  EXPECT_EQ(goku_json(start + "borf --additions 0")["removed"], 2);
+  EXPECT_EQ(contents("out.txt"), "a b 1\na c 1\nb c 1\nd e 1\n");
+  expect_refusal("rewire in.txt -o out.txt --protected in.txt", 1, "only add edges");
+  write("keep.csv", "a,e\n");
+  expect_refusal(start + "swap", 1, R"(no edge between "a" and "e")");
+}
+
 TEST_F(MethodsCommand, RefusesWhatAMethodLacks) {
   std::ofstream(path("weighted.txt")) << "1 2 5\n2 3 1\n3 4 1\n";
   const std::string start = "rewire weighted.txt -o out.txt --method ";

@@ -1,0 +1,122 @@
+// Clusters by repeated matching. Two clusters are rated by the weight between them over the product
+// of their sizes, which keeps clusters round and of like size.
+
+#include "rewire/hierarchy/clusters.hpp"
+
+#include <cmath>
+
+#include "core/mix_bits.hpp"
+#include "graph/union_find.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+/// Each matches over half of the clusters that still can be.
+constexpr int kMatchingRounds = 3;
+/// Clusters end between half of the largest allowed and all of it, so this centres their sizes.
+constexpr double kLargestShare = 1.3;
+
+/// Clusters on their way, where a node with no edge is still one.
+struct Merging {
+  Clusters clusters;
+  Buffer<Id> size;
+};
+
+/// Each edge's rating to within a few percent, and then random bits. It is 0 where the two
+/// clusters together would exceed `most`.
+Buffer<Key> rate_edges(Backend& backend, const Merging& now, double most, Random random, int pass) {
+  const Edges edges = now.clusters.graph;
+  const auto names = now.clusters.names;
+  const auto size = now.size;
+  const Key salt = random.bits(0, pass).low;
+  return tabulate<Key>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+    const double a = size[edges.u[e]];
+    const double b = size[edges.v[e]];
+    const Key noise = mix_bits(salt ^ edge_item(names[edges.u[e]], names[edges.v[e]]));
+    return a + b > most ? 0 : (ordered_bits(edges.w[e] / (a * b)) >> 48 << 48) | noise >> 16;
+  });
+}
+
+/// Joins the ends of each edge that is the best of both.
+UnionFind match(Backend& backend, const Edges& edges, const Buffer<Key>& rating) {
+  const UnionFind sets{sequence(backend, edges.nodes)};
+  const auto matched = filled<std::uint8_t>(backend, edges.nodes, 0);
+  for (int round = 0; round < kMatchingRounds; ++round) {
+    const auto best = filled<Key>(backend, edges.nodes, 0);
+    for_each(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+      if (rating[e] == 0 || (matched[edges.u[e]] | matched[edges.v[e]]) != 0) return;
+      atomic_max(best[edges.u[e]], rating[e]);
+      atomic_max(best[edges.v[e]], rating[e]);
+    });
+    for_each(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+      const Id u = edges.u[e];
+      const Id v = edges.v[e];
+      if (rating[e] == 0 || best[u] != rating[e] || best[v] != rating[e]) return;
+      sets.join(u, v);
+      matched[u] = matched[v] = 1;
+    });
+  }
+  return sets;
+}
+
+/// Joins each cluster of fewer than `least` nodes to its best neighbour, however large that is. The
+/// leaves of a hub have no other way into a connected cluster.
+UnionFind adopt(Backend& backend, const Merging& now, const Buffer<Key>& rating, double least) {
+  const Edges edges = now.clusters.graph;
+  const auto size = now.size;
+  const UnionFind sets{sequence(backend, edges.nodes)};
+  const auto best = filled<Key>(backend, edges.nodes, 0);
+  for_each(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+    if (size[edges.u[e]] < least) atomic_max(best[edges.u[e]], rating[e]);
+    if (size[edges.v[e]] < least) atomic_max(best[edges.v[e]], rating[e]);
+  });
+  for_each(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+    if (best[edges.u[e]] == rating[e] || best[edges.v[e]] == rating[e]) {
+      sets.join(edges.u[e], edges.v[e]);
+    }
+  });
+  return sets;
+}
+
+Merging merge(Backend& backend, const Merging& now, const UnionFind& sets) {
+  const Index n = now.size.size();
+  const auto roots = select(backend, n, [=] GOKU_DEVICE(Index u) { return sets.parent[u] == u; });
+  const auto number = places_in(backend, roots, n);
+  const auto old_size = now.size;
+  const auto size = filled<Id>(backend, roots.size(), 0);
+  const auto into = tabulate<Id>(backend, n, [=] GOKU_DEVICE(Index u) {
+    const Id cluster = number[sets.root(Id(u))];
+    atomic_add(size[cluster], old_size[u]);
+    return cluster;
+  });
+  return {{gather(backend, into, now.clusters.of),
+           contract(backend, now.clusters.graph, into, roots.size()),
+           gather(backend, now.clusters.names, roots)},
+          size};
+}
+
+}  // namespace
+
+Clusters find_clusters(Backend& backend, const Edges& edges, const Buffer<Id>& names, double size,
+                       Random random) {
+  Merging now{{sequence(backend, edges.nodes), edges, names}, filled<Id>(backend, edges.nodes, 1)};
+  // A pass at most doubles a cluster, and one more lets those that were left out catch up.
+  const int passes = int(std::ceil(std::log2(size))) + 1;
+  for (int pass = 0; pass < passes && now.clusters.graph.count() > 0; ++pass) {
+    backend.progress.tick();
+    const auto rating = rate_edges(backend, now, std::round(kLargestShare * size), random, pass);
+    now = merge(backend, now, match(backend, now.clusters.graph, rating));
+  }
+  const auto rating = rate_edges(backend, now, kInfinity, random, passes);
+  now = merge(backend, now, adopt(backend, now, rating, larger(2.0, size / 3)));
+
+  const auto sizes = now.size;
+  const auto kept =
+      select(backend, sizes.size(), [=] GOKU_DEVICE(Index k) { return sizes[k] > 1; });
+  const auto number = places_in(backend, kept, sizes.size());
+  return {gather(backend, number, now.clusters.of),
+          renumber(backend, now.clusters.graph, number, kept.size()),
+          gather(backend, now.clusters.names, kept)};
+}
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/random.hpp"
+#include "graph/edges.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// Connected clusters of two nodes or more, numbered by their smallest nodes.
+struct Clusters {
+  /// Each node's cluster, or kNone if it has no edge.
+  Buffer<Id> of;
+  /// The clusters that touch, with the weight between them.
+  Edges graph;
+  /// The name of each cluster's smallest node.
+  Buffer<Id> names;
+};
+
+/// Clusters of about `size` nodes. Ties go by the nodes' `names`, so a component's clusters depend
+/// neither on the other components nor on its place among them.
+Clusters find_clusters(Backend& backend, const Edges& edges, const Buffer<Id>& names, double size,
+                       Random random);
+
+}  // namespace goku::GOKU_BACKEND

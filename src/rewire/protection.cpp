@@ -1,0 +1,27 @@
+#include "rewire/protection.hpp"
+
+#include "core/text.hpp"
+#include "goku/error.hpp"
+#include "rewire/catalog.hpp"
+
+namespace goku {
+
+void check_freedom(const MethodOptions& method, Index edges, Index forest, Protection protection) {
+  const auto* goku = std::get_if<RewireOptions>(&method);
+  const Index free = edges - protection.edges;
+  bool is_stuck = std::holds_alternative<SwapOptions>(method) && free < 2;
+  if (goku != nullptr && !traits(*goku).only_adds) {
+    is_stuck =
+        goku->method == Method::goku_sparsify ? forest + protection.cycles == edges : free == 0;
+  }
+  if (protection.edges == 0 || !is_stuck) return;
+  std::string others;
+  for (const MethodOptions& other : all_methods()) {
+    if (traits_of(other).only_adds) others += text(others.empty() ? "" : ", ", name(other));
+  }
+  throw InputError(text(name(method), " has nothing to do: ", protection.edges, " of the ", edges,
+                        " edges are protected", free > 0 ? ", and it can remove no other" : "",
+                        ". These methods only add edges: ", others));
+}
+
+}  // namespace goku

@@ -1,0 +1,198 @@
+// With s = (e_a + e_b − e_c − e_d)/2 and t = (e_a − e_b + e_c − e_d)/2, a swap adds 2ssᵀ − 2ttᵀ to
+// L. Less the small cross terms, it so lowers tr L⁺ by
+//
+//   2‖L⁺s‖²/(1 + 2sᵀL⁺s) − 2‖L⁺t‖²/(1 − (R_ab + R_cd)/2).
+//
+// Random projections give every term. A spanning forest stays, and with it the components.
+
+#include "analysis/resistance/projections.hpp"
+#include "graph/forest.hpp"
+#include "linalg/system.hpp"
+#include "rewire/swap/swaps.hpp"
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+constexpr int kSwapColumns = kProjectionWidth;
+/// The error of the solves hides in that of 16 columns, which is about 35%.
+constexpr double kSwapSolveError = 0.1;
+/// An estimate of 1 − R can be anything near 0.
+constexpr double kLeastSlack = 0.05;
+
+/// A row for each node. The mean square of a difference of rows estimates the form of a vector.
+using Columns = Panel<float, kSwapColumns>;
+
+template <class T>
+Columns solve_for_signs(Backend& backend, const Components& components, const Hierarchy& hierarchy,
+                        Random random) {
+  const Index n = components.of.size();
+  const auto bits = tabulate<std::uint32_t>(
+      backend, n, [=] GOKU_DEVICE(Index u) { return random.bits(Key(u)).low; });
+  const auto mean = mean_by_component<kSwapColumns>(
+      backend, components,
+      [=] GOKU_DEVICE(Id u, int c) { return std::int32_t(bits[u] >> c & 1U); });
+  PanelSolver<T, kSwapColumns> solver(backend, hierarchy);
+  const auto b = solver.b();
+  const auto of = components.of;
+  for_cells<kSwapColumns>(backend, n, [=] GOKU_DEVICE(Index u, int c) {
+    b(u, c) = T(2 * (std::int32_t(bits[u] >> c & 1U) - mean(of[u], c)));
+  });
+  solver.solve({Tolerance::energy, kSwapSolveError});
+  const auto x = solver.x();
+  const auto out = allocate_panel<float, kSwapColumns>(backend, n);
+  for_cells<kSwapColumns>(backend, n,
+                          [=] GOKU_DEVICE(Index u, int c) { out(u, c) = float(x(u, c)); });
+  return out;
+}
+
+/// L⁺Q, for random signs Q, which gives ‖L⁺x‖².
+Columns sketch_potentials(Backend& backend, const Components& components,
+                          const Hierarchy& hierarchy, Random random) {
+  return in_fastest_precision(hierarchy, [&](auto zero) {
+    return solve_for_signs<decltype(zero)>(backend, components, hierarchy, random);
+  });
+}
+
+template <class T>
+Columns project_flows(Backend& backend, const Projected& graph, const Hierarchy& hierarchy,
+                      Random random) {
+  Projections<T> projections(backend, graph, hierarchy, 5 * kSwapSolveError, random);
+  const auto cells = projections.panel(0).cells;
+  return {tabulate<float>(backend, cells.size(), [=] GOKU_DEVICE(Index i) { return cells[i]; })};
+}
+
+/// What gives xᵀL⁺x, as projections.hpp has it.
+struct FlowSketch {
+  Buffer<double> degree;
+  Columns smooth;
+
+  /// The terms that are known, for x = e_u + sign·e_v across an edge.
+  [[nodiscard]] GOKU_DEVICE double near(Id u, Id v, double sign) const {
+    return (degree[u] + degree[v] + 2 * sign) / (degree[u] * degree[v]);
+  }
+};
+
+FlowSketch sketch_flows(Backend& backend, const Edges& edges, const Hierarchy& hierarchy,
+                        Random random) {
+  const Projected graph = make_projected(backend, edges);
+  return {graph.degree, in_fastest_precision(hierarchy, [&](auto zero) {
+            return project_flows<decltype(zero)>(backend, graph, hierarchy, random);
+          })};
+}
+
+GOKU_DEVICE double across(const Columns& x, Id u, Id v) {
+  float total = 0;
+  for (int k = 0; k < kSwapColumns; ++k) total += square(x(u, k) - x(v, k));
+  return total / kSwapColumns;
+}
+
+/// The form of 2s.
+GOKU_DEVICE double between(const Columns& x, const Swap& swap) {
+  float total = 0;
+  for (int k = 0; k < kSwapColumns; ++k) {
+    total += square((x(swap.a, k) - x(swap.c, k)) + (x(swap.b, k) - x(swap.d, k)));
+  }
+  return total / kSwapColumns;
+}
+
+/// The two terms of an edge's removal.
+struct Removal {
+  /// ‖L⁺(e_u − e_v)‖², and 1 − R.
+  double loss;
+  double slack;
+};
+
+GOKU_DEVICE Removal removal(const Columns& potentials, const FlowSketch& flows, Id u, Id v) {
+  return {across(potentials, u, v),
+          larger(1 - flows.near(u, v, -1) - across(flows.smooth, u, v), +kLeastSlack)};
+}
+
+/// Flags a spanning forest of the input: its protected edges first, and then the costliest.
+Buffer<std::uint8_t> costliest_forest(Backend& backend, const Swapping& graph,
+                                      const Columns& potentials, const FlowSketch& flows) {
+  const Edges edges = graph.input;
+  // Costs are rough, so 24 bits order them.
+  auto keys = tabulate<Key>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+    const Removal cost = removal(potentials, flows, edges.u[e], edges.v[e]);
+    return graph.may_remove(e) ? ~ordered_bits(cost.loss / cost.slack) >> 40 : 0;
+  });
+  const auto order = sort_positions(backend, keys, 24);
+  const auto in_order = minimum_forest(backend, edges, order);
+  const auto flags = allocate<std::uint8_t>(backend, edges.count());
+  for_each(backend, edges.count(), [=] GOKU_DEVICE(Index i) { flags[order[i]] = in_order[i]; });
+  return flags;
+}
+
+Buffer<Swap> score_on_cycles(Backend& backend, const Swapping& graph, const EdgePool& pool,
+                             const Columns& potentials, const FlowSketch& flows, Index count,
+                             Random random) {
+  const Edges edges = graph.now.edges;
+  const Components components = graph.components;
+  return tabulate<Swap>(backend, count, [=] GOKU_DEVICE(Index i) {
+    const Bits bits = random.bits(Key(i));
+    const Id first = pool.edges[Index(bits.low % Key(pool.edges.size()))];
+    const Id component = components.of[edges.u[first]];
+    const Id second = pool.edges[pool.pick(component, bits.high >> 1)];
+    const bool turned = (bits.high & 1U) != 0;
+    Swap swap{first,
+              second,
+              edges.u[first],
+              edges.v[first],
+              turned ? edges.v[second] : edges.u[second],
+              turned ? edges.u[second] : edges.v[second],
+              0};
+    const Removal ab = removal(potentials, flows, swap.a, swap.b);
+    const Removal cd = removal(potentials, flows, swap.c, swap.d);
+    const double apart =
+        flows.near(swap.a, swap.b, 1) + flows.near(swap.c, swap.d, 1) + between(flows.smooth, swap);
+    swap.gain = double(components.size(component)) * (between(potentials, swap) / (2 + apart) -
+                                                      (ab.loss + cd.loss) / (ab.slack + cd.slack));
+    return swap;
+  });
+}
+
+Buffer<Id> spare_edges(Backend& backend, const Swapping& graph,
+                       const Buffer<std::uint8_t>& in_forest) {
+  return select(backend, graph.now.edges.count(), [=] GOKU_DEVICE(Index e) {
+    return graph.may_remove(e) && in_forest[graph.now.source[e]] == 0;
+  });
+}
+
+}  // namespace
+
+Index swap_on_cycles(Backend& backend, Swapping& graph, const Hierarchy& input_solver, Index wanted,
+                     Key seed, int draw) {
+  // Swaps of one round all see the same bottleneck, so later ones need a new sketch. More
+  // rounds than three gain under 0.5%.
+  constexpr int kRounds = 3;
+  if (graph.input.count() - graph.input.nodes + graph.components.count() < 2) return 0;
+  const FlowSketch flows =
+      sketch_flows(backend, graph.input, input_solver, {seed, Purpose::sketch, draw});
+  Buffer<std::uint8_t> in_forest;
+  Columns potentials;
+  Index made = 0;
+  // Those after the planned rounds make up for swaps that shared nodes.
+  for (int round = 0; round < 2 * kRounds && made < wanted; ++round) {
+    backend.progress.tick();
+    const int turn = 2 * kRounds * draw + round;
+    if (round < kRounds) {
+      potentials = sketch_potentials(
+          backend, graph.components,
+          round == 0 ? input_solver : build_hierarchy(backend, graph.now.edges, Demand::once),
+          {seed, Purpose::gains, turn});
+    }
+    if (round == 0) in_forest = costliest_forest(backend, graph, potentials, flows);
+    const auto spare = spare_edges(backend, graph, in_forest);
+    if (spare.size() < 2) break;
+    const Index share = divide_up(wanted - made, larger(1, kRounds - round));
+    const Random random{seed, Purpose::swaps, turn};
+    const auto scored = score_on_cycles(backend, graph, make_pool(backend, graph, spare),
+                                        potentials, flows, swaps_to_score(share), random);
+    const Index now = make_swaps(backend, graph, scored, share, random);
+    if (now == 0) break;
+    made += now;
+  }
+  return made;
+}
+
+}  // namespace goku::GOKU_BACKEND
