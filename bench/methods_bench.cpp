@@ -13,23 +13,22 @@ namespace {
 struct Entry {
   const char* name;
   MethodOptions options;
-  /// What the Python code in the GOKU authors' benchmark took on Cora, on one core of another
-  /// machine.
-  double python_seconds;
   bool on_mesh = true;
 };
 
 std::vector<Entry> entries() {
-  return {{"goku", RewireOptions{.alpha = 20}, 9.6},
-          {"goku-resistance", RewireOptions{.alpha = 20, .guide = Guide::resistance}, 9.6},
-          {"goku-features", RewireOptions{.method = Method::goku_features}, 9.6},
-          {"sdrf", SdrfOptions{.steps = 50, .verify = false}, 90},
-          {"borf", BorfOptions{.verify = false}, 12.9},
-          {"delaunay", DelaunayOptions{.verify = false}, 10.6},
-          {"fosr", FosrOptions{.steps = 50, .verify = false}, 2.4},
-          {"gtr-exact", GtrOptions{.exact = true, .verify = false}, 15.8, false},
-          {"gtr-sketched", GtrOptions{.exact = false, .verify = false}, 15.8},
-          {"laser", LaserOptions{.density = 0.15, .verify = false}, 2.3, false}};
+  return {{"goku", RewireOptions{}},
+          {"goku-resistance", RewireOptions{.guide = Guide::resistance}},
+          {"goku-features", RewireOptions{.method = Method::goku_features}},
+          {"hierarchy", HierarchyOptions{}},
+          {"swap", SwapOptions{}},
+          {"sdrf", SdrfOptions{.steps = 50, .verify = false}},
+          {"borf", BorfOptions{.verify = false}},
+          {"delaunay", DelaunayOptions{.verify = false}},
+          {"fosr", FosrOptions{.steps = 50, .verify = false}},
+          {"gtr-exact", GtrOptions{.exact = true, .verify = false}, false},
+          {"gtr-sketched", GtrOptions{.exact = false, .verify = false}},
+          {"laser", LaserOptions{.density = 0.15, .verify = false}, false}};
 }
 
 void time_method(benchmark::State& state, const Context& context, const GraphView& graph,
@@ -57,8 +56,6 @@ void register_methods(const std::vector<Processor>& processors) {
         add("cora", [=](benchmark::State& state) {
           time_method(state, Context(processor.options), test::load("nodes/cora").view(),
                       entry.options);
-          state.counters["times_python"] = {entry.python_seconds,
-                                            benchmark::Counter::kIsIterationInvariantRate};
         });
       }
       if (entry.on_mesh) {

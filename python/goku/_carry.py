@@ -80,6 +80,8 @@ def _gather(key: str, value: Any, axis: int, origins: Array, fill_value: Any, it
     if isinstance(value, list | tuple):
         fill = fill_value.get(key) if isinstance(fill_value, dict) else None
         return type(value)(value[i] if i >= 0 else fill for i in origins.tolist())
+    if isinstance(value, torch.Tensor) and value.layout != torch.strided:
+        raise InputError(f"the {item} attribute {key} must be dense, not {value.layout}")
     xp: Any = np if isinstance(value, np.ndarray) else torch
     rows = xp.moveaxis(value, axis, 0)
     if (origins < 0).any():
@@ -106,6 +108,4 @@ def carry(
     if is_list_for_each_graph(layout, key, value):
         parts = zip(value, local, strict=True)
         return [_gather(key, part, 0, own, fill_value, item) for part, own in parts]
-    if isinstance(value, torch.Tensor) and value.layout != torch.strided:
-        raise InputError(f"the {item} attribute {key} must be dense, not {value.layout}")
     return _gather(key, value, data.__cat_dim__(key, value), origins, fill_value, item)

@@ -3,6 +3,7 @@
 import copy
 from typing import Any
 
+import numpy as np
 import torch
 from torch_geometric.data import Batch
 from torch_geometric.data.storage import N_KEYS
@@ -58,7 +59,22 @@ def record_in_batch(batch: Any, changed: dict[str, Array]) -> None:
 
 def new_slices(data: Any, old: dict[str, Any], changed: dict[str, Array]) -> Any:
     kept = {key: value for key, value in old.items() if key in data}
-    return kept | {key: at.cpu() for key, at in changed.items() if torch.is_tensor(data[key])}
+    for key, offsets in changed.items():
+        if torch.is_tensor(data[key]):
+            is_column = key in old and data[key].layout != torch.strided
+            kept[key] = offsets.cpu()[:, None] if is_column else offsets.cpu()
+    return kept
+
+
+def as_one(value: Any) -> Any:
+    """The rows of all graphs, where PyTorch Geometric keeps an array for each in a list."""
+    if not isinstance(value, list) or not value:
+        return value
+    if all(isinstance(part, np.ndarray) and part.ndim for part in value):
+        return np.concatenate(value)
+    if all(torch.is_tensor(part) and part.ndim for part in value):
+        return torch.cat([part.to_sparse() for part in value])
+    return value
 
 
 def _node_counts(dataset: Any) -> Array:

@@ -32,7 +32,9 @@ def _has_entries(data: Any, layout: Layout, key: str, count: int, offsets: Array
     if is_list_for_each_graph(layout, key, value):
         return (
             offsets is not None
-            and all(isinstance(part, list | tuple) or np.ndim(part) > 0 for part in value)
+            and all(
+                isinstance(part, list | tuple) or getattr(part, "ndim", 0) > 0 for part in value
+            )
             and [len(part) for part in value] == offsets.diff().tolist()
         )
     if isinstance(value, list | tuple):
@@ -42,7 +44,10 @@ def _has_entries(data: Any, layout: Layout, key: str, count: int, offsets: Array
     axis = data.__cat_dim__(key, value)
     if not isinstance(axis, int) or value.shape[axis] != count:
         return False
-    return offsets is None or key not in layout.slices or torch.equal(layout.slices[key], offsets)
+    if offsets is None or key not in layout.slices:
+        return True
+    # A sparse tensor's slices are a column.
+    return bool(torch.equal(layout.slices[key].flatten(), offsets))
 
 
 def has_entry_for_each_edge(data: Any, layout: Layout, key: str) -> bool:
@@ -99,7 +104,7 @@ def edge_keys(
     """
     for key in stated:
         if key not in data._store:
-            raise InputError(f"the data has no edge attribute {key!r}")
+            raise InputError(f"the data has no attribute {key!r}")
         if not has_entry_for_each_edge(data, layout, key):
             raise InputError(f"{key} must have an entry for each column of edge_index")
     following, doubtful = list(stated), []

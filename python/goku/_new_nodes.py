@@ -4,12 +4,13 @@ import functools
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
 import torch
 from torch_geometric.data import Batch
 
 from goku._carry import carry, kind_of
 from goku._collections import spread
-from goku._edge_attributes import Layout, has_entry_for_each_node
+from goku._edge_attributes import Layout, has_entry_for_each_node, is_list_for_each_graph
 from goku._errors import InputError
 from goku._libraries import Array
 from goku._results import RewiredBatch
@@ -34,11 +35,11 @@ def node_keys(data: Any, layout: Layout, edge_keys: Collection[str]) -> list[str
     ]
 
 
-def _default_fill(key: str, value: Any, features: str) -> Any:
+def _default_fill(key: str, value: Any, features: str | None) -> Any:
     """What a new node gets whatever number is given for all attributes, or None."""
     sample = value[0] if isinstance(value, list | tuple) and len(value) else value
     kind = kind_of(sample) if hasattr(sample, "dtype") else None
-    if key == features and kind == "f" and torch.is_tensor(value):
+    if key in ("x", features) and kind == "f":
         return "mean"
     if key.endswith("mask"):
         return False
@@ -52,12 +53,14 @@ def _default_fill(key: str, value: Any, features: str) -> Any:
     return -1 if key == "n_id" else None
 
 
-def _with_means(key: str, value: Any, result: RewiredBatch) -> Array:
+def _with_means(key: str, value: Any, levels: Array, parents: Array) -> Array:
     """A row for each node of the result, in which a cluster has the mean of its members'."""
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        return _with_means(key, torch.tensor(value), levels, parents).numpy()
     if not torch.is_tensor(value) or not value.is_floating_point():
-        raise InputError(f"{key} must be a tensor of reals, for clusters to get its mean")
-    levels, parents = (torch.as_tensor(a).to(value.device) for a in (result.levels, result.parents))
-    count, parents = len(levels), parents.long()
+        raise InputError(f"{key} must be an array of reals, for clusters to get its mean")
+    levels, parents = levels.to(value.device), parents.to(value.device)
+    count = len(levels)
     old = torch.where(levels == 0)[0]
     share = 1 / torch.bincount(parents + 1, minlength=count + 1)[parents + 1].double()
     depth = int(levels.max()) if count else 0
@@ -87,7 +90,12 @@ def _with_means(key: str, value: Any, result: RewiredBatch) -> Array:
 
 
 def extend_nodes(
-    data: Any, layout: Layout, keys: list[str], result: RewiredBatch, features: str, fill_value: Any
+    data: Any,
+    layout: Layout,
+    keys: list[str],
+    result: RewiredBatch,
+    features: str | None,
+    fill_value: Any,
 ) -> dict[str, Any]:
     """The attributes `keys` with entries for the new nodes, and each node's level and parent."""
     offsets: Array = result.node_offsets
@@ -97,15 +105,19 @@ def extend_nodes(
     has_lists = any(isinstance(data[key], list) for key in keys)
     parts = list(local.split(offsets.diff().tolist())) if has_lists else []
     named = fill_value if isinstance(fill_value, dict) else {}
+    own_parents = torch.where(parents < 0, -1, parents - spread(offsets, offsets[:-1]))
     new = {}
     for key in keys:
         fill = named[key] if key in named else _default_fill(key, data[key], features)
-        if isinstance(fill, str) and fill == "mean":
-            new[key] = _with_means(key, data[key], result)
-        else:
+        if not (isinstance(fill, str) and fill == "mean"):
             own = fill_value if fill is None else {key: fill}
             new[key] = carry(data, layout, key, origins, parts, own, "node")
-    own_parents = torch.where(parents < 0, -1, parents - spread(offsets, offsets[:-1]))
+        elif is_list_for_each_graph(layout, key, data[key]):
+            sizes = offsets.diff().tolist()
+            graphs = zip(data[key], levels.split(sizes), own_parents.split(sizes), strict=True)
+            new[key] = [_with_means(key, *graph) for graph in graphs]
+        else:
+            new[key] = _with_means(key, data[key], levels, parents)
     return new | {"node_level": levels, "node_parent": own_parents}
 
 

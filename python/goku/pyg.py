@@ -22,6 +22,7 @@ from goku._arcs import to_columns
 from goku._arguments import read_count
 from goku._carry import carry, read_fill_value
 from goku._collections import (
+    as_one,
     join,
     layout_of,
     new_slices,
@@ -36,7 +37,6 @@ from goku._edge_attributes import (
     doubt,
     edge_keys,
     has_entry_for_each_edge,
-    has_entry_for_each_node,
     other_owner,
 )
 from goku._edge_weights import find_weights, may_be_weights, weights_like
@@ -213,7 +213,6 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             )
         if len(out) > 0 and out._indices is not None:
             out = out.copy()
-        out._data_list = None
         if len(out) > 0 and out.slices is None:
             out._data = self(out._data)
         elif len(out) > 0:
@@ -226,6 +225,8 @@ class Rewire(BaseTransform):  # type: ignore[misc]
                 data.update({"edge_index": out._data.edge_index, key: own})
                 state_nodes(data, layout)
                 out._data, out.slices = data, new_slices(data, out.slices, changed)
+        # It caches the graphs that have been looked at.
+        out._data_list = None
         rewired: _Dataset = out
         return rewired
 
@@ -235,7 +236,10 @@ class Rewire(BaseTransform):  # type: ignore[misc]
     def _rewire(self, data: Any, layout: Layout) -> tuple[dict[str, Array], Array]:
         """Sets the attributes. Returns the graphs' offsets in each of them, and in the nodes."""
         weights = find_weights(data, layout, self.weights)
-        stated = [key for key in self._stated if not self._is_filled_for_nodes(data, layout, key)]
+        if self._adds_nodes and "node_level" in data and data.node_level.any():
+            raise InputError("the data has added nodes already, as node_level shows; add them once")
+        of_nodes = node_keys(data, layout, self.edge_attrs or ()) if self._adds_nodes else []
+        stated = [key for key in self._stated if key not in of_nodes]
         keys, doubtful = edge_keys(data, layout, stated, self.edge_attrs is None)
         keys = [key for key in keys if key not in _SET_ANEW and key not in weights]
         result, warnings = self._run(data.to_dict(), weights, layout)
@@ -247,8 +251,8 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         edges = self._new_edges(data, layout, result, keys if self.prefix is None else [], weights)
         nodes = {}
         if self._adds_nodes:
-            own = node_keys(data, layout, [*keys, *weights])
-            nodes = extend_nodes(data, layout, own, result, self.features or "x", self.fill_value)
+            own = [key for key in of_nodes if key not in (*keys, *weights)]
+            nodes = extend_nodes(data, layout, own, result, self.features, self.fill_value)
             renumber(data, layout, result.node_offsets)
         if not self.output_weights:
             del data[self._named("edge_weight")]
@@ -256,14 +260,6 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         self._warn_once(warnings)
         changed = dict.fromkeys(edges, result.edge_offsets)
         return changed | dict.fromkeys(nodes, result.node_offsets), result.node_offsets
-
-    def _is_filled_for_nodes(self, data: Any, layout: Layout, key: str) -> bool:
-        return (
-            self._adds_nodes
-            and key not in (self.edge_attrs or ())
-            and key in data._store
-            and has_entry_for_each_node(data, layout, key)
-        )
 
     def _new_edges(
         self,
@@ -423,7 +419,7 @@ def _check_prefix(prefix: Any) -> None:
 def _attribute(attributes: dict[str, Any], name: Any, purpose: str) -> Any:
     if name not in attributes:
         raise InputError(f"the data has no attribute {name!r} to take {purpose} from")
-    return attributes[name]
+    return as_one(attributes[name])
 
 
 def _check_data(data: Any) -> None:

@@ -131,8 +131,8 @@ void add_nodes(GraphFile& graph, std::int64_t count) {
   if (!graph.ids.empty()) {
     if (graph.ids.back() > UINT64_MAX - std::uint64_t(count)) {
       throw InputError(
-          fmt::format("there are no {} ids above {} for the new nodes; --names reads ids as text",
-                      count, graph.ids.back()));
+          fmt::format("too few ids are left above {} for the new nodes; --names reads ids as text",
+                      graph.ids.back()));
     }
     while (std::ssize(graph.ids) < graph.nodes) graph.ids.push_back(graph.ids.back() + 1);
   }

@@ -11,8 +11,9 @@ void check_freedom(const MethodOptions& method, Index edges, Index forest, Prote
   const Index free = edges - protection.edges;
   bool is_stuck = std::holds_alternative<SwapOptions>(method) && free < 2;
   if (goku != nullptr && !traits(*goku).only_adds) {
-    is_stuck =
-        goku->method == Method::goku_sparsify ? forest + protection.cycles == edges : free == 0;
+    const bool has_only_protected_cycles =
+        protection.cycles > 0 && forest + protection.cycles == edges;
+    is_stuck = free == 0 || (goku->method == Method::goku_sparsify && has_only_protected_cycles);
   }
   if (protection.edges == 0 || !is_stuck) return;
   std::string others;

@@ -107,6 +107,35 @@ def test_targets_types_and_features_of_other_kinds():
         Rewire("hierarchy")(Data(x, arcs, y=x[:, 0] > 0))
 
 
+@pytest.mark.parametrize("method", ["hierarchy", "goku"])
+@pytest.mark.parametrize("kind", ["to_sparse", "to_sparse_csr", "numpy", None])
+def test_features_of_any_kind_or_none_are_the_same_among_other_graphs(method, kind):
+    def dense(x):
+        return x.to_dense() if torch.is_tensor(x) else torch.from_numpy(x)
+
+    torch.manual_seed(0)
+    tables = [torch.rand(nodes, 3) for nodes in (12, 20)]
+    plain = [Data(x if kind else None, torch.from_numpy(path(len(x)))) for x in tables]
+    graphs = [Data(getattr(g.x, kind)(), g.edge_index) for g in plain] if kind else plain
+    transform = Rewire(method)
+    results = [transform.rewire_dataset(dataset_of(graphs)), list(map(transform, graphs))]
+    if kind:
+        batch = transform(Batch.from_data_list(graphs))
+        assert len(batch.x) == (2 if kind == "numpy" else len(batch.batch))
+        results += [] if kind == "to_sparse_csr" else [batch.to_data_list()]
+    for result in results:
+        for found, expected in zip(result, map(transform, plain), strict=True):
+            assert torch.equal(found.edge_index, expected.edge_index)
+            if kind:
+                torch.testing.assert_close(dense(found.x), expected.x)
+
+
+def test_nodes_are_added_once():
+    grown = Rewire("hierarchy")(Data(edge_index=torch.from_numpy(path(9)), num_nodes=9))
+    with pytest.raises(goku.InputError, match="has added nodes already"):
+        Rewire("expander", whole=True)(grown)
+
+
 def test_arrays_and_matrices_gain_nodes():
     result = goku.rewire([[0, 2, 2, 4], [1, 2, 3, 3]], node_offsets=[0, 2, 5], method="hierarchy")
     assert result.node_offsets.tolist() == [0, 3, 7] and result.added_nodes == 2

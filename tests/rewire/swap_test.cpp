@@ -61,6 +61,16 @@ TEST(Swap, EvensOutTheLegsOfASpider) {
   EXPECT_TRUE(near(reference::total_resistance(result.graph.view()), 48, 1e-12));
 }
 
+TEST(Swap, TakesATailIntoACycle) {
+  for (TestGraph graph : {cycle(6), clique(5)}) {
+    for (int i = 0; i < 10; ++i, ++graph.nodes) graph.add(graph.nodes - 1, graph.nodes);
+    const Rewired result = rewire(make_context(), graph.view(), SwapOptions{});
+    expect_swapped(graph, result);
+    EXPECT_LT(reference::total_resistance(result.graph.view()),
+              0.8 * reference::total_resistance(graph.view()));
+  }
+}
+
 TEST(Swap, SaysWhatItCouldNotDo) {
   for (const TestGraph& graph : {path(0), path(2), path(9), star(8), clique(6)}) {
     const Rewired result = rewire(make_context(), graph.view(), SwapOptions{});

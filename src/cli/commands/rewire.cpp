@@ -35,7 +35,8 @@ void check_for_one_graph(const RewireArguments& arguments, const MethodOptions& 
                                  name(options)));
   }
   if (!traits_of(options).adds_nodes && !arguments.parents.empty()) {
-    throw UsageError("--parents needs a method that adds nodes, such as hierarchy");
+    throw UsageError(
+        "--parents needs a method that adds nodes: hierarchy, or expander with --whole");
   }
   io::check_graph_output(arguments.output);
   check_report(arguments.report);
@@ -44,7 +45,7 @@ void check_for_one_graph(const RewireArguments& arguments, const MethodOptions& 
       .reads(arguments.features, "the features")
       .reads(arguments.labels, "the labels")
       .reads(arguments.protected_edges, "the protected edges")
-      .writes_edges(arguments.output, true)
+      .writes_edges(arguments.output, !traits_of(options).adds_nodes)
       .writes(arguments.types, "the types")
       .writes(arguments.parents, "the parents")
       .writes(arguments.report, "the report");

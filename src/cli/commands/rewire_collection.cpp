@@ -83,6 +83,10 @@ void rewire_collection(const RewireArguments& arguments, MethodOptions options) 
   Ranks& ranks = *process().ranks;
   io::Collection input = io::read_collection(arguments.input, arguments.common.read.unweighted,
                                              ranks.rank, ranks.size);
+  if (adds_nodes && input.has("node_levels")) {
+    throw InputError(input.path("node_levels").string() +
+                     ": these graphs have added nodes already; rewire the original data set");
+  }
   io::check_collection_output(arguments.output, input, adds_nodes);
   io::check_collection_spares(arguments.output, input, arguments.features);
   const io::FeatureFile features = arguments.features.empty()

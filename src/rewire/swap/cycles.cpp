@@ -3,9 +3,11 @@
 //
 //   2‖L⁺s‖²/(1 + 2sᵀL⁺s) − 2‖L⁺t‖²/(1 − (R_ab + R_cd)/2).
 //
-// Random projections give every term. A spanning forest stays, and with it the components.
+// Random projections give every term. cd lies outside a spanning forest, and so does ab, unless it
+// is a bridge. The forest's way from c to d has no bridge and stays, so the components do.
 
 #include "analysis/resistance/projections.hpp"
+#include "graph/blocks.hpp"
 #include "graph/forest.hpp"
 #include "linalg/system.hpp"
 #include "rewire/swap/swaps.hpp"
@@ -123,16 +125,18 @@ Buffer<std::uint8_t> costliest_forest(Backend& backend, const Swapping& graph,
   return flags;
 }
 
-Buffer<Swap> score_on_cycles(Backend& backend, const Swapping& graph, const EdgePool& pool,
-                             const Columns& potentials, const FlowSketch& flows, Index count,
-                             Random random) {
+Buffer<Swap> score_on_cycles(Backend& backend, const Swapping& graph, const Buffer<Id>& firsts,
+                             const EdgePool& pool, const Columns& potentials,
+                             const FlowSketch& flows, Index count, Random random) {
   const Edges edges = graph.now.edges;
   const Components components = graph.components;
   return tabulate<Swap>(backend, count, [=] GOKU_DEVICE(Index i) {
     const Bits bits = random.bits(Key(i));
-    const Id first = pool.edges[Index(bits.low % Key(pool.edges.size()))];
+    const Id first = firsts[Index(bits.low % Key(firsts.size()))];
     const Id component = components.of[edges.u[first]];
-    const Id second = pool.edges[pool.pick(component, bits.high >> 1)];
+    const Id place = pool.pick(component, bits.high >> 1);
+    if (place == kNone) return Swap{};
+    const Id second = pool.edges[place];
     const bool turned = (bits.high & 1U) != 0;
     Swap swap{first,
               second,
@@ -151,10 +155,14 @@ Buffer<Swap> score_on_cycles(Backend& backend, const Swapping& graph, const Edge
   });
 }
 
+/// `is_bridge` may be empty. Both flag the input's edges.
 Buffer<Id> spare_edges(Backend& backend, const Swapping& graph,
-                       const Buffer<std::uint8_t>& in_forest) {
+                       const Buffer<std::uint8_t>& in_forest,
+                       const Buffer<std::uint8_t>& is_bridge) {
   return select(backend, graph.now.edges.count(), [=] GOKU_DEVICE(Index e) {
-    return graph.may_remove(e) && in_forest[graph.now.source[e]] == 0;
+    if (!graph.may_remove(e)) return false;
+    const Id source = graph.now.source[e];
+    return in_forest[source] == 0 || (!is_bridge.empty() && is_bridge[source] != 0);
   });
 }
 
@@ -165,10 +173,11 @@ Index swap_on_cycles(Backend& backend, Swapping& graph, const Hierarchy& input_s
   // Swaps of one round all see the same bottleneck, so later ones need a new sketch. More
   // rounds than three gain under 0.5%.
   constexpr int kRounds = 3;
-  if (graph.input.count() - graph.input.nodes + graph.components.count() < 2) return 0;
+  if (graph.input.count() - graph.input.nodes + graph.components.count() == 0) return 0;
   const FlowSketch flows =
       sketch_flows(backend, graph.input, input_solver, {seed, Purpose::sketch, draw});
   Buffer<std::uint8_t> in_forest;
+  Buffer<std::uint8_t> is_bridge;
   Columns potentials;
   Index made = 0;
   // Those after the planned rounds make up for swaps that shared nodes.
@@ -182,13 +191,23 @@ Index swap_on_cycles(Backend& backend, Swapping& graph, const Hierarchy& input_s
           {seed, Purpose::gains, turn});
     }
     if (round == 0) in_forest = costliest_forest(backend, graph, potentials, flows);
-    const auto spare = spare_edges(backend, graph, in_forest);
-    if (spare.size() < 2) break;
+    const auto spare = spare_edges(backend, graph, in_forest, {});
+    if (spare.empty()) break;
+    const EdgePool pool = make_pool(backend, graph, spare);
     const Index share = divide_up(wanted - made, larger(1, kRounds - round));
     const Random random{seed, Purpose::swaps, turn};
-    const auto scored = score_on_cycles(backend, graph, make_pool(backend, graph, spare),
-                                        potentials, flows, swaps_to_score(share), random);
-    const Index now = make_swaps(backend, graph, scored, share, random);
+    const auto attempt = [&](const Buffer<Id>& firsts) {
+      const auto scored = score_on_cycles(backend, graph, firsts, pool, potentials, flows,
+                                          swaps_to_score(share), random);
+      return make_swaps(backend, graph, scored, share, random);
+    };
+    // Where cycles are few, it helps more to take a tail into one.
+    const bool has_few = spare.size() < 4 * wanted;
+    Index now = has_few ? 0 : attempt(spare);
+    if (now == 0) {
+      if (is_bridge.empty()) is_bridge = find_bridges(backend, graph.input);
+      now = attempt(spare_edges(backend, graph, in_forest, is_bridge));
+    }
     if (now == 0) break;
     made += now;
   }

@@ -9,7 +9,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Bridges are swapped only where cycles offer too little, which keeps the other graphs quick.
+/// Two bridges are swapped only where cycles offer too little, which keeps the other graphs quick.
 Index draw_swaps(Backend& backend, Swapping& graph, const Hierarchy& solver, Index wanted, Key seed,
                  int draw) {
   constexpr int kBridgeRounds = 8;
@@ -82,6 +82,7 @@ Rewiring swap_edges(Backend& backend, const InputGraph& input, const SwapOptions
   }
   if (before) report.total_resistance = measure_change(*before, *before);
   mark_unchanged(report, tried);
+  if (!tried) report.warnings.back() = "the graph is unchanged: no swap was found that would help";
   return finish(start.now);
 }
 

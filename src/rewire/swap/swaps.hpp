@@ -57,7 +57,7 @@ inline Index swaps_to_score(Index wanted) { return smaller(32 * wanted + 64, kMa
 Index make_swaps(Backend& backend, Swapping& graph, const Buffer<Swap>& scored, Index wanted,
                  Random random);
 
-/// Rounds of swaps between edges that lie on cycles. Returns how many it made.
+/// Rounds of swaps that each open a cycle. Returns how many it made.
 Index swap_on_cycles(Backend& backend, Swapping& graph, const Hierarchy& input_solver, Index wanted,
                      Key seed, int draw);
 

@@ -87,6 +87,7 @@ TEST_F(CollectionCommand, PutsEachGraphsNewNodesBehindItsOwn) {
   EXPECT_EQ(std::tuple(found["15, 14"], found["3, 3"], found["14, 17"], found["17, 14"]),
             std::tuple("0 1413", "0 303", "1 1515", "2 1515"));
   EXPECT_EQ(goku_json("rewire out -o again")["nodes"], 18);
+  expect_refusal("rewire out -o twice --method hierarchy", 1, "added nodes already");
 }
 
 TEST_F(CollectionCommand, KeepsEachLineWithItsArc) {
