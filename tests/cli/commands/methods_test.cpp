@@ -39,7 +39,7 @@ TEST_F(MethodsCommand, NamesNewNodesApartFromTheUsers) {
   write("in.txt", "70 3\n");
   EXPECT_EQ(goku_json(start)["nodes"], 3);
   EXPECT_EQ(contents("out.txt"), "3 70 1\n3 71 1\n70 71 1\n");
-  expect_refusal("rewire in.txt -o in.txt --method hierarchy", 2, "in.txt");
+  expect_refusal("rewire in.txt -o in.txt --method hierarchy", 1, "in.txt");
   write("in.txt", "18446744073709551615 3\n");
   expect_refusal(start, 1, "--names");
   expect_refusal(start + "--report r.html", 2, "hierarchy adds nodes");
