@@ -22,6 +22,7 @@ CONTROL = "no rewiring"
 _WIDTH = 32
 """Of the hierarchy's network. Every other is as wide as gives it as many parameters."""
 _CHECKS = 20
+_MAIN_ARMS = [arm for arm in ARMS if arm not in ("expander", "hierarchy, types ignored")]
 
 
 class Examples:
@@ -138,18 +139,17 @@ def streets(lab: Lab) -> str:
 
 def districts(lab: Lab) -> str:
     """With whole districts held out, a network gains nothing from labels being alike nearby."""
-    arms = [CONTROL, "no rewiring, deep", "MLP", "hierarchy"]
+    arms = [CONTROL, "MLP", "hierarchy"]
     return _report(lab, [f"{name}, by district" for name in STREETS], arms, with_gains=True)
 
 
 def synthetic(lab: Lab) -> str:
-    return _report(lab, [*SHAPES, "NeighborsMatch", "shortest paths"], list(ARMS))
+    return _report(lab, [*SHAPES, "NeighborsMatch", "shortest paths"], _MAIN_ARMS)
 
 
 def minesweeper(lab: Lab) -> str:
-    return _report(lab, ["minesweeper"], list(ARMS))
+    return _report(lab, ["minesweeper"], _MAIN_ARMS)
 
 
 def peptides(lab: Lab) -> str:
-    arms = [arm for arm in ARMS if arm not in ("expander", "hierarchy, types ignored")]
-    return _report(lab, ["Peptides-func"], arms)
+    return _report(lab, ["Peptides-func"], _MAIN_ARMS)

@@ -51,8 +51,8 @@ class Task:
     deep: int
     """The layers of the deep network."""
     batch: int = 1
-    rates: tuple[float, ...] = (0.01, 0.003)
-    """What every arm may choose from. The slowest tasks have time for one."""
+    rates: tuple[float, ...] = (0.01,)
+    """The learning rates that every arm may choose from."""
     loss: Callable[[Tensor, Tensor], Tensor] = functional.cross_entropy
     score: Callable[[Tensor, Tensor], float] = accuracy
     """Higher is better."""
@@ -118,7 +118,7 @@ def _transfer(shape: str) -> Task:
 
 
 def _street_task(sets: Callable[[int], Sets], runs: int) -> Task:
-    return Task(sets, 10, runs, steps=150, layers=4, deep=16)
+    return Task(sets, 10, runs, steps=150, layers=4, deep=16, rates=(0.01, 0.003))
 
 
 STREETS = ("huangpu", "pasadena")
@@ -136,7 +136,6 @@ TASKS = {
         layers=6,
         deep=16,
         batch=64,
-        rates=(0.01,),
     ),
     "shortest paths": Task(
         partial(_generated, range_graphs.shortest_paths, 1024),
@@ -153,7 +152,7 @@ TASKS = {
         lambda _: _peptides(),
         10,
         runs=3,
-        steps=2550,
+        steps=1700,
         layers=4,
         deep=16,
         batch=64,
