@@ -1,7 +1,8 @@
 """Graph rewiring for graph neural networks, and the spectral tools that it is built from.
 
-A graph is an `edge_index` of shape (2, E) from NumPy, PyTorch or CuPy, a symmetric SciPy sparse
-matrix, or the result of `rewire` or `sparsify`. Results come back as the kind that went in.
+A graph is an `edge_index` of shape (2, E) from NumPy, PyTorch or CuPy, a symmetric sparse matrix
+of SciPy or PyTorch, a `Data`, a NetworkX graph, a DataFrame of edges, or the result of `rewire` or
+`sparsify`. Results come back as the kind that went in.
 `goku.pyg.Rewire` is a transform for PyTorch Geometric.
 
 Every call takes `nodes`, for isolated nodes past the largest id; `device`, which is "cpu", "cuda",
@@ -17,6 +18,7 @@ from goku._compare import compare, likelihood
 from goku._core import built_with_cuda
 from goku._core import version as __version__
 from goku._errors import ConvergenceError, DeviceError, Error, GokuWarning, InputError
+from goku._progress import progress
 from goku._results import (
     Comparison,
     Curvatures,
@@ -30,8 +32,15 @@ from goku._results import (
     TotalResistance,
 )
 from goku._rewire import rewire
-from goku._solver import LaplacianSolver
-from goku._tools import curvature, effective_resistance, fiedler, sparsify, total_resistance
+from goku._solver import LaplacianSolver, ResistanceSketch
+from goku._tools import (
+    curvature,
+    effective_resistance,
+    fiedler,
+    laplacian,
+    sparsify,
+    total_resistance,
+)
 
 __all__ = [
     "Comparison",
@@ -44,6 +53,7 @@ __all__ = [
     "InputError",
     "LaplacianSolver",
     "Likelihood",
+    "ResistanceSketch",
     "Resistances",
     "Rewired",
     "RewiredBatch",
@@ -56,7 +66,9 @@ __all__ = [
     "curvature",
     "effective_resistance",
     "fiedler",
+    "laplacian",
     "likelihood",
+    "progress",
     "rewire",
     "sparsify",
     "total_resistance",

@@ -6,6 +6,7 @@ All of it runs in the caller's array library, and so on the caller's device and 
 from typing import Any
 
 from goku._core import min_weight
+from goku._form import Output
 from goku._graph import Graph
 from goku._libraries import Array
 
@@ -92,16 +93,21 @@ def to_columns(graph: Graph, edges: dict[str, Any], weighted: bool) -> dict[str,
 
 
 def graph_fields(
-    graph: Graph, arcs: dict[str, Array], parents: Array | None = None
+    graph: Graph, arcs: dict[str, Array], levels: Array | None = None, parents: Array | None = None
 ) -> dict[str, Any]:
     """The fields of a result that describe the graph itself."""
     fields = dict(arcs)
+    sources, targets = edge_index = fields.pop("edge_index")
     if parents is not None:
         # An arc from a cluster down to its member has the type after that of the arc up.
-        sources, targets = arcs["edge_index"]
         fields["types"] = arcs["types"] + graph.library.cast(parents[targets] == sources, "int32")
-    fields["graph"] = graph.as_given(fields.pop("edge_index"), arcs["weights"])
-    return fields | {"nodes": graph.count_nodes()}
+    if graph.form.lists_each_edge_once:
+        once = sources <= targets
+        edge_index, fields = edge_index[:, once], {key: own[once] for key, own in fields.items()}
+    nodes = graph.count_nodes()
+    output = Output(nodes, edge_index, fields["weights"], fields["origins"], levels, parents)
+    fields["graph"], fields["_weights"] = graph.form.graph(output)
+    return fields | {"nodes": nodes, "names": graph.form.names_of(output)}
 
 
 def for_listed_edges(graph: Graph, edges: dict[str, Any], values: Array) -> Array:

@@ -4,9 +4,17 @@ from typing import Any
 
 from goku import _core
 from goku._arguments import read_integers, require_length
-from goku._graph import Graph, reading
+from goku._errors import InputError
+from goku._graph import Graph, form_of, reading
 from goku._libraries import Array
 from goku._results import Comparison, Likelihood
+
+
+def _second(first: Graph, graph: Any, weights: Any, nodes: int | None) -> Graph:
+    form = form_of(graph, weights, first.form.names)
+    if (form.names is None) != (first.form.names is None):
+        raise InputError("only one of the two graphs has named nodes, so they cannot be matched")
+    return Graph(first.library, form, nodes)
 
 
 def _on_same_nodes(first: Graph, second: Graph) -> tuple[_core.Graph, _core.Graph]:
@@ -32,7 +40,7 @@ def compare(
 ) -> Comparison:
     """Measures two graphs on the same nodes. `labels`, an integer for each node, adds homophily."""
     with reading(before, weights_before, nodes) as first:
-        second = Graph(first.library, after, weights_after, nodes)
+        second = _second(first, after, weights_after, nodes)
         if labels is not None:
             labels = read_integers(first.library, labels, "labels")
             if labels.ndim == 1:
@@ -61,6 +69,6 @@ def likelihood(
     """
     options = {"samples": samples, "seed": seed}
     with reading(observed, weights_observed, nodes) as first:
-        graphs = _on_same_nodes(first, Graph(first.library, latent, weights_latent, nodes))
+        graphs = _on_same_nodes(first, _second(first, latent, weights_latent, nodes))
         fields = _core.likelihood(first.context(device, threads), *graphs, options)
         return Likelihood(**first.take(fields))

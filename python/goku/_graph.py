@@ -1,5 +1,6 @@
 """The caller's graph, on its way to the extension and back."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,34 +9,58 @@ from goku import _core
 from goku._arguments import read_count, read_features, read_pairs, read_reals, require_length
 from goku._context import Lease, lease_context
 from goku._errors import InputError, warn
-from goku._libraries import Array, Library, is_scipy_sparse, library_of
-from goku._matrices import make_matrix, read_matrix
+from goku._form import Form, refuse_other_weights
+from goku._libraries import Array, Library, is_scipy_sparse, is_tensor, library_of
+from goku._matrices import MatrixForm, TensorForm
+from goku._named_forms import FrameForm, NetworkForm
 from goku._results import GraphResult
+
+
+def _is(value: Any, module: str, kind: str) -> bool:
+    """Whether it is of a library's class. A library is used only once the caller has."""
+    return module in sys.modules and isinstance(value, getattr(sys.modules[module], kind))
+
+
+def form_of(
+    graph: Any, weights: Any, names: list[Any] | None = None, takes_batch: bool = False
+) -> Form:
+    """With `names`, a graph of named nodes is put on those, in that order."""
+    if isinstance(graph, GraphResult):
+        refuse_other_weights(weights)
+        form = form_of(graph.graph, graph._weights, graph.names if names is None else names)
+        form.nodes = graph.nodes if form.names is None else form.nodes
+        return form
+    if is_scipy_sparse(graph):
+        return MatrixForm(graph, weights)
+    if is_tensor(graph) and "sparse" in str(graph.layout):
+        return TensorForm(graph, weights)
+    if _is(graph, "networkx", "Graph"):
+        return NetworkForm(graph, weights, names)
+    if _is(graph, "pandas", "DataFrame"):
+        return FrameForm(graph, weights, names)
+    if _is(graph, "torch_geometric.data", "Data"):
+        from goku._data_form import DataForm
+
+        return DataForm(graph, weights, takes_batch)
+    return Form(graph, weights)
 
 
 class Graph:
     """Checked, contiguous arrays of one library."""
 
-    def __init__(self, library: Library, graph: Any, weights: Any, nodes: int | None) -> None:
-        self.library = library
+    def __init__(self, library: Library, form: Form, nodes: int | None) -> None:
+        self.library, self.form = library, form
         self.warnings: list[str] = []
         self.lease: Lease | None = None
         self.stated_nodes = None if nodes is None else read_count(nodes, "nodes")
         self.features: dict[str, Any] = {}
         self.protected: Array | None = None
-        if weights is not None and (isinstance(graph, GraphResult) or is_scipy_sparse(graph)):
-            raise InputError("this graph holds its own weights, so it takes no others")
-        result = graph if isinstance(graph, GraphResult) else None
-        if result is not None:
-            graph, weights = result.graph, result.weights
-        self.matrix = graph if is_scipy_sparse(graph) else None
-        if self.matrix is not None:
-            graph, weights = read_matrix(self.matrix)
-        self.edge_index = read_pairs(library, graph, "edge_index")
-        if result is not None:
-            self.state_nodes(result.nodes, "the graph")
-        if self.matrix is not None:
-            self.state_nodes(self.matrix.shape[0], "the matrix")
+        self.edge_index = read_pairs(library, form.edge_index, "edge_index")
+        if form.nodes is not None:
+            self.state_nodes(
+                form.nodes, "the matrix" if isinstance(form, MatrixForm) else "the graph"
+            )
+        weights = form.weights
         self.weights = None if weights is None else read_reals(library, weights, "weights")
         if self.weights is not None:
             require_length(self.weights, self.edge_index.shape[1], "weights", "listed edge")
@@ -63,7 +88,7 @@ class Graph:
     def protect(self, mask: Any) -> None:
         if mask is None:
             return
-        array = self.library.adopt(mask, "protected")
+        array = self.library.adopt(self.form.edge_column(mask, "protected"), "protected")
         if (dtype := self.library.dtype_name(array)) != "bool" and len(array):
             raise InputError(f"protected must hold True or False for each edge, not {dtype}")
         require_length(array, self.edge_index.shape[1], "protected", "listed edge")
@@ -104,19 +129,16 @@ class Graph:
                 fields[key] = self.library.receive(fields[key])
         return fields
 
-    def as_given(self, edge_index: Array, weights: Array) -> Any:
-        """A graph in the form that the caller's has."""
-        if self.matrix is None:
-            return edge_index
-        return make_matrix(self.matrix, edge_index, weights, self.count_nodes())
-
 
 @contextmanager
-def reading(graph: Any, weights: Any, nodes: int | None) -> Iterator[Graph]:
+def reading(
+    graph: Any, weights: Any, nodes: int | None, takes_batch: bool = False
+) -> Iterator[Graph]:
     """The scope of a call. It issues the graph's warnings at its end."""
-    library = library_of(graph.graph if isinstance(graph, GraphResult) else graph)
+    form = form_of(graph, weights, takes_batch=takes_batch)
+    library = library_of(form.edge_index)
     with library.active():
-        checked = Graph(library, graph, weights, nodes)
+        checked = Graph(library, form, nodes)
         yield checked
         checked.end()
     warn(dict.fromkeys(checked.warnings))

@@ -1,6 +1,7 @@
 """What differs between NumPy, PyTorch and CuPy. A library is used only once the caller has."""
 
 import functools
+import importlib
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -89,6 +90,17 @@ class Library:
             return self.move(result)
         return self.xp.from_dlpack(result).copy()
 
+    def compressed_rows(self, offsets: Array, indices: Array, values: Array) -> Any:
+        """A square sparse matrix."""
+        size = (len(offsets) - 1,) * 2
+        if self.gpu is None:
+            return importlib.import_module("scipy.sparse").csr_array(
+                (values, indices, offsets), size
+            )
+        return importlib.import_module("cupyx.scipy.sparse").csr_matrix(
+            (values, indices, offsets), size
+        )
+
     @contextmanager
     def active(self) -> Iterator[None]:
         """The scope in which this library's arrays are worked on."""
@@ -169,6 +181,12 @@ class Torch(Library):
         if isinstance(result, np.ndarray):
             return self.move(result)
         return self.xp.from_dlpack(result).clone()
+
+    def compressed_rows(self, offsets: Array, indices: Array, values: Array) -> Any:
+        size = (len(offsets) - 1,) * 2
+        return self.xp.sparse_csr_tensor(
+            offsets, indices.long(), values, size, check_invariants=False
+        )
 
     @contextmanager
     def active(self) -> Iterator[None]:

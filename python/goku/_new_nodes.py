@@ -13,11 +13,15 @@ from goku._collections import spread
 from goku._edge_attributes import Layout, has_entry_for_each_node, is_list_for_each_graph
 from goku._errors import InputError
 from goku._libraries import Array
-from goku._results import RewiredBatch
 
 SET_FOR_NODES = ("node_level", "node_parent")
 _IGNORE_INDEX = -100
 """The class that PyTorch's losses skip."""
+
+
+def refuse_added_nodes(data: Any) -> None:
+    if "node_level" in data and data.node_level.any():
+        raise InputError("the data has added nodes already, as node_level shows; add them once")
 
 
 def node_keys(data: Any, layout: Layout, edge_keys: Collection[str]) -> list[str]:
@@ -93,13 +97,14 @@ def extend_nodes(
     data: Any,
     layout: Layout,
     keys: list[str],
-    result: RewiredBatch,
+    offsets: Array,
+    levels: Array,
+    parents: Array,
     features: str | None,
     fill_value: Any,
 ) -> dict[str, Any]:
     """The attributes `keys` with entries for the new nodes, and each node's level and parent."""
-    offsets: Array = result.node_offsets
-    levels, parents = (torch.as_tensor(a).long() for a in (result.levels, result.parents))
+    levels, parents = levels.long(), parents.long()
     origins = torch.where(levels == 0, (levels == 0).cumsum(0) - 1, -1)
     local = torch.where(levels == 0, origins - spread(offsets, layout.node_offsets[:-1]), -1)
     has_lists = any(isinstance(data[key], list) for key in keys)

@@ -1,29 +1,63 @@
 """What the calls return. Arrays are of the input's library, on its device; reals are float64."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from goku._libraries import Array
 
+_NOT_SHOWN = ("_weights", "weights", "origins", "types", "steps", "parents", "step_seconds")
 
-@dataclass(frozen=True, eq=False)
-class GraphResult:
+
+def _in_brief(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, int):
+        return str(value)
+    size = (
+        list(value.shape)
+        if hasattr(value, "shape")
+        else [len(value)]
+        if isinstance(value, list | dict)
+        else ""
+    )
+    return f"{type(value).__name__}{size}"
+
+
+class Result:
+    def __repr__(self) -> str:
+        """Numbers, and only the sizes of arrays. Times and standard errors are left out."""
+        own: Any = self
+        shown = (
+            f"{field.name}={_in_brief(value)}"
+            for field in fields(own)
+            if (value := vars(self)[field.name]) is not None
+            and field.name not in _NOT_SHOWN
+            and "_standard_error" not in field.name
+        )
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GraphResult(Result):
     """A graph that goku made. Any call takes it in place of `graph`, `weights` and `nodes`."""
 
     graph: Any
-    """An int64 `edge_index` with both directions, sorted; or a matrix of the input's class.
+    """An int64 `edge_index` with both directions, sorted; or an object of the input's kind.
     The input's self-loops are in it unchanged."""
     weights: Array
-    """One for each column of an `edge_index`, or for each entry of a matrix, row by row."""
+    """One for each column of an `edge_index`, entry of a matrix, row, or edge of NetworkX's."""
     origins: Array
     """Where each of those stands in the input, or -1 if it is new."""
     nodes: int
     edges_before: int
     """Distinct undirected edges without self-loops, as in every count of edges."""
     edges_after: int
+    names: list[Any] | None
+    """The nodes in order, where they have names."""
+    _weights: Any
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class RewiringResult(GraphResult):
     """What the results of a graph and of a batch share."""
 
@@ -43,7 +77,7 @@ class RewiringResult(GraphResult):
     """Beside each level, the node's cluster, or -1."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Rewired(RewiringResult):
     """A rewired graph and its report. Total resistance is None where it was not measured."""
 
@@ -64,7 +98,7 @@ class Rewired(RewiringResult):
     """Each step's time, summed over draws."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class RewiredBatch(RewiringResult):
     """Rewired graphs, as one. Counts are sums over the graphs."""
 
@@ -84,7 +118,7 @@ class RewiredBatch(RewiringResult):
     total_resistance_standard_error_after: Array | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sparsified(GraphResult):
     """A reweighted subgraph with the input's components."""
 
@@ -93,15 +127,15 @@ class Sparsified(GraphResult):
     """The largest relative change of the quadratic form found, where `epsilon` was asked for."""
 
 
-@dataclass(frozen=True, eq=False)
-class Curvatures:
+@dataclass(frozen=True, eq=False, repr=False)
+class Curvatures(Result):
     """The curvature of each edge."""
 
     values: Any
 
 
-@dataclass(frozen=True, eq=False)
-class Eigenpairs:
+@dataclass(frozen=True, eq=False, repr=False)
+class Eigenpairs(Result):
     """The Laplacian's smallest eigenpairs after every component's zero."""
 
     eigenvalues: Array
@@ -114,10 +148,12 @@ class Eigenpairs:
     component_eigenvalues: Array
     """Each component's own Fiedler value, in the order of their first nodes."""
     iterations: int
+    names: list[Any] | None
+    """The node of each row of `vectors`, where they have names."""
 
 
-@dataclass(frozen=True, eq=False)
-class Resistances:
+@dataclass(frozen=True, eq=False, repr=False)
+class Resistances(Result):
     """Effective resistances."""
 
     values: Any
@@ -130,8 +166,8 @@ class Resistances:
     """The random projections used for edges: 0 if exact. None for pairs."""
 
 
-@dataclass(frozen=True, eq=False)
-class TotalResistance:
+@dataclass(frozen=True, eq=False, repr=False)
+class TotalResistance(Result):
     """The sum of effective resistances over all connected pairs of nodes."""
 
     value: float
@@ -139,8 +175,8 @@ class TotalResistance:
     exact: bool
 
 
-@dataclass(frozen=True, eq=False)
-class Solution:
+@dataclass(frozen=True, eq=False, repr=False)
+class Solution(Result):
     """The solution of Lx = b."""
 
     x: Array
@@ -150,8 +186,8 @@ class Solution:
     """The largest |b - Lx| / |b| of any column."""
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Result):
     """How a graph differs from the one that it was made from."""
 
     edges_before: int
@@ -182,8 +218,8 @@ class Comparison:
     quadratic_form_max: float
 
 
-@dataclass(frozen=True, eq=False)
-class Likelihood:
+@dataclass(frozen=True, eq=False, repr=False)
+class Likelihood(Result):
     """How likely it is that sampling from a latent graph leaves the observed one."""
 
     log_likelihood: float

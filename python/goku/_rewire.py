@@ -7,8 +7,10 @@ from goku import _core
 from goku._arcs import graph_fields, to_arcs
 from goku._arguments import read_integers
 from goku._errors import InputError
+from goku._form import Form
 from goku._graph import Graph, reading
 from goku._libraries import Array, Library
+from goku._matrices import MatrixForm, TensorForm
 from goku._method_options import MethodOptions, show_options
 from goku._methods import plain_options, require_cpu, with_node_arrays
 from goku._results import Rewired, RewiredBatch
@@ -24,7 +26,7 @@ def rewire(
     *,
     nodes: int | None = None,
     features: Any = None,
-    protected: Array | None = None,
+    protected: Array | str | None = None,
     node_offsets: None = None,
     method: str = "goku",
     alpha: int | None = None,
@@ -43,7 +45,7 @@ def rewire(
     *,
     nodes: int | None = None,
     features: Any = None,
-    protected: Array | None = None,
+    protected: Array | str | None = None,
     node_offsets: Array,
     method: str = "goku",
     alpha: int | None = None,
@@ -61,7 +63,7 @@ def rewire(
     *,
     nodes: int | None = None,
     features: Any = None,
-    protected: Array | None = None,
+    protected: Array | str | None = None,
     node_offsets: Array | None = None,
     method: str = "goku",
     alpha: int | None = None,
@@ -85,17 +87,23 @@ def rewire(
     with reading(graph, weights, nodes) as checked:
         _core.method_options(method, plain_options(given))
         check_method_device(method, checked.library, device)
+        if features is None and _core.uses_features(method, plain_options(given)):
+            features = checked.form.features
         checked.add_features(features)
         checked.protect(protected)
         context = checked.context(device, threads)
         if node_offsets is not None:
+            if type(checked.form) not in (Form, MatrixForm, TensorForm):
+                raise InputError(
+                    "node_offsets divides an edge_index or a matrix, and no other kind"
+                )
             return rewire_batch(context, checked, node_offsets, method, given)
         given = with_node_arrays(checked, None, given)
         fields = _core.rewire(context, checked.core(), method, given)
         fields = checked.take(fields, "levels", "parents")
         checked.grow(checked.count_nodes() + fields["added_nodes"], None, None)
         arcs = to_arcs(checked, fields["graph"])
-        return Rewired(**fields | graph_fields(checked, arcs, fields["parents"]))
+        return Rewired(**fields | graph_fields(checked, arcs, fields["levels"], fields["parents"]))
 
 
 show_options(rewire, _core.catalog())
@@ -129,5 +137,5 @@ def rewire_batch(
         graph.grow(graph.count_nodes() + added, offsets, fields["node_offsets"])
     arcs = as_arcs(graph, fields["graph"])
     edge_offsets = library.xp.searchsorted(arcs["edge_index"][0], fields["node_offsets"])
-    fields |= graph_fields(graph, arcs, fields["parents"])
+    fields |= graph_fields(graph, arcs, fields["levels"], fields["parents"])
     return RewiredBatch(**fields, edge_offsets=edge_offsets)

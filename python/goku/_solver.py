@@ -1,8 +1,9 @@
-"""The Laplacian solver."""
+"""What is set up once for a graph: the Laplacian solver, and the resistance sketch."""
 
+import functools
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -15,30 +16,29 @@ from goku._libraries import Array, library_of
 from goku._results import Solution
 
 
-class LaplacianSolver:
-    """A multilevel solver for one graph's Laplacian: set up once, applied any number of times.
+class _Prepared:
+    """It copies the graph. Threads may share it, and then take turns."""
 
-    It copies the graph. Threads may share it, and then take turns.
-    """
-
-    def __init__(
+    def _set_up(
         self,
+        make: Callable[..., Any],
         graph: Any,
-        weights: Array | None = None,
-        *,
-        nodes: int | None = None,
-        device: str | None = None,
-        threads: int = 0,
+        weights: Any,
+        nodes: int | None,
+        device: str | None,
+        threads: int,
     ) -> None:
         with reading(graph, weights, nodes) as checked:
             self._lease = lease_context(checked.library, device, threads, checked.warnings)
-            self._solver = _core.Solver(self._lease.context, checked.core())
+            self._solver = make(self._lease.context, checked.core())
             self._lease.release_memory()
             checked.warnings += self._solver.warnings()
             self._library = checked.library
             self._stream = checked.library.stream()
             self._nodes = checked.count_nodes()
-            self._device = device
+            self._make, self._device = make, device
+            # Only a graph with names is needed to read pairs, and kept.
+            self._named = None if checked.form.names is None else checked.form
             self._process = os.getpid()
             self._lock = threading.Lock()
             if checked.library.gpu is None:
@@ -50,24 +50,16 @@ class LaplacianSolver:
         """The number of nodes."""
         return self._nodes
 
-    def solve(self, rhs: Array, *, tolerance: float = 1e-8) -> Solution:
-        """Solves Lx = b, where `rhs` is b: for a vector, or for each column of a matrix.
-
-        Each must sum to 0 on every component. `tolerance` bounds |b - Lx| / |b|.
-        """
-        with self._turn():
-            rows = read_rows(self._library, rhs, "rhs")
-            columns = rows[:, None] if rows.ndim == 1 else rows
-            self._wait_for(self._library.stream())
-            fields = self._solver.solve(columns, {"tolerance": tolerance})
-            x = self._like(rhs, fields["x"]).reshape(rows.shape)
-        warn(fields["warnings"])
-        return Solution(x, fields["iterations"], fields["residual"])
+    @property
+    def names(self) -> list[Any] | None:
+        """The nodes in order, where they have names."""
+        return None if self._named is None else self._named.names
 
     def resistances(self, pairs: Array) -> Array:
         """The effective resistance of each column of `pairs`, whose shape is (2, count)."""
         with self._turn():
-            asked = read_pairs(self._library, pairs, "pairs")
+            numbers = pairs if self._named is None else self._named.pairs(pairs)
+            asked = read_pairs(self._library, numbers, "pairs")
             self._wait_for(self._library.stream())
             values = self._solver.resistances(asked)
             return self._like(pairs, values)
@@ -101,5 +93,60 @@ class LaplacianSolver:
         # Freeing the parent's solver could call CUDA, or wait for a thread that is gone.
         inherited = (self._solver, self._lease)
         edge_index, weights = self._copies
-        fresh = LaplacianSolver(edge_index, weights, nodes=self._nodes, device=self._device)
-        self.__dict__.update(fresh.__dict__, _inherited=inherited)
+        fresh = _Prepared()
+        fresh._set_up(self._make, edge_index, weights, self._nodes, self._device, 0)
+        self.__dict__.update(fresh.__dict__, _inherited=inherited, _named=self._named)
+
+
+class LaplacianSolver(_Prepared):
+    """A solver for one graph's Laplacian: set up once, applied any number of times.
+
+    It copies the graph. Threads may share it, and then take turns.
+    """
+
+    def __init__(
+        self,
+        graph: Any,
+        weights: Array | None = None,
+        *,
+        nodes: int | None = None,
+        device: str | None = None,
+        threads: int = 0,
+    ) -> None:
+        self._set_up(_core.Solver, graph, weights, nodes, device, threads)
+
+    def solve(self, rhs: Array, *, tolerance: float = 1e-8) -> Solution:
+        """Solves Lx = b, where `rhs` is b: for a vector, or for each column of a matrix.
+
+        Each must sum to 0 on every component. `tolerance` bounds |b - Lx| / |b|.
+        """
+        with self._turn():
+            rows = read_rows(self._library, rhs, "rhs")
+            columns = rows[:, None] if rows.ndim == 1 else rows
+            self._wait_for(self._library.stream())
+            fields = self._solver.solve(columns, {"tolerance": tolerance})
+            x = self._like(rhs, fields["x"]).reshape(rows.shape)
+        warn(fields["warnings"])
+        return Solution(x, fields["iterations"], fields["residual"])
+
+
+class ResistanceSketch(_Prepared):
+    """Random projections of one graph, which estimate any pair's resistance without a solve.
+
+    `error` bounds each pair's root mean square relative error. The table has 2 / error**2 numbers
+    for each node.
+    """
+
+    def __init__(
+        self,
+        graph: Any,
+        weights: Array | None = None,
+        *,
+        nodes: int | None = None,
+        error: float = 0.05,
+        seed: int = 0,
+        device: str | None = None,
+        threads: int = 0,
+    ) -> None:
+        make = functools.partial(_core.Sketch, options={"error": error, "seed": seed})
+        self._set_up(make, graph, weights, nodes, device, threads)

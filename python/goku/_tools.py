@@ -31,17 +31,33 @@ def fiedler(
     with reading(graph, weights, nodes) as checked:
         fields = _core.fiedler(checked.context(device, threads), checked.core(), options)
         arrays = ("eigenvalues", "vectors", "component_sizes", "component_eigenvalues")
-        return Eigenpairs(**checked.take(fields, *arrays))
+        return Eigenpairs(**checked.take(fields, *arrays), names=checked.form.names)
+
+
+def laplacian(
+    graph: Any,
+    weights: Array | None = None,
+    *,
+    nodes: int | None = None,
+    device: str | None = None,
+    threads: int = 0,
+) -> Any:
+    """L = D - A in compressed sparse rows: a tensor for PyTorch, and else SciPy's or CuPy's array.
+
+    Every row stores its diagonal.
+    """
+    with reading(graph, weights, nodes, takes_batch=True) as checked:
+        fields = _core.laplacian(checked.context(device, threads), checked.core())
+        fields = checked.take(fields, *fields)
+        return checked.library.compressed_rows(**fields)
 
 
 def _on_edges(graph: Graph, edges: dict[str, Any], values: Array) -> Any:
-    """Values of `edges`, for each column of the caller's `edge_index` or as a matrix."""
-    listed = for_listed_edges(graph, edges, values)
-    if graph.matrix is None:
-        return listed
-    has_weight = graph.library.cast(graph.weights, "float64") >= _core.min_weight
-    is_edge = has_weight & (graph.edge_index[0] != graph.edge_index[1])
-    return graph.as_given(graph.edge_index[:, is_edge], listed[is_edge])
+    """Values of `edges`, for each of the caller's, in the kind of the caller's graph."""
+    is_edge = graph.edge_index[0] != graph.edge_index[1]
+    if graph.weights is not None:
+        is_edge &= graph.library.cast(graph.weights, "float64") >= _core.min_weight
+    return graph.form.on_edges(for_listed_edges(graph, edges, values), is_edge)
 
 
 def effective_resistance(
@@ -66,10 +82,10 @@ def effective_resistance(
     if error is None and pairs is not None:
         error = 0
     options = {"error": error, "seed": seed}
-    with reading(graph, weights, nodes) as checked:
+    with reading(graph, weights, nodes, takes_batch=True) as checked:
         context = checked.context(device, threads)
         if pairs is not None:
-            asked = read_pairs(checked.library, pairs, "pairs")
+            asked = read_pairs(checked.library, checked.form.pairs(pairs), "pairs")
             fields = _core.pair_resistances(context, checked.core(), asked, options)
             return Resistances(**checked.take(fields, "values"))
         fields = checked.take(
@@ -115,7 +131,7 @@ def curvature(
 
     "forman-code" is what the code of SDRF's authors computes. "ollivier" runs only on the CPU.
     """
-    with reading(graph, weights, nodes) as checked:
+    with reading(graph, weights, nodes, takes_batch=True) as checked:
         if not _core.curvature_runs_on_cuda({"kind": kind}):
             require_cpu(f"{kind} curvature", checked.library, device)
         fields = _core.curvature(checked.context(device, threads), checked.core(), {"kind": kind})

@@ -41,11 +41,13 @@ from goku._edge_attributes import (
 )
 from goku._edge_weights import find_weights, may_be_weights, weights_like
 from goku._errors import InputError, warn
+from goku._form import Form
 from goku._graph import Graph
+from goku._hetero import Relation, read_relation, transform_relation
 from goku._libraries import Array, Library, library_of
 from goku._method_options import MethodOptions, show_options
 from goku._methods import NODE_ARRAYS, plain_options
-from goku._new_nodes import SET_FOR_NODES, extend_nodes, node_keys, renumber
+from goku._new_nodes import SET_FOR_NODES, extend_nodes, node_keys, refuse_added_nodes, renumber
 from goku._results import RewiredBatch
 from goku._rewire import check_method_device, rewire, rewire_batch
 from goku._umap import UMAP, import_umap
@@ -98,6 +100,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         features: The attribute that holds node features, if the data has it. None uses none.
         weights: The attribute that holds the weights, which is rewritten. By default it is
             `edge_weight` or else `weight`, if the data has one. None reads none.
+        relation: The edge type of a `HeteroData` to rewire. Both its ends have one node type.
         protected: A boolean edge attribute that marks the edges that must stay.
         prefix: Leaves the input's edges as they are, and sets `PREFIX_edge_index` and so on.
         fill_value: What new edges and nodes get in their other attributes: one value for all, or a
@@ -119,6 +122,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         *,
         features: str | None = "x",
         weights: str | None = "edge_weight",
+        relation: Relation | None = None,
         protected: str | None = None,
         prefix: str | None = None,
         fill_value: Any = None,
@@ -158,6 +162,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             self.options["seed"] = None
         self.features = features
         self.weights = weights
+        self.relation = read_relation(relation)
         self.protected = protected
         self.prefix = prefix
         self.fill_value = read_fill_value(fill_value)
@@ -182,7 +187,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         names = ["features", "weights", "fill_value", "edge_attrs", "output_weights"]
         names += ["added_type", "device", "threads"]
         # PyTorch Geometric compares this with the one that it stored beside a processed data set.
-        names += [key for key in ("protected", "prefix") if vars(self)[key] is not None]
+        names += [key for key in ("relation", "protected", "prefix") if vars(self)[key] is not None]
         options = {"method": self.method} | self.options | {key: vars(self)[key] for key in names}
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in options.items())})"
 
@@ -190,6 +195,14 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         return vars(self) | {"_warned": set()}
 
     def forward(self, data: Any) -> Any:
+        if self.relation is None:
+            return self._transform(data)
+        read = [self.features, *(self.options.get(key) for key in NODE_ARRAYS)]
+        return transform_relation(
+            self._transform, data, self.relation, None if self._adds_nodes else read
+        )
+
+    def _transform(self, data: Any) -> Any:
         _check_data(data)
         with library_of(data.edge_index).active():
             layout = layout_of(data)
@@ -215,6 +228,8 @@ class Rewire(BaseTransform):  # type: ignore[misc]
             out = out.copy()
         if len(out) > 0 and out.slices is None:
             out._data = self(out._data)
+        elif len(out) > 0 and self.relation is not None:
+            out._data, out.slices = out.collate([self(out.get(i)) for i in range(len(out))])
         elif len(out) > 0:
             _check_data(out._data)
             with library_of(out._data.edge_index).active():
@@ -236,8 +251,8 @@ class Rewire(BaseTransform):  # type: ignore[misc]
     def _rewire(self, data: Any, layout: Layout) -> tuple[dict[str, Array], Array]:
         """Sets the attributes. Returns the graphs' offsets in each of them, and in the nodes."""
         weights = find_weights(data, layout, self.weights)
-        if self._adds_nodes and "node_level" in data and data.node_level.any():
-            raise InputError("the data has added nodes already, as node_level shows; add them once")
+        if self._adds_nodes:
+            refuse_added_nodes(data)
         of_nodes = node_keys(data, layout, self.edge_attrs or ()) if self._adds_nodes else []
         stated = [key for key in self._stated if key not in of_nodes]
         keys, doubtful = edge_keys(data, layout, stated, self.edge_attrs is None)
@@ -252,7 +267,8 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         nodes = {}
         if self._adds_nodes:
             own = [key for key in of_nodes if key not in (*keys, *weights)]
-            nodes = extend_nodes(data, layout, own, result, self.features, self.fill_value)
+            grown = (result.node_offsets, result.levels, result.parents)
+            nodes = extend_nodes(data, layout, own, *grown, self.features, self.fill_value)
             renumber(data, layout, result.node_offsets)
         if not self.output_weights:
             del data[self._named("edge_weight")]
@@ -321,7 +337,7 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         check_method_device(self.method, library, self.device)
         source = next(iter(weights), None)
         values = None if source is None else weights[source].flatten()
-        graph = Graph(library, edge_index, values, int(layout.node_offsets[-1]))
+        graph = Graph(library, Form(edge_index, values), int(layout.node_offsets[-1]))
         has_features = self.features in attributes or self.features not in (None, "x")
         if has_features and _core.uses_features(self.method, plain_options(self.options)):
             graph.add_features(_attribute(attributes, self.features, "features"))
@@ -425,9 +441,9 @@ def _attribute(attributes: dict[str, Any], name: Any, purpose: str) -> Any:
 def _check_data(data: Any) -> None:
     if isinstance(data, HeteroData):
         raise TypeError(
-            "Rewire does not take HeteroData, as it cannot tell which type a new edge should have; "
-            "a relation between nodes of one type can be rewired as a Data of its own, but one "
-            "between two types cannot, since new edges would join nodes on the same side"
+            "for HeteroData, name the relation, as in Rewire(relation=('a', 'to', 'a')); "
+            "one between nodes of one type can be rewired, but one between two types cannot, "
+            "since new edges would join nodes on the same side"
         )
     if not isinstance(data, Data):
         hint = "; use rewire_dataset" if isinstance(data, InMemoryDataset) else ""

@@ -19,14 +19,15 @@ namespace {
 
 using namespace nb::literals;
 
-/// Runs Python's signal handlers, and so ends a call at Ctrl-C. It waits for the GIL only now and
-/// then, as a busy thread can keep that for milliseconds.
+/// Runs Python's signal handlers, and so ends a call at Ctrl-C, and moves any progress bar. It
+/// waits for the GIL only now and then, as a busy thread can keep that for milliseconds.
 class SignalCheck {
  public:
-  bool operator()(const Progress&) {
+  bool operator()(const Progress& progress) {
     if (Clock::now() - last_ < std::chrono::milliseconds(50)) return true;
     const nb::gil_scoped_acquire acquired;
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    nb::module_::import_("goku._progress").attr("report")(progress.step);
     last_ = Clock::now();
     return true;
   }

@@ -8,6 +8,7 @@
 #include "arrays.hpp"
 #include "goku/curvature.hpp"
 #include "goku/fiedler.hpp"
+#include "goku/laplacian.hpp"
 #include "goku/resistance.hpp"
 #include "goku/solver.hpp"
 #include "goku/sparsify.hpp"
@@ -19,13 +20,15 @@ namespace {
 
 using namespace nb::literals;
 
-/// A solver in either memory. Arguments must be in the same memory as its graph.
-class Solver {
+/// A solver or a sketch in either memory. Arguments must be in the same memory as its graph.
+template <template <Memory> class Kind>
+class Prepared {
  public:
-  Solver(const Context& context, const GraphArrays& graph)
+  template <class... Options>
+  Prepared(const Context& context, const GraphArrays& graph, const Options&... options)
       : solver_(in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M>) -> Either {
           const BasicGraphView<M> view = graph.view<M>();
-          return without_gil([&] { return BasicLaplacianSolver<M>(context, view); });
+          return without_gil([&] { return Kind<M>(context, view, options...); });
         })) {}
 
   [[nodiscard]] std::vector<std::string> warnings() const {
@@ -54,15 +57,30 @@ class Solver {
   }
 
  private:
-  using Either = std::variant<LaplacianSolver, DeviceLaplacianSolver>;
+  using Either = std::variant<Kind<Memory::host>, Kind<Memory::device>>;
 
   template <Memory M>
-  [[nodiscard]] const BasicLaplacianSolver<M>& get() const {
-    return std::get<BasicLaplacianSolver<M>>(solver_);
+  [[nodiscard]] const Kind<M>& get() const {
+    return std::get<Kind<M>>(solver_);
   }
 
   Either solver_;
 };
+
+using Solver = Prepared<BasicLaplacianSolver>;
+using Sketch = Prepared<BasicResistanceSketch>;
+
+nb::dict find_laplacian(const Context& context, const GraphArrays& graph) {
+  return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
+    const BasicGraphView<M> view = graph.view<M>();
+    BasicSparseMatrix<M> matrix = without_gil([&] { return laplacian(context, view); });
+    nb::dict out;
+    out["offsets"] = exporter.array(std::move(matrix.offsets));
+    out["indices"] = exporter.array(std::move(matrix.indices));
+    out["values"] = exporter.array(std::move(matrix.values));
+    return out;
+  });
+}
 
 nb::dict find_eigenpairs(const Context& context, const GraphArrays& graph,
                          const nb::dict& keywords) {
@@ -173,6 +191,14 @@ void bind_tools(nb::module_& module) {
       .def("warnings", &Solver::warnings)
       .def("solve", &Solver::solve, "b"_a, "options"_a)
       .def("resistances", &Solver::resistances, "pairs"_a);
+  nb::class_<Sketch>(module, "Sketch")
+      .def(nb::new_([](const Context& context, const GraphArrays& graph, const nb::dict& keywords) {
+             return Sketch(context, graph, read_options<ResistanceOptions>(keywords));
+           }),
+           "context"_a, "graph"_a, "options"_a)
+      .def("warnings", &Sketch::warnings)
+      .def("resistances", &Sketch::resistances, "pairs"_a);
+  module.def("laplacian", &find_laplacian, "context"_a, "graph"_a);
   module.def("fiedler", &find_eigenpairs, "context"_a, "graph"_a, "options"_a);
   module.def("effective_resistance", &find_resistances, "context"_a, "graph"_a, "options"_a);
   module.def("pair_resistances", &find_pair_resistances, "context"_a, "graph"_a, "pairs"_a,

@@ -89,7 +89,7 @@ def test_the_advice_for_a_laplacian_works():
         ("graph.mtx", {}, "real numbers"),
         (path(3) * 1.0, {}, "integers, not float64"),
         (torch.eye(2, dtype=torch.bool), {}, "integers, not bool"),
-        (torch.eye(2).to_sparse(), {}, "dense"),
+        (torch.ones(2, 3).to_sparse(), {}, "square"),
         ([[0], [-1]], {}, r"\(0, -1\)"),
         ([[0], [2**40]], {}, "number of nodes"),
         (path(3), {"nodes": 2}, "outside"),

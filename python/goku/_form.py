@@ -1,0 +1,56 @@
+"""The kind of object that holds a caller's graph. Results go back into the same kind."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from goku._errors import InputError
+from goku._libraries import Array
+
+
+@dataclass(frozen=True)
+class Output:
+    """A graph that goku made."""
+
+    nodes: int
+    edge_index: Array
+    weights: Array
+    origins: Array
+    levels: Array | None = None
+    parents: Array | None = None
+
+
+class Form:
+    """An `edge_index` with its weights, and the interface of the other kinds."""
+
+    nodes: int | None = None
+    names: list[Any] | None = None
+    """The nodes in order, where they have names."""
+    features: Any = None
+    lists_each_edge_once = False
+
+    def __init__(self, graph: Any, weights: Any) -> None:
+        self.edge_index, self.weights = graph, weights
+
+    def edge_column(self, value: Any, name: str) -> Any:
+        """An argument with an entry for each edge, which may be the name of one of the graph's."""
+        return value
+
+    def pairs(self, value: Any) -> Any:
+        """Pairs of nodes, in the shape (2, count)."""
+        return value
+
+    def names_of(self, output: Output) -> list[Any] | None:
+        return None
+
+    def graph(self, output: Output) -> tuple[Any, Any]:
+        """The output in this kind, and the `weights` with which a call reads it again."""
+        return output.edge_index, output.weights
+
+    def on_edges(self, values: Array, is_edge: Array) -> Any:
+        """A value for each listed edge, in this kind."""
+        return values
+
+
+def refuse_other_weights(weights: Any) -> None:
+    if weights is not None:
+        raise InputError("this graph holds its own weights, so it takes no others")

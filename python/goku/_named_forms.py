@@ -1,0 +1,151 @@
+"""Graphs whose nodes have names: NetworkX's, and pandas' tables of edges."""
+
+import numbers
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from goku._errors import InputError
+from goku._form import Form, Output
+from goku._libraries import Array
+
+_ENDS = (("source", "target"), ("from", "to"), ("src", "dst"))
+
+
+class NamedForm(Form):
+    lists_each_edge_once = True
+    names: list[Any]
+
+    def _number(self, names: Iterable[Any]) -> None:
+        self.names = list(names)
+        self.nodes = len(self.names)
+        self._numbers = {name: number for number, name in enumerate(self.names)}
+
+    def _numbers_of(self, names: Iterable[Any]) -> Array:
+        try:
+            return np.array([self._numbers[name] for name in names], np.int64)
+        except KeyError as error:
+            raise InputError(f"the graph has no node {error.args[0]!r}") from None
+
+    def pairs(self, value: Any) -> Any:
+        rows = list(value.itertuples(index=False) if hasattr(value, "itertuples") else value)
+        if any(
+            isinstance(row, str) or not hasattr(row, "__len__") or len(row) != 2 for row in rows
+        ):
+            raise InputError("pairs of named nodes must be a list of (u, v)")
+        return self._numbers_of(name for row in rows for name in row).reshape(-1, 2).T
+
+    def names_of(self, output: Output) -> list[Any]:
+        """New nodes are named as in the command's files."""
+        new = range(1, output.nodes - len(self.names) + 1)
+        if not new or all(isinstance(name, numbers.Integral) for name in self.names):
+            largest = int(max(self.names)) if new else 0
+            return [*self.names, *(largest + i for i in new)]
+        stem = "cluster"
+        while any(isinstance(name, str) and name.startswith(stem) for name in self.names):
+            stem = f"_{stem}"
+        return [*self.names, *(f"{stem}{i}" for i in new)]
+
+
+class NetworkForm(NamedForm):
+    """Nodes and edges are in the graph's own order."""
+
+    def __init__(self, graph: Any, weights: Any, names: list[Any] | None) -> None:
+        if graph.is_directed() or graph.is_multigraph():
+            raise InputError(
+                f"goku takes undirected graphs with one edge for each pair, not a "
+                f"{type(graph).__name__}; networkx.Graph(G) makes one, with each pair's last edge"
+            )
+        self._graph = graph
+        self._number(graph if names is None else names)
+        self._numbers_of(graph)
+        self.edge_index = self.pairs(graph.edges)
+        self._key = weights if isinstance(weights, str) else "weight"
+        if weights is None:
+            self.weights = [weight for *_, weight in graph.edges(data="weight", default=1)]
+        else:
+            self.weights = self.edge_column(weights, "weights")
+
+    def edge_column(self, value: Any, name: str) -> Any:
+        if not isinstance(value, str):
+            return value
+        for u, v, attributes in self._graph.edges(data=True):
+            if value not in attributes:
+                raise InputError(f"the edge {(u, v)!r} has no {value!r} to take {name} from")
+        return [entry for *_, entry in self._graph.edges(data=value)]
+
+    def graph(self, output: Output) -> tuple[Any, Any]:
+        names, old = self.names_of(output), list(self._graph.edges(data=True))
+        out = sys.modules["networkx"].Graph()
+        out.graph.update(self._graph.graph)
+        out.add_nodes_from((name, self._graph.nodes.get(name, {})) for name in names)
+        columns = (*output.edge_index.tolist(), output.weights.tolist(), output.origins.tolist())
+        out.add_edges_from(
+            (names[u], names[v], (old[origin][2] if origin >= 0 else {}) | {self._key: weight})
+            for u, v, weight, origin in zip(*columns, strict=True)
+        )
+        return out, self._key
+
+    def on_edges(self, values: Array, is_edge: Array) -> Any:
+        return dict(zip(self._graph.edges, values.tolist(), strict=True))
+
+
+def _end_columns(frame: Any) -> list[Any]:
+    by_word = {str(column).lower(): column for column in frame.columns}
+    if len(by_word) == len(frame.columns):
+        for ends in _ENDS:
+            if by_word.keys() >= set(ends):
+                return [by_word[end] for end in ends]
+        if len(others := [column for word, column in by_word.items() if word != "weight"]) == 2:
+            return others
+    raise InputError(
+        "a DataFrame of edges needs the columns source and target, each once, "
+        f"but has {list(frame.columns)}"
+    )
+
+
+class FrameForm(NamedForm):
+    """Nodes are in the order of their sorted ids."""
+
+    def __init__(self, frame: Any, weights: Any, names: list[Any] | None) -> None:
+        self._frame, self._ends = frame, _end_columns(frame)
+        for end in self._ends:
+            if (missing := frame[end].isna()).any():
+                raise InputError(f"the row {missing.idxmax()!r} has no {end}")
+        sources, targets = (frame[end].tolist() for end in self._ends)
+        try:
+            self._number(sorted({*sources, *targets}) if names is None else names)
+        except TypeError:
+            raise InputError("the ids must be of one type, such as numbers or text") from None
+        self.edge_index = np.stack([self._numbers_of(sources), self._numbers_of(targets)])
+        own = next((column for column in frame.columns if str(column).lower() == "weight"), None)
+        self._key = weights if isinstance(weights, str) else own or "weight"
+        self.weights = self.edge_column(own if weights is None else weights, "weights")
+
+    def edge_column(self, value: Any, name: str) -> Any:
+        if not isinstance(value, str):
+            return value
+        if value not in self._frame.columns:
+            raise InputError(f"the DataFrame has no column {value!r} to take {name} from")
+        return self._frame[value].tolist()
+
+    def graph(self, output: Output) -> tuple[Any, Any]:
+        names = self.names_of(output)
+        others = self._frame.drop(columns=self._ends).reset_index(drop=True)
+        # A missing entry would turn integers into reals, which round large ones.
+        if (output.origins < 0).any():
+            whole = others.select_dtypes(["integer", "bool"]).convert_dtypes()
+            others = others.astype(whole.dtypes.to_dict())
+        out = others.reindex(output.origins).reset_index(drop=True)
+        is_old = output.origins >= 0
+        ends = output.edge_index.copy()
+        ends[:, is_old] = self.edge_index[:, output.origins[is_old]]
+        for column, own in zip(self._ends, ends.tolist(), strict=True):
+            out[column] = [names[number] for number in own]
+        out[self._key] = output.weights
+        return out[list(dict.fromkeys([*self._frame.columns, self._key]))], self._key
+
+    def on_edges(self, values: Array, is_edge: Array) -> Any:
+        return sys.modules["pandas"].Series(values, self._frame.index)

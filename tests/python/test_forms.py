@@ -1,0 +1,181 @@
+"""Graphs in the objects of other libraries."""
+
+import io
+import pickle
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from torch_geometric.data import Batch, Data, HeteroData, InMemoryDataset
+from torch_geometric.utils import from_networkx
+
+import goku
+from goku.pyg import Rewire
+from graphs import assert_close
+
+pytestmark = pytest.mark.filterwarnings("ignore:Sparse")
+
+NETWORK = nx.les_miserables_graph()
+NAMES = list(NETWORK)
+MATRIX = nx.to_scipy_sparse_array(NETWORK)
+FRAME = nx.to_pandas_edgelist(NETWORK).set_index(np.arange(254) * 2)
+TENSOR = torch.from_numpy(MATRIX.toarray()).to_sparse()
+KINDS = {
+    "networkx": NETWORK,
+    "frame": FRAME,
+    "data": from_networkx(NETWORK),
+    "coo": TENSOR,
+    "csr": TENSOR.to_sparse_csr(),
+}
+
+
+def as_network(graph):
+    if isinstance(graph, pd.DataFrame):
+        return nx.from_pandas_edgelist(graph, edge_attr="weight")
+    if isinstance(graph, Data):
+        size = (graph.num_nodes,) * 2
+        graph = torch.sparse_coo_tensor(graph.edge_index, graph.weight, size)
+    return nx.from_numpy_array(graph.to_dense().numpy()) if torch.is_tensor(graph) else graph
+
+
+def kirchhoff(graph):
+    return nx.effective_graph_resistance(as_network(graph), "weight", invert_weight=False)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_is_read_and_comes_back(kind):
+    graph = KINDS[kind]
+    spectrum = nx.laplacian_spectrum(NETWORK)
+    assert_close(goku.fiedler(graph).eigenvalue, spectrum[1], rtol=1e-6)
+    matrix = goku.laplacian(graph)
+    dense = matrix.to_dense().numpy() if torch.is_tensor(matrix) else matrix.toarray()
+    assert_close(np.linalg.eigvalsh(dense), spectrum, atol=1e-10)
+    for result in (goku.rewire(graph), goku.sparsify(graph, edges=150)):
+        assert type(result.graph) is type(graph)
+        assert getattr(result.graph, "layout", None) == getattr(graph, "layout", None)
+        assert as_network(result.graph).number_of_edges() == result.edges_after
+        found = goku.compare(graph, pickle.loads(pickle.dumps(result)))
+        assert found.removed == 254 + found.added - result.edges_after
+        assert_close(found.total_resistance_before, kirchhoff(NETWORK), rtol=1e-6)
+        assert_close(found.total_resistance_after, kirchhoff(result.graph), rtol=1e-6)
+    grown = goku.rewire(graph, method="hierarchy")
+    assert len(as_network(grown.graph)) == grown.nodes == 77 + grown.added_nodes
+
+
+def test_nodes_go_by_their_names():
+    def resistance(u, v):
+        return nx.resistance_distance(NETWORK, u, v, "weight", invert_weight=False)
+
+    pairs = [("Valjean", "Javert"), ("Napoleon", "Cosette")]
+    expected = [resistance(*pair) for pair in pairs]
+    for graph in (NETWORK, FRAME):
+        assert_close(goku.effective_resistance(graph, pairs=pairs).values, expected, rtol=1e-8)
+        assert_close(goku.LaplacianSolver(graph).resistances(pairs), expected, rtol=1e-8)
+        assert_close(
+            goku.ResistanceSketch(graph, error=0.02).resistances(pairs), expected, rtol=0.1
+        )
+        with pytest.raises(goku.InputError, match="no node 'Hugo'"):
+            goku.effective_resistance(graph, pairs=[("Hugo", "Javert")])
+    assert_close(goku.effective_resistance(NETWORK, error=0).values[pairs[0]], expected[0])
+    row = FRAME.loc[200]
+    found = goku.effective_resistance(FRAME, error=0).values
+    assert_close(found[200], resistance(row.source, row.target))
+    assert (goku.fiedler(NETWORK).names, goku.fiedler(FRAME).names) == (NAMES, sorted(NAMES))
+    # The same graph in another order differs in nothing.
+    assert goku.compare(NETWORK, FRAME).added == 0
+    with pytest.raises(goku.InputError, match="only one of the two graphs has named nodes"):
+        goku.compare(NETWORK, MATRIX)
+
+
+def test_attributes_stay_with_their_edges_and_nodes():
+    graph = nx.relabel_nodes(nx.barbell_graph(5, 2), {0: "cluster", 1: (1, 2)})
+    nx.set_node_attributes(graph, {node: repr(node) for node in graph}, "label")
+    for serial, (*_, attributes) in enumerate(graph.edges(data=True), 2**60 + 1):
+        attributes.update(serial=serial, cost=2.0, keep=serial % 2 == 0)
+    result = goku.rewire(graph, "cost", alpha=4, protected="keep")
+    assert dict(result.graph.nodes(data=True)) == dict(graph.nodes(data=True))
+    assert [cost for *_, cost in result.graph.edges(data="cost")] == result.weights.tolist()
+    for (u, v, serial), kind in zip(result.graph.edges(data="serial"), result.types, strict=True):
+        assert serial == (None if kind else graph[u][v]["serial"])
+    assert sum(keep for *_, keep in result.graph.edges(data="keep", default=0)) == 11
+    assert_close(goku.total_resistance(result).value, result.total_resistance_after)
+    assert goku.rewire(graph, method="hierarchy").names[12] == "_cluster1"
+
+    frame = pd.DataFrame(
+        {"To": [7, 9, 30, 31], "serial": 2**60 + np.arange(4), "From": [9, 30, 31, 2]}
+    )
+    out = goku.rewire(frame, method="hierarchy", ratio=20).graph
+    assert list(out.columns) == ["To", "serial", "From", "weight"]
+    assert out.dropna().sort_values("serial").iloc[:, :3].values.tolist() == frame.values.tolist()
+    assert out[out.serial.isna()].To.tolist() == [32] * 5
+
+
+def test_data_brings_its_features_and_keeps_its_attributes():
+    data = KINDS["data"].clone()
+    data.x, data.edge_attr = torch.rand(77, 3), torch.rand(508, 2)
+    result = goku.rewire(data, method="goku-features")
+    old = result.origins >= 0
+    assert torch.equal(result.graph.edge_attr[old], data.edge_attr[result.origins[old]])
+    assert result.graph.x is data.x and data.num_edges == 508
+    assert torch.equal(goku.rewire(data, method="hierarchy").graph.x, Rewire("hierarchy")(data).x)
+
+
+@pytest.mark.parametrize(
+    ("graph", "message"),
+    [
+        (nx.DiGraph([(0, 1)]), "not a DiGraph"),
+        (nx.MultiGraph([(0, 1), (0, 1)]), "not a MultiGraph"),
+        (pd.DataFrame({"a": [1], "b": [2], "c": [3]}), "source and target"),
+        (pd.DataFrame({"a": [1, None], "b": [2, 3]}), "row 1 has no a"),
+        (pd.DataFrame({"a": [1], "b": ["1"]}), "of one type"),
+        (pd.DataFrame({"a": [1], "b": [2], "weight": [np.nan]}), "nan"),
+        (torch.tensor([[0.0, 1], [0, 0]]).to_sparse(), "not symmetric"),
+        (Batch.from_data_list([KINDS["data"]] * 2), "would take a Batch for one graph"),
+    ],
+)
+def test_what_is_ambiguous_is_refused(graph, message):
+    with pytest.raises(goku.InputError, match=message):
+        goku.fiedler(graph)
+
+
+@pytest.mark.parametrize("method", ["goku", "hierarchy"])
+def test_one_relation_of_hetero_data_is_rewired(method):
+    knows, wrote = ("person", "knows", "person"), ("person", "wrote", "book")
+    plain = Data(torch.rand(77, 3), KINDS["data"].edge_index, edge_attr=torch.rand(508))
+    data = HeteroData()
+    data["person"].x, data["book"].num_nodes = plain.x, 2
+    data[knows].update({"edge_index": plain.edge_index, "edge_attr": plain.edge_attr})
+    data[wrote].edge_index = torch.tensor([[3, 76], [0, 1]])
+    dataset = InMemoryDataset()
+    dataset._data, dataset.slices = InMemoryDataset.collate([data, data])
+    transform, expected = (
+        Rewire(method, relation=knows, weights=None),
+        Rewire(method, weights=None)(plain),
+    )
+    batch = transform(Batch.from_data_list([data, data]))
+    twice = Batch.from_data_list([expected, expected])
+    assert torch.equal(batch[knows].edge_index, twice.edge_index) and batch["book"].num_nodes == 4
+    for out in (transform(data), transform.rewire_dataset(dataset)[1]):
+        assert torch.equal(out[wrote].edge_index, data[wrote].edge_index)
+        for key, value in expected:
+            assert torch.equal(out[knows if "edge" in key else "person"][key], value), key
+    assert data[knows].edge_index is plain.edge_index and data["person"].x is plain.x
+    with pytest.raises(goku.InputError, match="between two types"):
+        Rewire(relation=wrote)
+
+
+def test_results_are_short_to_print():
+    assert (
+        repr(goku.total_resistance([[0], [1]]))
+        == "TotalResistance(value=1, standard_error=0, exact=True)"
+    )
+    assert len(repr(goku.rewire(NETWORK))) < 350
+
+
+def test_a_long_call_shows_its_step():
+    screen, line = io.StringIO(), np.arange(300_000)
+    with goku.progress(file=screen, mininterval=0):
+        goku.rewire(np.stack([line, line + 1]), threads=1)
+    assert "goku verify [00:" in screen.getvalue()
