@@ -17,6 +17,12 @@ if(GOKU_CUDA)
 endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/goku)
 
+if(TARGET goku_io)
+  install(TARGETS goku_io EXPORT goku_io_targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  install(EXPORT goku_io_targets NAMESPACE goku:: FILE goku-io-targets.cmake
+    DESTINATION ${goku_package_dir})
+endif()
+
 set(goku_programs goku_command)
 if(goku_with_mpi)
   install(TARGETS goku_mpi EXPORT goku_mpi_targets)

@@ -3,11 +3,16 @@ cmake_minimum_required(VERSION 3.25)
 project(goku_examples LANGUAGES CXX)
 
 if(NOT TARGET goku::goku)
-  find_package(goku 0.1 REQUIRED OPTIONAL_COMPONENTS mpi)
+  find_package(goku 0.1 REQUIRED OPTIONAL_COMPONENTS io mpi)
 endif()
 
 add_executable(host_example host.cpp)
 target_link_libraries(host_example PRIVATE goku::goku)
+
+if(TARGET goku::io)
+  add_executable(files_example files.cpp)
+  target_link_libraries(files_example PRIVATE goku::goku goku::io)
+endif()
 
 if(TARGET goku::mpi)
   add_executable(mpi_example mpi.cpp)

@@ -42,10 +42,7 @@ void check(cusparseStatus_t status) {
 double energy(const goku::DeviceSparseMatrix& laplacian, const thrust::device_vector<double>& x,
               cudaStream_t stream) {
   const auto on_stream = thrust::cuda::par.on(stream);
-  // cuSPARSE wants offsets and columns of one type. A device_vector is filled on the default
-  // stream, which this one waits for.
-  thrust::device_vector<std::int64_t> columns(laplacian.indices.size());
-  thrust::copy_n(on_stream, laplacian.indices.data(), columns.size(), columns.begin());
+  // A device_vector is filled on the default stream, which this one waits for.
   thrust::device_vector<double> y(x.size());
 
   cusparseHandle_t handle = nullptr;
@@ -55,9 +52,10 @@ double energy(const goku::DeviceSparseMatrix& laplacian, const thrust::device_ve
   const std::int64_t n = laplacian.rows;
   check(cusparseCreate(&handle));
   check(cusparseSetStream(handle, stream));
-  check(cusparseCreateConstCsr(&matrix, n, n, std::ssize(columns), laplacian.offsets.data(),
-                               columns.data().get(), laplacian.values.data(), CUSPARSE_INDEX_64I,
-                               CUSPARSE_INDEX_64I, CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
+  check(cusparseCreateConstCsr(&matrix, n, n, std::ssize(laplacian.values),
+                               laplacian.offsets.data(), laplacian.indices.data(),
+                               laplacian.values.data(), CUSPARSE_INDEX_32I, CUSPARSE_INDEX_32I,
+                               CUSPARSE_INDEX_BASE_ZERO, CUDA_R_64F));
   check(cusparseCreateConstDnVec(&in, n, x.data().get(), CUDA_R_64F));
   check(cusparseCreateDnVec(&out, n, y.data().get(), CUDA_R_64F));
 

@@ -3,11 +3,10 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SK
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
-  src/compare.cpp src/module.cpp src/rewire.cpp src/tools.cpp)
+  src/compare.cpp src/diagnose.cpp src/files.cpp src/module.cpp src/rewire.cpp src/tools.cpp)
 goku_configure(_core)
-target_compile_definitions(_core PRIVATE
-  GOKU_CUDA=$<BOOL:${GOKU_CUDA}> GOKU_VERSION="${PROJECT_VERSION}")
-target_link_libraries(_core PRIVATE goku)
+target_compile_definitions(_core PRIVATE GOKU_CUDA=$<BOOL:${GOKU_CUDA}>)
+target_link_libraries(_core PRIVATE goku goku_io goku_page)
 # PyTorch and CuPy bring CUDA runtimes of their own, which must not be confused with this one.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 install(TARGETS _core LIBRARY DESTINATION goku)

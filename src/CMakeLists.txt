@@ -28,7 +28,7 @@ goku_module(analysis
     resistance/edge_resistances.cpp resistance/gain_sketch.cpp resistance/pair_resistances.cpp
     resistance/projections.cpp resistance/sketch.cpp resistance/total_resistance.cpp
   CPU curvature/forman_by_hub.cpp curvature/forman_counter.cpp curvature/forman_tracker.cpp curvature/ollivier.cpp
-    curvature/transport.cpp
+    curvature/transport.cpp diagnosis/diagnose.cpp diagnosis/hops.cpp
   CUDA curvature/cuda/forman_by_edge.cpp)
 goku_module(sparsify
   PORTABLE likelihood.cpp sample.cpp sparsify.cpp uss.cpp
@@ -38,7 +38,7 @@ goku_module(rewire
   PORTABLE complete.cpp edit.cpp expander.cpp fosr.cpp laser/laser.cpp gtr/exact.cpp gtr/gtr.cpp gtr/sketched.cpp
     goku/balance.cpp goku/densify.cpp goku/goku.cpp goku/pull.cpp goku/spread.cpp
     hierarchy/clusters.cpp hierarchy/hierarchy.cpp swap/bridges.cpp swap/cycles.cpp swap/swap.cpp swap/swaps.cpp
-    batch/batch.cpp batch/dense.cpp batch/rewire_batch.cpp batch/together.cpp rewiring.cpp method.cpp
+    batch/batch.cpp batch/dense.cpp batch/measures.cpp batch/rewire_batch.cpp batch/together.cpp rewiring.cpp method.cpp
   CPU borf.cpp catalog.cpp protection.cpp sdrf.cpp warnings.cpp goku/budget.cpp laser/local_orbits.cpp
     delaunay/delaunay.cpp delaunay/pca.cpp delaunay/triangulation.cpp)
 goku_module(api

@@ -6,6 +6,7 @@ set(GOKU_API_TESTS
   api/agreement_test.cpp
   api/bad_input_test.cpp
   api/batch_test.cpp
+  api/batch_tools_test.cpp
   api/compare_test.cpp
   api/curvature_test.cpp
   api/features_test.cpp
@@ -56,6 +57,7 @@ set(GOKU_DEVICE_TESTS
 
 # Tests of what only the CPU has, for host_test and sanitized_test.
 set(GOKU_CPU_METHOD_TESTS
+  api/diagnose_test.cpp
   backend/cpu/matrix_product_test.cpp
   linalg/direct/factor_test.cpp
   rewire/borf_test.cpp

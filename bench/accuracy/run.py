@@ -12,6 +12,7 @@ from itertools import product
 from pathlib import Path
 
 import accuracy_studies
+import encoding_speed
 import range_studies
 import structure_studies
 from accuracy_studies import COMPARED, PAPERS_COLUMNS, Lab
@@ -32,6 +33,7 @@ _FIXED_STUDIES: dict[str, Callable[[Lab], str]] = {
     "blocks": structure_studies.blocks,
     "spectra": structure_studies.spectra,
     "side-by-side": structure_studies.side_by_side,
+    "encodings": encoding_speed.encodings,
 }
 _STUDIES = ["comparison", *_FIXED_STUDIES]
 

@@ -14,7 +14,7 @@ namespace goku {
 enum class CurvatureKind {
   forman,       ///< Balanced Forman, as Topping et al. 2022 define it.
   forman_code,  ///< What their code computes, where a walk that doubles back counts as a 4-cycle.
-  ollivier,     ///< Ollivier–Ricci, with no mass left on the edge's ends. CPU only.
+  ollivier,     ///< Ollivier–Ricci. CPU only.
 };
 
 /// "forman", "forman-code" or "ollivier".
@@ -25,6 +25,9 @@ bool runs_on(CurvatureKind kind, Device device);
 
 struct CurvatureOptions {
   CurvatureKind kind = CurvatureKind::forman;
+  /// Only for ollivier: the mass that stays on each end, from 0 to 1. GraphRicciCurvature calls it
+  /// alpha, and takes 0.5.
+  double idleness = 0;
 };
 
 /// The curvature of every edge.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "goku/array.hpp"
+#include "goku/batch.hpp"
 #include "goku/context.hpp"
 #include "goku/graph.hpp"
 
@@ -49,5 +50,29 @@ using DeviceEigenpairs = BasicEigenpairs<Memory::device>;
 template <Memory M = Memory::host>
 BasicEigenpairs<M> fiedler(const Context& context, const BasicGraphView<M>& graph,
                            const FiedlerOptions& options = {});
+
+/// Each graph's own pairs.
+template <Memory M>
+struct BasicBatchEigenpairs {
+  /// A row for each graph, increasing, and infinite past the graph's last pair.
+  BasicMatrix<M> eigenvalues;
+  /// A row for each node. Each graph's columns are as in BasicEigenpairs, and 0 past its last.
+  BasicMatrix<M> vectors;
+  std::vector<std::string> warnings;
+};
+
+using BatchEigenpairs = BasicBatchEigenpairs<Memory::host>;
+using DeviceBatchEigenpairs = BasicBatchEigenpairs<Memory::device>;
+
+template <Memory M>
+BasicBatchEigenpairs<M> fiedler(const Context& context, const BasicBatchView<M>& batch,
+                                const FiedlerOptions& options = {});
+
+/// The positional encoding of graph networks: each graph's `count` smallest pairs after the first,
+/// of the normalised Laplacian. Unlike fiedler(), it keeps the zeros of further components, and an
+/// isolated node has the eigenvalue 1.
+template <Memory M>
+BasicBatchEigenpairs<M> laplacian_encoding(const Context& context, const BasicBatchView<M>& batch,
+                                           std::int64_t count);
 
 }  // namespace goku

@@ -1,11 +1,12 @@
 #pragma once
 
-// The public interface, apart from the optional goku/mpi.hpp.
+// The public interface, apart from the optional goku/io.hpp and goku/mpi.hpp.
 #include "goku/array.hpp"
 #include "goku/batch.hpp"
 #include "goku/compare.hpp"
 #include "goku/context.hpp"
 #include "goku/curvature.hpp"
+#include "goku/diagnose.hpp"
 #include "goku/error.hpp"
 #include "goku/fiedler.hpp"
 #include "goku/graph.hpp"
@@ -17,3 +18,5 @@
 #include "goku/rewire.hpp"
 #include "goku/solver.hpp"
 #include "goku/sparsify.hpp"
+#include "goku/version.hpp"
+#include "goku/views.hpp"

@@ -42,6 +42,9 @@ struct BasicGraphView {
   Features features = {};
   /// Not 0 for each listed edge that no rewiring may remove. Null protects none.
   const std::uint8_t* protected_edges = nullptr;
+  /// In place of `sources`, for compressed sparse rows: nodes + 1 positions that rise from 0 to
+  /// `edges`. Node u's edges are those from offsets[u] up to offsets[u + 1].
+  IndexPointer offsets = nullptr;
 };
 
 using GraphView = BasicGraphView<Memory::host>;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "goku/array.hpp"
+#include "goku/batch.hpp"
 #include "goku/context.hpp"
 #include "goku/graph.hpp"
 
@@ -106,5 +107,21 @@ class BasicResistanceSketch {
 
 using ResistanceSketch = BasicResistanceSketch<Memory::host>;
 using DeviceResistanceSketch = BasicResistanceSketch<Memory::device>;
+
+/// The total resistance of each graph of a batch.
+template <Memory M>
+struct BasicTotalResistances {
+  Array<double, M> values;
+  /// 0 where a value is exact, as those of small graphs are.
+  Array<double, M> standard_errors;
+  std::vector<std::string> warnings;
+};
+
+using TotalResistances = BasicTotalResistances<Memory::host>;
+using DeviceTotalResistances = BasicTotalResistances<Memory::device>;
+
+template <Memory M>
+BasicTotalResistances<M> total_resistance(const Context& context, const BasicBatchView<M>& batch,
+                                          const ResistanceOptions& options = {});
 
 }  // namespace goku

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,10 @@ class Solver;
 struct SolveOptions {
   /// The largest ‖b − Lx‖₂/‖b‖₂ of any column, from 1e-14 to 0.1.
   double tolerance = 1e-8;
+  /// Stop after this many steps, and return what has been reached, with a warning.
+  std::optional<std::int64_t> max_iterations = std::nullopt;
+  /// A first guess at x, in the shape and the memory of b. Null is 0.
+  RealPointer start = nullptr;
 };
 
 /// The solutions of Lx = b.
@@ -29,7 +35,7 @@ struct BasicSolution {
   /// The most conjugate-gradient steps that a column took; 0 where elimination was enough.
   int iterations = 0;
   /// The largest ‖b − Lx‖₂/‖b‖₂, recomputed from x in fp64. It exceeds the tolerance only where
-  /// rounding x to fp64 forces it to, and then a warning says so.
+  /// rounding x to fp64 forces it to, or at `max_iterations`, and then a warning says so.
   double residual = 0;
   std::vector<std::string> warnings;
 };

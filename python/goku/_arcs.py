@@ -6,6 +6,7 @@ All of it runs in the caller's array library, and so on the caller's device and 
 from typing import Any
 
 from goku._core import min_weight
+from goku._display import Drawing
 from goku._form import Output
 from goku._graph import Graph
 from goku._libraries import Array
@@ -107,7 +108,9 @@ def graph_fields(
     nodes = graph.count_nodes()
     output = Output(nodes, edge_index, fields["weights"], fields["origins"], levels, parents)
     fields["graph"], fields["_weights"] = graph.form.graph(output)
-    return fields | {"nodes": nodes, "names": graph.form.names_of(output)}
+    names = graph.form.names_of(output)
+    drawing = Drawing(nodes, edge_index, output.origins, None, names)
+    return fields | {"nodes": nodes, "names": names, "_drawing": drawing}
 
 
 def for_listed_edges(graph: Graph, edges: dict[str, Any], values: Array) -> Array:

@@ -1,16 +1,17 @@
 """The layouts of PyTorch Geometric's batches and in-memory data sets."""
 
 import copy
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import torch
-from torch_geometric.data import Batch
+from torch_geometric.data import Batch, Data
 from torch_geometric.data.storage import N_KEYS
 
 from goku._edge_attributes import Layout
 from goku._errors import InputError
-from goku._libraries import Array
+from goku._libraries import Array, library_of
 
 
 def _offsets(sizes: Array) -> Array:
@@ -86,7 +87,7 @@ def _node_counts(dataset: Any) -> Array:
     return torch.tensor([dataset.get(i).num_nodes for i in range(dataset.len())])
 
 
-def join(dataset: Any) -> tuple[Any, Layout]:
+def _join(dataset: Any) -> tuple[Any, Layout]:
     """An `InMemoryDataset` of several graphs as one, with the nodes numbered in turn."""
     data = copy.copy(dataset._data)
     counts = _node_counts(dataset).to(data.edge_index.device)
@@ -108,8 +109,40 @@ def says_its_nodes(data: Any) -> bool:
     return any(key in N_KEYS or "node" in key for key in data.to_dict())
 
 
-def state_nodes(data: Any, layout: Layout) -> None:
+def _state_nodes(data: Any, layout: Layout) -> None:
     """Records a data set's node counts where only its edges, which may change, gave them."""
     if not says_its_nodes(data):
         data._num_nodes = layout.node_offsets.diff().tolist()
         data.num_nodes = int(layout.node_offsets[-1])
+
+
+def in_dataset(
+    dataset: Any, transform: Callable[[Any, Layout | None], tuple[dict[str, Array], Array]]
+) -> Any:
+    """A copy of an `InMemoryDataset`, after one call of `transform` on all its graphs as one.
+
+    That returns the graphs' offsets in each attribute that it set, and in the nodes.
+    """
+    out = copy.copy(dataset)
+    if len(out) > 0 and out._indices is not None:
+        out = out.copy()
+    can_join = isinstance(out._data, Data) and torch.is_tensor(out._data.edge_index)
+    if len(out) > 0 and (out.slices is None or not can_join):
+        # It is one graph, or else `transform` says what is wrong with it.
+        out._data = copy.copy(out._data)
+        transform(out._data, None)
+    elif len(out) > 0:
+        with library_of(out._data.edge_index).active():
+            data, layout = _join(out)
+            changed, node_offsets = transform(data, layout)
+            local = {
+                key: data[key] - spread(offsets, node_offsets[:-1])
+                for key, offsets in changed.items()
+                if key.endswith(("edge_index", "pair_index"))
+            }
+            data.update({"edge_index": out._data.edge_index} | local)
+            _state_nodes(data, layout)
+            out._data, out.slices = data, new_slices(data, out.slices, changed)
+    # It caches the graphs that have been looked at.
+    out._data_list = None
+    return out

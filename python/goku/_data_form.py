@@ -26,6 +26,8 @@ class DataForm(Form):
             )
         self._data, self._layout = data, layout_of(data)
         self.edge_index, self.features, self.nodes = data.edge_index, data.x, data.num_nodes
+        if isinstance(data, Batch):
+            self.node_offsets = self._layout.node_offsets
         name = weights if isinstance(weights, str) else "edge_weight" if weights is None else None
         self._weights = find_weights(data, self._layout, name)
         self.weights = next((own.flatten() for own in self._weights.values()), weights)

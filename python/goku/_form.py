@@ -26,6 +26,8 @@ class Form:
     names: list[Any] | None = None
     """The nodes in order, where they have names."""
     features: Any = None
+    node_offsets: Array | None = None
+    """Where it is a batch."""
     lists_each_edge_once = False
 
     def __init__(self, graph: Any, weights: Any) -> None:

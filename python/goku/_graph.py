@@ -1,18 +1,26 @@
 """The caller's graph, on its way to the extension and back."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from goku import _core
-from goku._arguments import read_count, read_features, read_pairs, read_reals, require_length
+from goku._arguments import (
+    read_count,
+    read_features,
+    read_integers,
+    read_pairs,
+    read_reals,
+    require_length,
+)
 from goku._context import Lease, lease_context
 from goku._errors import InputError, warn
 from goku._form import Form, refuse_other_weights
 from goku._libraries import Array, Library, is_scipy_sparse, is_tensor, library_of
 from goku._matrices import MatrixForm, TensorForm
-from goku._named_forms import FrameForm, NetworkForm
+from goku._named_forms import FileForm, FrameForm, GraphFile, NetworkForm
 from goku._results import GraphResult
 
 
@@ -30,6 +38,12 @@ def form_of(
         form = form_of(graph.graph, graph._weights, graph.names if names is None else names)
         form.nodes = graph.nodes if form.names is None else form.nodes
         return form
+    if isinstance(graph, str | os.PathLike):
+        from goku._files import read_graph
+
+        graph = read_graph(graph)
+    if isinstance(graph, GraphFile):
+        return FileForm(graph, weights, names)
     if is_scipy_sparse(graph):
         return MatrixForm(graph, weights)
     if is_tensor(graph) and "sparse" in str(graph.layout):
@@ -38,6 +52,8 @@ def form_of(
         return NetworkForm(graph, weights, names)
     if _is(graph, "pandas", "DataFrame"):
         return FrameForm(graph, weights, names)
+    if _is(graph, "torch_geometric.data", "Dataset"):
+        graph = sys.modules["torch_geometric.data"].Batch.from_data_list(list(graph))
     if _is(graph, "torch_geometric.data", "Data"):
         from goku._data_form import DataForm
 
@@ -79,6 +95,23 @@ class Graph:
             return self.stated_nodes
         needed = int(self.edge_index.max()) + 1 if self.edge_index.shape[1] else 0
         return read_count(max(needed, 0), "the number of nodes")
+
+    def divide(self, node_offsets: Any) -> Array | None:
+        """Where the graphs of a batch begin, if it is one."""
+        if node_offsets is None:
+            node_offsets = self.form.node_offsets
+        elif type(self.form) not in (Form, MatrixForm, TensorForm):
+            raise InputError("node_offsets divides an edge_index or a matrix, and no other kind")
+        if node_offsets is None:
+            return None
+        library = self.library
+        offsets = library.cast(read_integers(library, node_offsets, "node_offsets"), "int64")
+        if offsets.ndim != 1 or len(offsets) == 0:
+            raise InputError(
+                f"node_offsets must have the shape (graphs + 1,), not {tuple(offsets.shape)}"
+            )
+        self.state_nodes(int(offsets[-1]), "node_offsets")
+        return offsets
 
     def add_features(self, features: Any) -> None:
         if features is not None:

@@ -184,9 +184,7 @@ class Torch(Library):
 
     def compressed_rows(self, offsets: Array, indices: Array, values: Array) -> Any:
         size = (len(offsets) - 1,) * 2
-        return self.xp.sparse_csr_tensor(
-            offsets, indices.long(), values, size, check_invariants=False
-        )
+        return self.xp.sparse_csr_tensor(offsets, indices, values, size, check_invariants=False)
 
     @contextmanager
     def active(self) -> Iterator[None]:

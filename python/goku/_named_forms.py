@@ -1,14 +1,17 @@
-"""Graphs whose nodes have names: NetworkX's, and pandas' tables of edges."""
+"""Graphs whose nodes have names: files, NetworkX's, and pandas' tables of edges."""
 
 import numbers
 import sys
 from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from goku._display import Result
 from goku._errors import InputError
-from goku._form import Form, Output
+from goku._form import Form, Output, refuse_other_weights
 from goku._libraries import Array
 
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"))
@@ -21,7 +24,10 @@ class NamedForm(Form):
     def _number(self, names: Iterable[Any]) -> None:
         self.names = list(names)
         self.nodes = len(self.names)
-        self._numbers = {name: number for number, name in enumerate(self.names)}
+
+    @cached_property
+    def _numbers(self) -> dict[Any, int]:
+        return {name: number for number, name in enumerate(self.names)}
 
     def _numbers_of(self, names: Iterable[Any]) -> Array:
         try:
@@ -47,6 +53,29 @@ class NamedForm(Form):
         while any(isinstance(name, str) and name.startswith(stem) for name in self.names):
             stem = f"_{stem}"
         return [*self.names, *(f"{stem}{i}" for i in new)]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class GraphFile(Result):
+    """A graph as its file lists it, repeats and self-loops included. Any call takes it."""
+
+    edge_index: Array
+    """Of the shape (2, entries), in nodes that count from 0."""
+    weights: Array | None
+    names: list[Any]
+    """What the file calls each node: a number, or a name."""
+
+
+class FileForm(NamedForm):
+    def __init__(self, file: GraphFile, weights: Any, names: list[Any] | None) -> None:
+        refuse_other_weights(weights)
+        self._number(file.names if names is None else names)
+        self.edge_index, self.weights = file.edge_index, file.weights
+        if self.names != file.names:
+            self.edge_index = self._numbers_of(file.names)[file.edge_index]
+
+    def graph(self, output: Output) -> tuple[Any, Any]:
+        return GraphFile(output.edge_index, output.weights, self.names_of(output)), None
 
 
 class NetworkForm(NamedForm):

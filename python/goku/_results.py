@@ -1,40 +1,10 @@
 """What the calls return. Arrays are of the input's library, on its device; reals are float64."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
+from goku._display import Drawing, Result, histogram
 from goku._libraries import Array
-
-_NOT_SHOWN = ("_weights", "weights", "origins", "types", "steps", "parents", "step_seconds")
-
-
-def _in_brief(value: Any) -> str:
-    if isinstance(value, float):
-        return f"{value:.6g}"
-    if isinstance(value, int):
-        return str(value)
-    size = (
-        list(value.shape)
-        if hasattr(value, "shape")
-        else [len(value)]
-        if isinstance(value, list | dict)
-        else ""
-    )
-    return f"{type(value).__name__}{size}"
-
-
-class Result:
-    def __repr__(self) -> str:
-        """Numbers, and only the sizes of arrays. Times and standard errors are left out."""
-        own: Any = self
-        shown = (
-            f"{field.name}={_in_brief(value)}"
-            for field in fields(own)
-            if (value := vars(self)[field.name]) is not None
-            and field.name not in _NOT_SHOWN
-            and "_standard_error" not in field.name
-        )
-        return f"{type(self).__name__}({', '.join(shown)})"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,6 +25,7 @@ class GraphResult(Result):
     names: list[Any] | None
     """The nodes in order, where they have names."""
     _weights: Any
+    _drawing: Drawing
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -151,6 +122,22 @@ class Eigenpairs(Result):
     names: list[Any] | None
     """The node of each row of `vectors`, where they have names."""
 
+    def _figure(self) -> str:
+        return histogram(self.eigenvalues, "eigenvalue", "pairs")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BatchEigenpairs(Result):
+    """Each graph's own smallest eigenpairs after its components' zeros."""
+
+    eigenvalues: Array
+    """A row for each graph, infinite past its last pair."""
+    vectors: Array
+    """A row for each node. A graph's columns are orthonormal, and 0 past its last pair."""
+
+    def _figure(self) -> str:
+        return histogram(self.eigenvalues[:, 0], "first eigenvalue", "graphs")
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Resistances(Result):
@@ -164,6 +151,20 @@ class Resistances(Result):
     """The relative error that the worst edge is likely to have. None for pairs."""
     projections: int | None
     """The random projections used for edges: 0 if exact. None for pairs."""
+
+    def _figure(self) -> str:
+        return histogram(self.values, "effective resistance", "values")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TotalResistances(Result):
+    """The total resistance of each graph of a batch."""
+
+    values: Array
+    standard_errors: Array
+
+    def _figure(self) -> str:
+        return histogram(self.values, "total resistance", "graphs")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -225,3 +226,47 @@ class Likelihood(Result):
     log_likelihood: float
     """Minus infinity if the observed graph has an edge that the latent one lacks."""
     samples: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Diagnosis(Result):
+    """A graph's bottleneck. From `component_nodes` to `regions`, it is of the largest component."""
+
+    nodes: int
+    edges: int
+    components: int
+    component_nodes: int
+    spectral_gap: float
+    """The second eigenvalue of the normalized Laplacian."""
+    diameter: int
+    """In hops. It is a lower bound, unless it equals the next."""
+    diameter_at_most: int
+    share_within_layers: float
+    """The share of pairs within `layers` hops; of a sample, unless `share_exact`."""
+    share_exact: bool
+    conductance: float | None
+    """Of the sparsest cut that a sweep of the Fiedler vector finds. None under four nodes."""
+    cut_nodes: int
+    """The nodes on its side of smaller volume."""
+    cut_edges: list[tuple[Any, Any]]
+    worst_nodes: list[Any]
+    """Up to five, of the greatest mean resistance to the others."""
+    worst_resistances: list[float]
+    regions: Array
+    """For each node: 2 on the cut's smaller side, 1 on its other, and 0 in another component."""
+    homophily: float | None
+    advice: str
+    _drawing: Drawing
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Diagnoses(Result):
+    """A diagnosis for each graph, whose nodes count from 0, and advice for the median one."""
+
+    graphs: list[Diagnosis]
+    advice: str
+
+    def _figure(self) -> str:
+        diameters = histogram([graph.diameter for graph in self.graphs], "diameter", "graphs")
+        cuts = [graph.conductance or 0 for graph in self.graphs]
+        return diameters + histogram(cuts, "conductance", "graphs")

@@ -5,12 +5,8 @@ from typing import TYPE_CHECKING, Any, overload
 
 from goku import _core
 from goku._arcs import graph_fields, to_arcs
-from goku._arguments import read_integers
-from goku._errors import InputError
-from goku._form import Form
 from goku._graph import Graph, reading
 from goku._libraries import Array, Library
-from goku._matrices import MatrixForm, TensorForm
 from goku._method_options import MethodOptions, show_options
 from goku._methods import plain_options, require_cpu, with_node_arrays
 from goku._results import Rewired, RewiredBatch
@@ -93,10 +89,6 @@ def rewire(
         checked.protect(protected)
         context = checked.context(device, threads)
         if node_offsets is not None:
-            if type(checked.form) not in (Form, MatrixForm, TensorForm):
-                raise InputError(
-                    "node_offsets divides an edge_index or a matrix, and no other kind"
-                )
             return rewire_batch(context, checked, node_offsets, method, given)
         given = with_node_arrays(checked, None, given)
         fields = _core.rewire(context, checked.core(), method, given)
@@ -123,12 +115,7 @@ def rewire_batch(
     as_arcs: Callable[[Graph, dict[str, Any]], dict[str, Array]] = to_arcs,
 ) -> RewiredBatch:
     library = graph.library
-    offsets = library.cast(read_integers(library, node_offsets, "node_offsets"), "int64")
-    if offsets.ndim != 1 or len(offsets) == 0:
-        raise InputError(
-            f"node_offsets must have the shape (graphs + 1,), not {tuple(offsets.shape)}"
-        )
-    graph.state_nodes(int(offsets[-1]), "node_offsets")
+    offsets = graph.divide(node_offsets)
     options = with_node_arrays(graph, offsets, options)
     fields = _core.rewire_batch(context, graph.core(), offsets, method, options)
     totals = (key for key in fields if key.startswith("total_resistance"))

@@ -10,7 +10,7 @@ from typing import Any
 from goku import _core
 from goku._arguments import read_pairs, read_rows
 from goku._context import lease_context
-from goku._errors import DeviceError, warn
+from goku._errors import DeviceError, InputError, warn
 from goku._graph import reading
 from goku._libraries import Array, library_of
 from goku._results import Solution
@@ -115,16 +115,30 @@ class LaplacianSolver(_Prepared):
     ) -> None:
         self._set_up(_core.Solver, graph, weights, nodes, device, threads)
 
-    def solve(self, rhs: Array, *, tolerance: float = 1e-8) -> Solution:
+    def solve(
+        self,
+        rhs: Array,
+        *,
+        tolerance: float = 1e-8,
+        start: Array | None = None,
+        max_iterations: int | None = None,
+    ) -> Solution:
         """Solves Lx = b, where `rhs` is b: for a vector, or for each column of a matrix.
 
-        Each must sum to 0 on every component. `tolerance` bounds |b - Lx| / |b|.
+        Each must sum to 0 on every component. `tolerance` bounds |b - Lx| / |b|. `start` is a
+        first guess at x. After `max_iterations` it returns what it has, with a warning.
         """
         with self._turn():
             rows = read_rows(self._library, rhs, "rhs")
             columns = rows[:, None] if rows.ndim == 1 else rows
+            guess = None if start is None else read_rows(self._library, start, "start")
+            if guess is not None and guess.shape != rows.shape:
+                raise InputError(
+                    f"start must have the shape {tuple(rows.shape)}, not {tuple(guess.shape)}"
+                )
             self._wait_for(self._library.stream())
-            fields = self._solver.solve(columns, {"tolerance": tolerance})
+            options = {"tolerance": tolerance, "max_iterations": max_iterations}
+            fields = self._solver.solve(columns, guess, options)
             x = self._like(rhs, fields["x"]).reshape(rows.shape)
         warn(fields["warnings"])
         return Solution(x, fields["iterations"], fields["residual"])

@@ -8,28 +8,42 @@ from goku._arguments import read_pairs
 from goku._graph import Graph, reading
 from goku._libraries import Array
 from goku._methods import require_cpu
-from goku._results import Curvatures, Eigenpairs, Resistances, Sparsified, TotalResistance
+from goku._results import (
+    BatchEigenpairs,
+    Curvatures,
+    Eigenpairs,
+    Resistances,
+    Sparsified,
+    TotalResistance,
+    TotalResistances,
+)
 
 
 def fiedler(
     graph: Any,
-    weights: Array | None = None,
+    weights: Any = None,
     *,
     nodes: int | None = None,
+    node_offsets: Array | None = None,
     count: int = 1,
     normalized: bool = False,
     tolerance: float = 1e-6,
     seed: int = 0,
     device: str | None = None,
     threads: int = 0,
-) -> Eigenpairs:
+) -> Any:
     """The Fiedler pair and, with a `count` above 1, the eigenpairs that follow it.
 
     `tolerance` is each eigenvalue's relative error. `normalized` uses the normalized Laplacian.
+    The result is `Eigenpairs`; or `BatchEigenpairs` for a `Batch`, or with `node_offsets`.
     """
     options = {"count": count, "normalized": normalized, "tolerance": tolerance, "seed": seed}
-    with reading(graph, weights, nodes) as checked:
-        fields = _core.fiedler(checked.context(device, threads), checked.core(), options)
+    with reading(graph, weights, nodes, takes_batch=True) as checked:
+        context = checked.context(device, threads)
+        if (offsets := checked.divide(node_offsets)) is not None:
+            fields = _core.batch_pairs(context, checked.core(), offsets, options, False)
+            return BatchEigenpairs(**checked.take(fields, "eigenvalues", "vectors"))
+        fields = _core.fiedler(context, checked.core(), options)
         arrays = ("eigenvalues", "vectors", "component_sizes", "component_eigenvalues")
         return Eigenpairs(**checked.take(fields, *arrays), names=checked.form.names)
 
@@ -100,19 +114,26 @@ def total_resistance(
     weights: Array | None = None,
     *,
     nodes: int | None = None,
+    node_offsets: Array | None = None,
     error: float = 0.05,
     seed: int = 0,
     device: str | None = None,
     threads: int = 0,
-) -> TotalResistance:
+) -> Any:
     """The sum of effective resistances over all connected pairs of nodes.
 
-    Its standard error is at most `error` times the value, and 0 asks for the exact one.
+    Its standard error is at most `error` times the value, and 0 asks for the exact one. The result
+    is a `TotalResistance`; or `TotalResistances` for a `Batch`, or with `node_offsets`.
     """
     options = {"error": error, "seed": seed}
-    with reading(graph, weights, nodes) as checked:
-        fields = _core.total_resistance(checked.context(device, threads), checked.core(), options)
-        return TotalResistance(**checked.take(fields))
+    with reading(graph, weights, nodes, takes_batch=True) as checked:
+        context = checked.context(device, threads)
+        if (offsets := checked.divide(node_offsets)) is not None:
+            fields = _core.batch_totals(context, checked.core(), offsets, options)
+            return TotalResistances(**checked.take(fields, "values", "standard_errors"))
+        return TotalResistance(
+            **checked.take(_core.total_resistance(context, checked.core(), options))
+        )
 
 
 def curvature(
@@ -121,6 +142,7 @@ def curvature(
     *,
     nodes: int | None = None,
     kind: Literal["forman", "forman-code", "ollivier"] = "forman",
+    idleness: float = 0,
     device: str | None = None,
     threads: int = 0,
 ) -> Curvatures:
@@ -129,12 +151,15 @@ def curvature(
     The values follow the columns of an `edge_index`, with 0 for a self-loop and NaN for a column of
     weight 0. For a matrix they are a matrix, which stores every edge, even at curvature 0.
 
-    "forman-code" is what the code of SDRF's authors computes. "ollivier" runs only on the CPU.
+    "forman-code" is what the code of SDRF's authors computes. "ollivier" runs only on the CPU. It
+    leaves the mass `idleness` on an edge's ends: GraphRicciCurvature's `alpha`, which is 0.5 there.
     """
     with reading(graph, weights, nodes, takes_batch=True) as checked:
         if not _core.curvature_runs_on_cuda({"kind": kind}):
             require_cpu(f"{kind} curvature", checked.library, device)
-        fields = _core.curvature(checked.context(device, threads), checked.core(), {"kind": kind})
+        fields = _core.curvature(
+            checked.context(device, threads), checked.core(), {"kind": kind, "idleness": idleness}
+        )
         fields = checked.take(fields, "values")
         return Curvatures(_on_edges(checked, fields["graph"], fields["values"]))
 

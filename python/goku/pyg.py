@@ -1,4 +1,4 @@
-"""A transform for PyTorch Geometric."""
+"""Transforms for PyTorch Geometric."""
 
 import copy
 import dataclasses
@@ -23,13 +23,11 @@ from goku._arguments import read_count
 from goku._carry import carry, read_fill_value
 from goku._collections import (
     as_one,
-    join,
+    in_dataset,
     layout_of,
-    new_slices,
     record_in_batch,
     says_its_nodes,
     spread,
-    state_nodes,
 )
 from goku._context import MAX_THREADS, check_device
 from goku._edge_attributes import (
@@ -40,6 +38,7 @@ from goku._edge_attributes import (
     other_owner,
 )
 from goku._edge_weights import find_weights, may_be_weights, weights_like
+from goku._encodings import LaplacianPE, ResistanceEncoding
 from goku._errors import InputError, warn
 from goku._form import Form
 from goku._graph import Graph
@@ -55,7 +54,7 @@ from goku._umap import UMAP, import_umap
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["Rewire"]
+__all__ = ["LaplacianPE", "ResistanceEncoding", "Rewire"]
 
 _Dataset = TypeVar("_Dataset")
 _SET_ANEW = ("edge_weight", "edge_type", "edge_step", "edge_origin")
@@ -203,45 +202,36 @@ class Rewire(BaseTransform):  # type: ignore[misc]
         )
 
     def _transform(self, data: Any) -> Any:
+        changed, _ = self._checked(data, None)
+        if isinstance(data, Batch):
+            record_in_batch(data, changed)
+        return data
+
+    def _checked(self, data: Any, layout: Layout | None) -> tuple[dict[str, Array], Array]:
         _check_data(data)
         with library_of(data.edge_index).active():
-            layout = layout_of(data)
-            changed, node_offsets = self._rewire(data, layout)
-            if isinstance(data, Batch):
-                record_in_batch(data, changed)
-            elif not says_its_nodes(data):
-                data.num_nodes = int(node_offsets[-1])
-        return data
+            changed, node_offsets = self._rewire(data, layout or layout_of(data))
+        if layout is None and not isinstance(data, Batch) and not says_its_nodes(data):
+            data.num_nodes = int(node_offsets[-1])
+        return changed, node_offsets
 
     def rewire_dataset(self, dataset: _Dataset) -> _Dataset:
         """A copy of an `InMemoryDataset` with every graph rewired, in one call on all threads.
 
         The data set's own `transform` still runs afterwards, as it does after a `pre_transform`.
         """
-        out: Any = copy.copy(dataset)
+        out: Any = dataset
         if not isinstance(out, InMemoryDataset):
             raise TypeError(
                 f"rewire_dataset takes an InMemoryDataset, not {type(dataset).__name__}; "
                 "for a list of graphs, transform Batch.from_data_list(graphs)"
             )
-        if len(out) > 0 and out._indices is not None:
-            out = out.copy()
-        if len(out) > 0 and out.slices is None:
-            out._data = self(out._data)
-        elif len(out) > 0 and self.relation is not None:
-            out._data, out.slices = out.collate([self(out.get(i)) for i in range(len(out))])
-        elif len(out) > 0:
-            _check_data(out._data)
-            with library_of(out._data.edge_index).active():
-                data, layout = join(out)
-                changed, node_offsets = self._rewire(data, layout)
-                key = self._named("edge_index")
-                own = data[key] - spread(changed[key], node_offsets[:-1])
-                data.update({"edge_index": out._data.edge_index, key: own})
-                state_nodes(data, layout)
-                out._data, out.slices = data, new_slices(data, out.slices, changed)
-        # It caches the graphs that have been looked at.
-        out._data_list = None
+        if self.relation is None or len(out) == 0:
+            out = in_dataset(out, self._checked)
+        else:
+            out = copy.copy(out)
+            out._data, out.slices = out.collate([self(out.get(i)) for i in out.indices()])
+            out._indices = out._data_list = None
         rewired: _Dataset = out
         return rewired
 

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "goku/array.hpp"
+#include "goku/batch.hpp"
 #include "goku/error.hpp"
 #include "goku/graph.hpp"
 
@@ -72,6 +73,11 @@ struct GraphArrays {
         reals(weights),
         {columns, reals(values), integers(offsets), integers(indices)},
         static_cast<const std::uint8_t*>(is_protected.is_valid() ? is_protected.data() : nullptr)};
+  }
+
+  template <Memory M>
+  [[nodiscard]] BasicBatchView<M> batch(const Input& node_offsets) const {
+    return {view<M>(), extent(node_offsets, 0) - 1, integers(node_offsets)};
   }
 };
 

@@ -12,6 +12,7 @@
 #include "api/engine.hpp"
 #include "arrays.hpp"
 #include "goku/context.hpp"
+#include "goku/version.hpp"
 #include "pool.hpp"
 
 namespace goku::python {
@@ -95,6 +96,8 @@ void bind(nb::module_& module) {
   bind_rewire(module);
   bind_tools(module);
   bind_compare(module);
+  bind_diagnose(module);
+  bind_files(module);
 }
 
 }  // namespace

@@ -149,7 +149,7 @@ nb::dict rewire_batch(const Context& context, const GraphArrays& graph, const In
                       std::string_view method, const nb::dict& keywords) {
   const MethodOptions options = read_method(method, keywords);
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
-    const BasicBatchView<M> batch{graph.view<M>(), extent(offsets, 0) - 1, integers(offsets)};
+    const BasicBatchView<M> batch = graph.batch<M>(offsets);
     BasicRewiredBatch<M> result = run(context, batch, options);
     nb::dict out = describe(exporter, result, graph.nodes, options);
     out["node_offsets"] = exporter.array(std::move(result.node_offsets));

@@ -35,8 +35,9 @@ class Prepared {
     return std::visit([](const auto& solver) { return solver.warnings(); }, solver_);
   }
 
-  [[nodiscard]] nb::dict solve(const Input& b, const nb::dict& keywords) const {
-    const auto options = read_options<SolveOptions>(keywords);
+  [[nodiscard]] nb::dict solve(const Input& b, const Input& start, const nb::dict& keywords) const {
+    auto options = read_options<SolveOptions>(keywords);
+    options.start = reals(start);
     return in_memory_of(b, [&]<Memory M>(Exporter<M> exporter) {
       const BasicMatrixView<M> view{extent(b, 0), extent(b, 1), reals(b)};
       BasicSolution<M> result = without_gil([&] { return get<M>().solve(view, options); });
@@ -96,6 +97,37 @@ nb::dict find_eigenpairs(const Context& context, const GraphArrays& graph,
     out["component_sizes"] = exporter.array(std::move(result.component_sizes));
     out["component_eigenvalues"] = exporter.array(std::move(result.component_eigenvalues));
     out["iterations"] = result.iterations;
+    out["warnings"] = result.warnings;
+    return out;
+  });
+}
+
+nb::dict find_batch_pairs(const Context& context, const GraphArrays& graph, const Input& offsets,
+                          const nb::dict& keywords, bool as_encoding) {
+  const auto options = read_options<FiedlerOptions>(keywords);
+  return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
+    const BasicBatchView<M> batch = graph.batch<M>(offsets);
+    BasicBatchEigenpairs<M> result = without_gil([&] {
+      return as_encoding ? laplacian_encoding(context, batch, options.count)
+                         : fiedler(context, batch, options);
+    });
+    nb::dict out;
+    out["eigenvalues"] = exporter.matrix(std::move(result.eigenvalues));
+    out["vectors"] = exporter.matrix(std::move(result.vectors));
+    out["warnings"] = result.warnings;
+    return out;
+  });
+}
+
+nb::dict find_batch_totals(const Context& context, const GraphArrays& graph, const Input& offsets,
+                           const nb::dict& keywords) {
+  const auto options = read_options<ResistanceOptions>(keywords);
+  return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
+    const BasicBatchView<M> batch = graph.batch<M>(offsets);
+    auto result = without_gil([&] { return total_resistance(context, batch, options); });
+    nb::dict out;
+    out["values"] = exporter.array(std::move(result.values));
+    out["standard_errors"] = exporter.array(std::move(result.standard_errors));
     out["warnings"] = result.warnings;
     return out;
   });
@@ -189,7 +221,7 @@ void bind_tools(nb::module_& module) {
   nb::class_<Solver>(module, "Solver")
       .def(nb::init<const Context&, const GraphArrays&>(), "context"_a, "graph"_a)
       .def("warnings", &Solver::warnings)
-      .def("solve", &Solver::solve, "b"_a, "options"_a)
+      .def("solve", &Solver::solve, "b"_a, "start"_a.none(), "options"_a)
       .def("resistances", &Solver::resistances, "pairs"_a);
   nb::class_<Sketch>(module, "Sketch")
       .def(nb::new_([](const Context& context, const GraphArrays& graph, const nb::dict& keywords) {
@@ -199,6 +231,9 @@ void bind_tools(nb::module_& module) {
       .def("warnings", &Sketch::warnings)
       .def("resistances", &Sketch::resistances, "pairs"_a);
   module.def("laplacian", &find_laplacian, "context"_a, "graph"_a);
+  module.def("batch_pairs", &find_batch_pairs, "context"_a, "graph"_a, "offsets"_a, "options"_a,
+             "as_encoding"_a);
+  module.def("batch_totals", &find_batch_totals, "context"_a, "graph"_a, "offsets"_a, "options"_a);
   module.def("fiedler", &find_eigenpairs, "context"_a, "graph"_a, "options"_a);
   module.def("effective_resistance", &find_resistances, "context"_a, "graph"_a, "options"_a);
   module.def("pair_resistances", &find_pair_resistances, "context"_a, "graph"_a, "pairs"_a,

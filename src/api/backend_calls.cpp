@@ -13,6 +13,7 @@
 #include "graph/adjacency.hpp"
 #include "linalg/eigen/eigenpairs.hpp"
 #include "linalg/refinement.hpp"
+#include "rewire/batch/measures.hpp"
 #include "rewire/batch/rewire_batch.hpp"
 #include "rewire/method.hpp"
 #include "sparsify/likelihood.hpp"
@@ -20,16 +21,18 @@
 
 #ifdef GOKU_BACKEND_CPU
 #include "analysis/curvature/ollivier.hpp"
+#include "analysis/diagnosis/diagnose.hpp"
 #endif
 
 namespace goku::GOKU_BACKEND {
 namespace {
 
-Buffer<double> curvatures(Backend& backend, const Edges& edges, CurvatureKind kind) {
+Buffer<double> curvatures(Backend& backend, const Edges& edges, const CurvatureOptions& options) {
+  const CurvatureKind kind = options.kind;
   const WeightRange weights = weight_range(backend, edges);
   if (weights.least != 1 || weights.most != 1) refuse_weights(text(name(kind), " curvature"));
 #ifdef GOKU_BACKEND_CPU
-  if (kind == CurvatureKind::ollivier) return ollivier_curvatures(backend, edges);
+  if (kind == CurvatureKind::ollivier) return ollivier_curvatures(backend, edges, options.idleness);
 #endif
   return kind == CurvatureKind::forman ? forman_curvatures(backend, edges)
                                        : forman_code_curvatures(backend, edges);
@@ -47,7 +50,9 @@ class BackendSolver final : public detail::Solver<M> {
   BasicSolution<M> solve(const BasicMatrixView<M>& b, const SolveOptions& options) override {
     Transfer<M> transfer(*backend_);
     const MatrixView local{b.rows, b.columns, transfer.in(b.values, b.rows * b.columns, "values")};
-    const Solved solved = solve_checked(*backend_, system_, local, options.tolerance);
+    const Solved solved = solve_checked(*backend_, system_, local,
+                                        {options.tolerance, options.max_iterations,
+                                         transfer.in(options.start, b.rows * b.columns, "start")});
     return {{b.rows, b.columns, transfer.out(solved.x)}, solved.iterations, solved.residual, {}};
   }
 
@@ -127,12 +132,8 @@ class BackendCalls final : public detail::Calls<M> {
   BasicRewiredBatch<M> rewire(const BasicBatchView<M>& batch,
                               const MethodOptions& options) override {
     Transfer<M> transfer(*backend_);
-    LocalView view = transfer.in(batch.graph);
-    view.features = transfer.in(batch.graph.features, view.nodes);
-    const IndexPointer offsets = transfer.in(batch.node_offsets, batch.graphs + 1, "node_offsets");
     const BatchRewiring result =
-        rewire_batch(*backend_, read_batch(*backend_, view, batch.graphs, offsets),
-                     transfer.in(options, view.nodes));
+        rewire_batch(*backend_, transfer.read(batch), transfer.in(options, batch.graph.nodes));
     return {transfer.out(result.edges, result.origins),
             transfer.out(result.edge_offsets),
             transfer.out(result.before),
@@ -198,11 +199,11 @@ class BackendCalls final : public detail::Calls<M> {
     return {transfer.out(values), false, options.error, input.warnings()};
   }
 
-  BasicCurvatures<M> curvature(const View& graph, CurvatureKind kind) override {
+  BasicCurvatures<M> curvature(const View& graph, const CurvatureOptions& options) override {
     Transfer<M> transfer(*backend_);
     const InputGraph input = transfer.read(graph);
     const Edges& edges = input.edges;
-    const auto values = curvatures(*backend_, edges, kind);
+    const auto values = curvatures(*backend_, edges, options);
     const auto origins =
         find_origins(*backend_, input, {edges, sequence(*backend_, edges.count())});
     return {transfer.out(edges, origins), transfer.out(values), input.warnings()};
@@ -211,10 +212,7 @@ class BackendCalls final : public detail::Calls<M> {
   TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) override {
     Transfer<M> transfer(*backend_);
     const InputGraph input = transfer.read(graph);
-    auto total = measure_total(
-        *backend_,
-        make_system(*backend_, input.edges, options.error < 0.01 ? Demand::many : Demand::precise),
-        options.error, kMaxCount, {options.seed, Purpose::probes});
+    auto total = measure_total(*backend_, input.edges, options);
     total.warnings = input.warnings();
     return total;
   }
@@ -258,6 +256,47 @@ class BackendCalls final : public detail::Calls<M> {
     out.warnings = warnings_of_both(first.warnings(), second.warnings());
     return out;
   }
+
+  BasicBatchEigenpairs<M> batch_pairs(const BasicBatchView<M>& view, const FiedlerOptions& options,
+                                      bool as_encoding) override {
+    Transfer<M> transfer(*backend_);
+    const Batch batch = transfer.read(view);
+    const PairsByGraph pairs = pairs_by_graph(*backend_, batch, options, as_encoding);
+    std::vector<std::string> warnings = batch.input.warnings();
+    if (pairs.short_graphs > 0 && !as_encoding) {
+      warnings.push_back(text(pairs.short_graphs, " of the ", view.graphs,
+                              " graphs have fewer than ", options.count,
+                              " non-zero eigenvalues, and zeros in place of the other vectors"));
+    }
+    return {{view.graphs, options.count, transfer.out(pairs.values)},
+            {view.graph.nodes, options.count, transfer.out(pairs.vectors)},
+            warnings};
+  }
+
+  BasicTotalResistances<M> batch_totals(const BasicBatchView<M>& view,
+                                        const ResistanceOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const Batch batch = transfer.read(view);
+    const TotalsByGraph totals = totals_by_graph(*backend_, batch, options);
+    return {transfer.out(totals.values), transfer.out(totals.standard_errors),
+            batch.input.warnings()};
+  }
+
+#ifdef GOKU_BACKEND_CPU
+  Diagnosis diagnose(const View& graph, const DiagnoseOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(graph);
+    Diagnosis out = cpu::diagnose(*backend_, input.edges, options);
+    out.warnings = input.warnings();
+    return out;
+  }
+
+  BatchDiagnosis diagnose_batch(const BasicBatchView<M>& batch,
+                                const DiagnoseOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    return diagnose_each(*backend_, transfer.read(batch), options);
+  }
+#endif
 
  private:
   std::shared_ptr<Backend> backend_;

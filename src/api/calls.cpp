@@ -70,6 +70,27 @@ BasicGraphView<M> as_seen_by(const MethodOptions& options, BasicGraphView<M> gra
   return graph;
 }
 
+template <Memory M>
+void check_batch(const BasicBatchView<M>& batch) {
+  check_range<Index>("the number of graphs", batch.graphs, 0, kMaxCount);
+  if (!batch.node_offsets) throw InputError("the batch's `node_offsets` is null");
+}
+
+/// The batch as the tools see it.
+template <Memory M>
+BasicBatchView<M> edges_of(BasicBatchView<M> batch) {
+  check_batch(batch);
+  batch.graph.features = {};
+  batch.graph.protected_edges = nullptr;
+  return batch;
+}
+
+detail::Calls<Memory::host>& calls_to_diagnose(const Context& context, const GraphView& graph) {
+  check_shape(graph);
+  return context.engine()->is_automatic() ? context.engine()->cpu_calls()
+                                          : calls(context, graph, 0);
+}
+
 template <class Options>
 void check_options(Options options) {
   check_ranges(options_of(options));
@@ -94,8 +115,7 @@ template <Memory M>
 BasicRewiredBatch<M> detail::rewire(const Context& context, const BasicBatchView<M>& batch,
                                     const MethodOptions& options) {
   check_method(options, batch.graph.features.columns > 0 || batch.graph.nodes == 0);
-  check_range<Index>("the number of graphs", batch.graphs, 0, kMaxCount);
-  if (!batch.node_offsets) throw InputError("the batch's `node_offsets` is null");
+  check_batch(batch);
   const double graphs = std::max(1.0, double(batch.graphs));
   const cost::Size mean{double(batch.graph.nodes) / graphs, double(batch.graph.edges) / graphs};
   return calls_for(options, name(options), context, batch.graph,
@@ -135,7 +155,9 @@ BasicSolution<M> BasicLaplacianSolver<M>::solve(const BasicMatrixView<M>& b,
   if (out.residual > options.tolerance) {
     out.warnings.push_back(text("the residual is ", out.residual, ", above the tolerance of ",
                                 options.tolerance,
-                                ": with these weights, rounding x to fp64 allows no less"));
+                                out.iterations >= options.max_iterations.value_or(kMaxCount)
+                                    ? ", at max_iterations"
+                                    : ": with these weights, rounding x to fp64 allows no less"));
   }
   return out;
 }
@@ -192,9 +214,13 @@ template <Memory M>
 BasicCurvatures<M> curvature(const Context& context, const BasicGraphView<M>& graph,
                              const CurvatureOptions& options) {
   const CurvatureKind kind = options.kind;
+  check_options(options);
+  if (options.idleness != 0 && kind != CurvatureKind::ollivier) {
+    throw InputError(text(name(kind), " curvature takes no idleness; ollivier does"));
+  }
   return calls_for(kind, text(name(kind), " curvature"), context, graph,
                    cost::of_edges(size_of(graph), cost::kCurvature))
-      .curvature(graph, kind);
+      .curvature(graph, options);
 }
 
 template <Memory M>
@@ -256,6 +282,43 @@ Likelihood likelihood(const Context& context, const BasicGraphView<M>& observed,
       .likelihood(observed, latent, options);
 }
 
+template <Memory M>
+BasicBatchEigenpairs<M> fiedler(const Context& context, const BasicBatchView<M>& batch,
+                                const FiedlerOptions& options) {
+  check_options(options);
+  return calls(context, batch.graph, cost::of_fiedler(size_of(batch.graph), options))
+      .batch_pairs(edges_of(batch), options, false);
+}
+
+template <Memory M>
+BasicBatchEigenpairs<M> laplacian_encoding(const Context& context, const BasicBatchView<M>& batch,
+                                           std::int64_t count) {
+  // A vector has half the digits of its value.
+  const FiedlerOptions options{.count = count, .normalized = true, .tolerance = 1e-8};
+  check_options(options);
+  return calls(context, batch.graph, cost::of_fiedler(size_of(batch.graph), options))
+      .batch_pairs(edges_of(batch), options, true);
+}
+
+template <Memory M>
+BasicTotalResistances<M> total_resistance(const Context& context, const BasicBatchView<M>& batch,
+                                          const ResistanceOptions& options) {
+  check_options(options);
+  return calls(context, batch.graph, cost::of_resistances(size_of(batch.graph), options.error))
+      .batch_totals(edges_of(batch), options);
+}
+
+Diagnosis diagnose(const Context& context, const GraphView& graph, const DiagnoseOptions& options) {
+  check_options(options);
+  return calls_to_diagnose(context, graph).diagnose(graph, options);
+}
+
+BatchDiagnosis diagnose(const Context& context, const BatchView& batch,
+                        const DiagnoseOptions& options) {
+  check_options(options);
+  return calls_to_diagnose(context, batch.graph).diagnose_batch(edges_of(batch), options);
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses): M is a template argument.
 #define GOKU_INSTANTIATE(M)                                                                        \
   template class BasicLaplacianSolver<M>;                                                          \
@@ -270,6 +333,12 @@ Likelihood likelihood(const Context& context, const BasicGraphView<M>& observed,
                                                const MethodOptions&);                              \
   template BasicEigenpairs<M> fiedler(const Context&, const BasicGraphView<M>&,                    \
                                       const FiedlerOptions&);                                      \
+  template BasicBatchEigenpairs<M> fiedler(const Context&, const BasicBatchView<M>&,               \
+                                           const FiedlerOptions&);                                 \
+  template BasicBatchEigenpairs<M> laplacian_encoding(const Context&, const BasicBatchView<M>&,    \
+                                                      std::int64_t);                               \
+  template BasicTotalResistances<M> total_resistance(const Context&, const BasicBatchView<M>&,     \
+                                                     const ResistanceOptions&);                    \
   template BasicResistances<M> effective_resistance(const Context&, const BasicGraphView<M>&,      \
                                                     const ResistanceOptions&);                     \
   template BasicPairResistances<M> pair_resistances(const Context&, const BasicGraphView<M>&,      \

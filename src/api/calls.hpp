@@ -62,7 +62,7 @@ class Calls {
     const auto exact = solver(graph);
     return {exact->resistances(pairs), true, 0, exact->warnings};
   }
-  virtual BasicCurvatures<M> curvature(const View& graph, CurvatureKind kind) = 0;
+  virtual BasicCurvatures<M> curvature(const View& graph, const CurvatureOptions& options) = 0;
   virtual TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) = 0;
   virtual std::shared_ptr<Sketch<M>> sketch(const View& graph,
                                             const ResistanceOptions& options) = 0;
@@ -71,6 +71,22 @@ class Calls {
                              const CompareOptions& options) = 0;
   virtual Likelihood likelihood(const View& observed, const View& latent,
                                 const LikelihoodOptions& options) = 0;
+
+  // Some devices lack these.
+  virtual BasicBatchEigenpairs<M> batch_pairs(const BasicBatchView<M>&, const FiedlerOptions&,
+                                              bool /*as_encoding*/) {
+    throw DeviceError("this device finds the eigenpairs of one graph at a time");
+  }
+  virtual BasicTotalResistances<M> batch_totals(const BasicBatchView<M>&,
+                                                const ResistanceOptions&) {
+    throw DeviceError("this device finds the total resistance of one graph at a time");
+  }
+  virtual Diagnosis diagnose(const View&, const DiagnoseOptions&) {
+    throw DeviceError("diagnose runs only on the cpu");
+  }
+  virtual BatchDiagnosis diagnose_batch(const BasicBatchView<M>&, const DiagnoseOptions&) {
+    throw DeviceError("diagnose runs only on the cpu");
+  }
 };
 
 /// The calls on one device.

@@ -68,7 +68,7 @@ class ReferenceCalls final : public detail::Calls<Memory::host> {
         out.indices.push_back(column);
         out.values.push_back(value);
       }
-      out.offsets.push_back(std::ssize(out.indices));
+      out.offsets.push_back(Id(out.indices.size()));
     }
     return out;
   }
@@ -98,7 +98,7 @@ class ReferenceCalls final : public detail::Calls<Memory::host> {
     return {write(graph), reference::edge_resistances(graph), true, 0, 0, graph.warnings};
   }
 
-  Curvatures curvature(const GraphView&, CurvatureKind) override {
+  Curvatures curvature(const GraphView&, const CurvatureOptions&) override {
     throw DeviceError("the reference device has no curvatures");
   }
 

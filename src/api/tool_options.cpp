@@ -15,7 +15,11 @@ std::string_view name(Sampling sampling) { return sampling == Sampling::uss ? "u
 
 // fp64 reaches no smaller residual on an ordinary graph.
 OptionList options_of(SolveOptions& o) {
-  return {{"tolerance", &o.tolerance, "the largest relative residual of a column", {1e-14, 0.1}}};
+  return {{"tolerance", &o.tolerance, "the largest relative residual of a column", {1e-14, 0.1}},
+          {"max_iterations",
+           &o.max_iterations,
+           "stop after this many steps, with a warning",
+           {1, 1e6}}};
 }
 
 OptionList options_of(FiedlerOptions& o) {
@@ -34,7 +38,12 @@ OptionList options_of(ResistanceOptions& o) {
 OptionList options_of(CurvatureOptions& o) {
   using enum CurvatureKind;
   return {{"kind", Choice(o.kind, {forman, forman_code, ollivier}),
-           "forman, ollivier, or forman-code, as SDRF's authors compute it"}};
+           "forman, ollivier, or forman-code, as SDRF's authors compute it"},
+          {"idleness", &o.idleness, "for ollivier, the mass that stays on an edge's ends", {0, 1}}};
+}
+
+OptionList options_of(DiagnoseOptions& o) {
+  return {{"layers", &o.layers, "how many hops a network sees", {1, 64}}, seed_info(o.seed)};
 }
 
 OptionList options_of(SparsifyOptions& o) {

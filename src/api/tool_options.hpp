@@ -10,6 +10,7 @@ namespace goku {
 OptionList options_of(SolveOptions& options);
 OptionList options_of(FiedlerOptions& options);
 OptionList options_of(ResistanceOptions& options);
+OptionList options_of(DiagnoseOptions& o);
 OptionList options_of(CurvatureOptions& options);
 OptionList options_of(SparsifyOptions& options);
 OptionList options_of(LikelihoodOptions& options);

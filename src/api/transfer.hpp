@@ -6,6 +6,7 @@
 
 #include "analysis/resistance/pair_resistances.hpp"
 #include "graph/input.hpp"
+#include "rewire/batch/batch.hpp"
 #include "rewire/catalog.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -62,11 +63,19 @@ class Transfer {
             in(view.targets, view.edges, "targets"),
             in(view.weights, view.edges, "weights"),
             {},
-            in(view.protected_edges, view.edges, "protected_edges")};
+            in(view.protected_edges, view.edges, "protected_edges"),
+            in(view.offsets, view.nodes + 1, "offsets")};
   }
 
   /// The graph's edges, checked and in canonical form.
   InputGraph read(const BasicGraphView<M>& view) { return read_input(backend_, in(view)); }
+
+  Batch read(const BasicBatchView<M>& batch) {
+    LocalView view = in(batch.graph);
+    view.features = in(batch.graph.features, view.nodes);
+    return read_batch(backend_, view, batch.graphs,
+                      in(batch.node_offsets, batch.graphs + 1, "node_offsets"));
+  }
 
   Pairs read(const BasicPairsView<M>& pairs, Index nodes) {
     return read_pairs(backend_,

@@ -9,23 +9,21 @@ target_include_directories(goku_generate PUBLIC
 
 goku_join(goku_cli_units cli
   command.cpp common_options.cpp file_roles.cpp inputs.cpp method_options.cpp program.cpp progress_line.cpp
-  summary.cpp)
+  report.cpp summary.cpp)
 goku_join(goku_cli_units cli_commands
-  commands/check.cpp commands/compare.cpp commands/curvature.cpp commands/fiedler.cpp
+  commands/check.cpp commands/compare.cpp commands/curvature.cpp commands/diagnose.cpp commands/fiedler.cpp
   commands/generate.cpp commands/info.cpp commands/likelihood.cpp commands/resistance.cpp
   commands/rewire.cpp commands/rewire_collection.cpp commands/rewire_summary.cpp
   commands/solve.cpp commands/sparsify.cpp)
 goku_join(goku_cli_units cli_check
   check/check.cpp check/definitions.cpp check/errors.cpp check/gpu_checks.cpp check/inputs.cpp
   check/measure_checks.cpp check/rewiring_checks.cpp check/solver_checks.cpp)
-goku_join(goku_cli_units cli_html html/chart.cpp html/drawing.cpp html/page.cpp html/report.cpp)
 add_library(goku_cli STATIC ${goku_cli_units})
 goku_configure(goku_cli)
 # It holds no hot loop.
 target_compile_options(goku_cli PRIVATE -O1)
-target_compile_definitions(goku_cli PRIVATE GOKU_VERSION="${PROJECT_VERSION}")
 target_link_libraries(goku_cli PRIVATE
-  goku::goku goku_generate goku_io CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  goku::goku goku_generate goku_io goku_page CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 
 add_executable(goku_command main.cpp)
 goku_configure(goku_command)

@@ -8,7 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/file_roles.hpp"
 #include "goku/context.hpp"
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 
 namespace goku::cli {
 

@@ -1,5 +1,7 @@
 #include "cli/inputs.hpp"
 
+#include "cli/command.hpp"
+#include "cli/program.hpp"
 #include "io/tables/matching.hpp"
 
 namespace goku::cli {
@@ -11,6 +13,23 @@ FeaturedGraph read_featured_graph(const std::filesystem::path& graph,
   if (!features.empty()) input.features = io::read_features(features, input.file);
   summary.warn(input.file.warnings);
   return input;
+}
+
+void check_collection_options(const io::ReadOptions& options) {
+  for (const auto& [given, option] : {std::pair(!options.columns.empty(), "--columns"),
+                                      {options.names, "--names"},
+                                      {options.metis, "--metis"},
+                                      {options.laplacian, "--laplacian"},
+                                      {options.duplicates.has_value(), "--duplicates"}}) {
+    if (given) throw UsageError(std::string(option) + " is for one graph, and not for a folder");
+  }
+}
+
+io::Collection read_whole_collection(const std::filesystem::path& folder,
+                                     const io::ReadOptions& options) {
+  check_collection_options(options);
+  if (process().ranks->size > 1) throw UsageError("only rewire shares a folder out among ranks");
+  return io::read_collection(folder, options.unweighted);
 }
 
 GraphPair read_graph_pair(const std::filesystem::path& first, const std::filesystem::path& second,

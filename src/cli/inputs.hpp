@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "cli/summary.hpp"
-#include "io/graph_file.hpp"
-#include "io/tables/feature_file.hpp"
+#include "goku/io.hpp"
+#include "io/formats/collection.hpp"
 
 // Inputs of more than one file. Their warnings go to the summary.
 namespace goku::cli {
@@ -24,6 +24,13 @@ struct FeaturedGraph {
 FeaturedGraph read_featured_graph(const std::filesystem::path& graph,
                                   const std::filesystem::path& features,
                                   const io::ReadOptions& options, Summary& summary);
+
+/// Throws UsageError for an option that only one graph's file can have.
+void check_collection_options(const io::ReadOptions& options);
+
+/// For a command that does not share a folder's graphs out among ranks.
+io::Collection read_whole_collection(const std::filesystem::path& folder,
+                                     const io::ReadOptions& options);
 
 /// Two graphs on the same nodes.
 struct GraphPair {

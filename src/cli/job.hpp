@@ -17,7 +17,8 @@ class Job {
  public:
   /// Starts the device. `output` is empty for a command that writes no file.
   explicit Job(const CommonOptions& common, const std::filesystem::path& output = {})
-      : summary_(common.json, output),
+      : threads_(common.context.threads),
+        summary_(common.json, output),
         context_(process().make_context(with_progress(common.context))) {}
 
   Summary& summary() { return summary_; }
@@ -51,6 +52,7 @@ class Job {
     return result;
   }
 
+  [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] double seconds() const { return elapsed_.count(); }
 
   /// Prints the summary, with the time last.
@@ -70,6 +72,7 @@ class Job {
     return options;
   }
 
+  int threads_;
   Summary summary_;
   ProgressLine progress_;
   Context context_;

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "cli/command.hpp"
+#include "goku/io.hpp"
 #include "goku/methods.hpp"
-#include "io/tables/feature_file.hpp"
 
 namespace goku::cli {
 

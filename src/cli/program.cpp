@@ -8,6 +8,7 @@
 
 #include "core/input_checks.hpp"
 #include "goku/error.hpp"
+#include "goku/version.hpp"
 #include "io/interruption.hpp"
 
 namespace goku::cli {

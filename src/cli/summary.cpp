@@ -6,7 +6,6 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "core/estimate_text.hpp"
 #include "goku/error.hpp"
 #include "io/files.hpp"
 
@@ -23,18 +22,26 @@ Json json_of(const std::vector<StepTime>& steps) {
 
 Json json_of(const auto& value) { return value; }
 
+Json json_of(const Summary::NodeId& id) {
+  return std::visit([](const auto& held) { return Json(held); }, id);
+}
+
+Json json_of(const std::array<Summary::NodeId, 2>& ends) {
+  return Json::array({json_of(ends[0]), json_of(ends[1])});
+}
+
+template <class T>
+Json json_of(const std::vector<T>& items) {
+  Json list = Json::array();
+  for (const T& item : items) list.push_back(json_of(item));
+  return list;
+}
+
 std::string format_time(double seconds) {
   return seconds < 1 ? fmt::format("{:.1f} ms", seconds * 1000) : fmt::format("{:.2f} s", seconds);
 }
 
 }  // namespace
-
-std::string format_total(const TotalResistance& total) {
-  const std::string value =
-      fmt::format("{:.{}g}", total.value, digits_known(total.value, total.standard_error));
-  return total.standard_error == 0 ? value
-                                   : fmt::format("{} +/- {:.1g}", value, total.standard_error);
-}
 
 std::string format_edge_change(std::int64_t before, std::int64_t added, std::int64_t removed) {
   return fmt::format("{} -> {} ({} added, {} removed)", before, before + added - removed, added,

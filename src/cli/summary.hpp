@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -14,17 +15,17 @@
 
 namespace goku::cli {
 
-/// The value for a summary line, with its standard error if it is an estimate.
-std::string format_total(const TotalResistance& total);
-
 std::string format_edge_change(std::int64_t before, std::int64_t added, std::int64_t removed);
 
 /// What a command tells its user: labelled lines for people, or one JSON object.
 class Summary {
  public:
+  /// A node as its file calls it.
+  using NodeId = std::variant<std::uint64_t, std::string>;
   /// JSON has no infinity, so it gets null for one.
   using Value = std::variant<std::nullptr_t, bool, std::int64_t, double, std::string,
-                             std::vector<std::int32_t>, std::vector<double>, std::vector<StepTime>>;
+                             std::vector<std::int32_t>, std::vector<double>, std::vector<StepTime>,
+                             std::vector<NodeId>, std::vector<std::array<NodeId, 2>>>;
 
   template <class T>
   static Value or_null(const std::optional<T>& value) {

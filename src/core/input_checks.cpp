@@ -20,7 +20,9 @@ void check_count(Index count, const char* what) {
 void check_shape(const LocalView& view) {
   check_count(view.nodes, "nodes");
   check_count(view.edges, "edges");
-  if (view.edges > 0 && !(view.sources && view.targets)) {
+  if (view.sources && view.offsets)
+    throw InputError("a graph has `sources` or `offsets`, not both");
+  if (view.edges > 0 && !((view.sources || view.offsets) && view.targets)) {
     throw InputError(
         text("the graph has ", view.edges, " edges, but `sources` or `targets` is null"));
   }
@@ -36,6 +38,11 @@ void check_shape(const LocalView& view) {
   if (features.indices && !features.offsets) {
     throw InputError("the features have `indices`, but `offsets` is null");
   }
+}
+
+void refuse_row_offset(Index position, Index offset, Index edges) {
+  throw InputError(text("offsets[", position, "] is ", offset,
+                        ", but they must rise from 0 to the ", edges, " edges"));
 }
 
 void refuse_edge(Index position, const ListedEdge& edge, Index nodes) {

@@ -17,8 +17,8 @@ using LocalView = GraphView;
 
 template <Memory M>
 LocalView as_local(const BasicGraphView<M>& view) {
-  return {view.nodes,   view.edges,    view.sources,        view.targets,
-          view.weights, view.features, view.protected_edges};
+  return {view.nodes,   view.edges,    view.sources,         view.targets,
+          view.weights, view.features, view.protected_edges, view.offsets};
 }
 
 /// One entry of a view's edge arrays.
@@ -41,10 +41,14 @@ struct ListedEdge {
 };
 
 GOKU_DEVICE inline ListedEdge listed_edge(const LocalView& view, Index i) {
-  return {view.sources[i], view.targets[i], view.weights ? view.weights[i] : 1.0};
+  const Index source =
+      view.sources
+          ? view.sources[i]
+          : partition_point(0, view.nodes, [&](Index u) { return view.offsets[u + 1] <= i; });
+  return {source, view.targets[i], view.weights ? view.weights[i] : 1.0};
 }
 
-/// A batch's offsets rise from 0 to `nodes`.
+/// A batch's offsets rise from 0 to `nodes`, and those of compressed rows to the edges.
 GOKU_DEVICE inline bool is_valid_offset(IndexPointer offsets, Index i, Index count, Index nodes) {
   return (i == 0 ? offsets[i] == 0 : offsets[i] >= offsets[i - 1]) &&
          (i == count ? offsets[i] == nodes : offsets[i] <= nodes);
@@ -62,6 +66,7 @@ void check_shape(const LocalView& view);
 
 [[noreturn]] void refuse_edge(Index position, const ListedEdge& edge, Index nodes);
 [[noreturn]] void refuse_offset(Index position, Index offset, Index nodes);
+[[noreturn]] void refuse_row_offset(Index position, Index offset, Index edges);
 [[noreturn]] void refuse_crossing(Index position, const ListedEdge& edge);
 /// Throws the exception in flight again, with the graph of a batch that it is about.
 [[noreturn]] void rethrow_for_graph(Index graph);

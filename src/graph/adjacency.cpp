@@ -1,5 +1,7 @@
 #include "graph/adjacency.hpp"
 
+#include "core/input_checks.hpp"
+
 namespace goku::GOKU_BACKEND {
 
 Adjacency make_adjacency(Backend& backend, const Edges& edges) {
@@ -34,13 +36,14 @@ Buffer<double> weighted_degrees(Backend& backend, const Adjacency& adjacency,
 }
 
 ExplicitLaplacian explicit_laplacian(Backend& backend, const Edges& edges) {
+  check_range<Index>("the Laplacian's entries", 2 * edges.count() + edges.nodes, 0, kMaxCount);
   const Adjacency adjacency = make_adjacency(backend, edges);
   const auto degree = weighted_degrees(backend, adjacency, edges.w);
   const Rows rows = adjacency.rows;
   const Index entries = rows.entries + edges.nodes;
   const ExplicitLaplacian out{
-      tabulate<Index>(backend, edges.nodes + 1,
-                      [=] GOKU_DEVICE(Index u) { return rows.offsets[u] + u; }),
+      tabulate<Id>(backend, edges.nodes + 1,
+                   [=] GOKU_DEVICE(Index u) { return rows.offsets[u] + u; }),
       allocate<Id>(backend, entries), allocate<double>(backend, entries)};
   for_each(backend, rows.entries, [=] GOKU_DEVICE(Index arc) {
     const Id e = adjacency.edge[arc];

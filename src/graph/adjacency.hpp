@@ -27,7 +27,7 @@ Buffer<double> weighted_degrees(Backend& backend, const Adjacency& adjacency,
 
 /// L = D − A in compressed sparse rows, the diagonal in its place.
 struct ExplicitLaplacian {
-  Buffer<Index> offsets;
+  Buffer<Id> offsets;
   Buffer<Id> columns;
   Buffer<double> values;
 };

@@ -2,8 +2,28 @@
 
 namespace goku::GOKU_BACKEND {
 
-InputGraph read_input(Backend& backend, const LocalView& view, bool can_be_lean) {
+namespace {
+
+/// The row of each entry of compressed rows.
+Buffer<Id> expand_rows(Backend& backend, const LocalView& view) {
+  const Index bad = find_first(backend, view.nodes + 1, [=] GOKU_DEVICE(Index i) {
+    return !is_valid_offset(view.offsets, i, view.nodes, view.edges);
+  });
+  if (bad <= view.nodes) {
+    refuse_row_offset(
+        bad, evaluate<Index>(backend, bad, [=] GOKU_DEVICE(Index i) { return view.offsets[i]; }),
+        view.edges);
+  }
+  return tabulate<Id>(backend, view.edges,
+                      [=] GOKU_DEVICE(Index i) { return listed_edge(view, i).u; });
+}
+
+}  // namespace
+
+InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean) {
   backend.progress.enter("graph");
+  const auto sources = view.offsets ? expand_rows(backend, view) : Buffer<Id>();
+  if (view.offsets) view.sources = sources.data();
   const Later<Key> first_bad(backend, first_position(backend, view.edges, [=] GOKU_DEVICE(Index i) {
                                return !listed_edge(view, i).is_valid(view.nodes);
                              }));

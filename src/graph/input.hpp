@@ -21,7 +21,7 @@ struct InputGraph {
 };
 
 /// Throws InputError for the first bad entry.
-InputGraph read_input(Backend& backend, const LocalView& view, bool can_be_lean = false);
+InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean = false);
 
 /// Where each edge of a graph made from the input first stands in the caller's arrays, or −1.
 Buffer<Index> find_origins(Backend& backend, const InputGraph& input, const Derived& derived);

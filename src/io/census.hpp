@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 
 namespace goku::io {
 

@@ -1,4 +1,4 @@
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 
 #include <fmt/format.h>
 

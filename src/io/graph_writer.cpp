@@ -12,6 +12,7 @@
 #include "goku/error.hpp"
 #include "io/formats/edge_index.hpp"
 #include "io/formats/graph_formats.hpp"
+#include "io/node_ids.hpp"
 #include "io/text/fields.hpp"
 #include "io/text/names.hpp"
 
@@ -221,12 +222,8 @@ std::vector<std::string> write_edge_values(const std::filesystem::path& path, co
                                            std::string_view value_name) {
   GraphView edges = graph.view();
   edges.weights = values.data();
-  GraphFile ids_only;
-  ids_only.ids = input.ids;
-  ids_only.names = input.names;
-  ids_only.spellings = input.spellings;
   OutputFile file(path);
-  std::vector<std::string> warnings = write_graph(file, edges, ids_only, value_name);
+  std::vector<std::string> warnings = write_graph(file, edges, only_ids(input), value_name);
   file.commit();
   return warnings;
 }

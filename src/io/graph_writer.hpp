@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "goku/graph.hpp"
+#include "goku/io.hpp"
 #include "io/files.hpp"
-#include "io/graph_file.hpp"
 
 namespace goku::io {
 

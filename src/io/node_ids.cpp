@@ -126,6 +126,15 @@ void check_name(const TextReader& text, std::string_view field, bool exact) {
   text.expect_utf8(field);
 }
 
+GraphFile only_ids(const GraphFile& graph) {
+  GraphFile out;
+  out.nodes = graph.nodes;
+  out.ids = graph.ids;
+  out.names = graph.names;
+  out.spellings = graph.spellings;
+  return out;
+}
+
 void add_nodes(GraphFile& graph, std::int64_t count) {
   graph.nodes += count;
   if (!graph.ids.empty()) {

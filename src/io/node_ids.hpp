@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 #include "io/text/text.hpp"
 #include "io/text/text_reader.hpp"
 
@@ -43,6 +43,9 @@ void check_name(const TextReader& text, std::string_view field, bool exact);
 
 /// The node of `graph` that `field` stands for, if there is one.
 std::optional<std::int32_t> find_node(const GraphFile& graph, std::string_view field);
+
+/// The nodes of `graph`, without its edges.
+GraphFile only_ids(const GraphFile& graph);
 
 /// Gives `graph` more nodes, for writing. Numbers go on from the largest, and names are "cluster1"
 /// and so on, behind as many underscores as set them apart from all others.

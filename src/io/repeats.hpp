@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 
 // Edges that a file lists more than once, in either direction.
 namespace goku::io {

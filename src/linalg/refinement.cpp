@@ -120,7 +120,7 @@ std::vector<Sums> dots(Backend& backend, const Panel<double, W>& x, const Panel<
 template <class T, int W>
 int correct(Backend& backend, const Components& components, PanelSolver<T, W>& solver,
             const Panel<double, W>& r, const std::vector<double>& targets,
-            const Panel<double, W>& x, bool is_first) {
+            const Panel<double, W>& x, bool is_first, int most_steps) {
   const auto target = upload(backend, targets.data(), W);
   const auto gain = tabulate<double>(
       backend, W, [=] GOKU_DEVICE(Index c) { return target[c] > 0 ? 1 / target[c] : 0; });
@@ -131,7 +131,7 @@ int correct(Backend& backend, const Components& components, PanelSolver<T, W>& s
   } else {
     set_b(backend, components, r, [=] GOKU_DEVICE(int c) { return gain[c]; }, solver);
   }
-  const int iterations = solver.solve({Tolerance::residual, 1});
+  const int iterations = solver.solve({Tolerance::residual, 1, most_steps});
   const auto step = solver.x();
   const auto mean = mean_by_component<W>(backend, components,
                                          [=] GOKU_DEVICE(Id u, int c) { return step(u, c); });
@@ -146,12 +146,32 @@ int correct(Backend& backend, const Components& components, PanelSolver<T, W>& s
   return iterations;
 }
 
+/// The caller's first guess at the columns from `first`, scaled and centred as b is. `sizes` has
+/// each column's ‖b‖², and one of 0 needs no guess.
+template <int W>
+Panel<double, W> read_start(Backend& backend, const Components& components, const MatrixView& start,
+                            Index first, const Buffer<double>& scale, const Buffer<Sums>& sizes) {
+  const auto guess = [=] GOKU_DEVICE(Id u, int c) {
+    return sizes[c].first > 0 ? start.values[u * start.columns + first + c] / scale[c] : 0;
+  };
+  const auto mean = mean_by_component<W>(backend, components, guess);
+  const auto x = allocate_panel<double, W>(backend, start.rows);
+  const auto of = components.of;
+  for_cells<W>(backend, start.rows,
+               [=] GOKU_DEVICE(Index u, int c) { x(u, c) = guess(Id(u), c) - mean(of[u], c); });
+  return x;
+}
+
 /// Solves in T, and corrects by the true residual in fp64. Returns x, and adds to `out`'s figures.
+/// `guess` may be empty.
 template <class T, int W>
 Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W>& solver,
-                        const Panel<double, W>& b, const std::vector<Sums>& start, double tolerance,
-                        Solved& out) {
-  const auto x = allocate_panel<double, W>(backend, b.rows());
+                        const Panel<double, W>& b, const std::vector<Sums>& start,
+                        const Panel<double, W>& guess, const SolveOptions& options, Solved& out) {
+  const double tolerance = options.tolerance;
+  const int limit = int(options.max_iterations.value_or(INT32_MAX));
+  const bool is_warm = !guess.cells.empty();
+  const auto x = is_warm ? guess : allocate_panel<double, W>(backend, b.rows());
   // The solver's x is free from one round's end until the next has read r.
   Panel<double, W> r;
   if constexpr (std::is_same_v<T, double>) {
@@ -159,7 +179,7 @@ Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W
   } else {
     r = allocate_panel<double, W>(backend, b.rows());
   }
-  std::vector<Sums> now = start;
+  std::vector<Sums> now = is_warm ? find_residual(backend, system, b, x, r) : start;
   for (int round = 0, iterations = 0; round <= kMaxRefinements; ++round) {
     std::vector<double> targets(W);
     double worst = 0;
@@ -172,10 +192,12 @@ Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W
       if (residual > 0) worst = larger(worst, residual / std::sqrt(start[c].first));
       if (!std::isfinite(residual)) fail_on_weights("a Laplacian solve overflowed");
     }
-    if (std::ranges::max(targets) == 0) {
-      if (round == 0) fill(backend, x.cells, 0.0);
+    const bool is_cold = round == 0 && !is_warm;
+    if (std::ranges::max(targets) == 0 || iterations >= limit) {
+      if (is_cold) fill(backend, x.cells, 0.0);
       // A wrong x, if large enough, is at its floor too; but it has xᵀLx ≠ xᵀb.
-      for (const Sums dot : worst > tolerance ? dots(backend, x, r, b) : std::vector<Sums>()) {
+      for (const Sums dot :
+           worst > tolerance && iterations < limit ? dots(backend, x, r, b) : std::vector<Sums>()) {
         if (!(std::abs(dot.first) <= larger(tolerance, 1e-6) * dot.second)) {
           fail_on_weights("a Laplacian solve lost its digits");
         }
@@ -184,8 +206,8 @@ Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W
       out.residual = larger(out.residual, worst);
       return x;
     }
-    iterations +=
-        correct(backend, system.components, solver, round == 0 ? b : r, targets, x, round == 0);
+    iterations += correct(backend, system.components, solver, is_cold ? b : r, targets, x, is_cold,
+                          limit - iterations);
     now = find_residual(backend, system, b, x, r);
   }
   fail_on_weights("a Laplacian solve did not reach its tolerance");
@@ -194,15 +216,20 @@ Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W
 /// Solves columns [first, last), W at a time.
 template <class T, int W>
 void solve_range(Backend& backend, const System& system, const MatrixView& b, Index first,
-                 Index last, double tolerance, Solved& out) {
+                 Index last, const SolveOptions& options, Solved& out) {
   if (first == last) return;
   PanelSolver<T, W> solver(backend, system.hierarchy);
   const auto cells = out.x;
   for (; first < last; first += W) {
     const Columns<W> columns = read_columns<W>(backend, b, first);
     const auto start =
-        centre(backend, system.components, columns, first, balance_slack(b, tolerance));
-    const auto x = refine(backend, system, solver, columns.b, start, tolerance, out);
+        centre(backend, system.components, columns, first, balance_slack(b, options.tolerance));
+    const auto guess =
+        !options.start
+            ? Panel<double, W>()
+            : read_start<W>(backend, system.components, {b.rows, b.columns, options.start}, first,
+                            columns.scale, upload(backend, start.data(), W));
+    const auto x = refine(backend, system, solver, columns.b, start, guess, options, out);
     const int width = int(smaller<Index>(W, last - first));
     const Index overflow = find_first(backend, x.rows(), [=] GOKU_DEVICE(Index u) {
       double* to = &cells[u * b.columns + first];
@@ -222,15 +249,22 @@ void solve_range(Backend& backend, const System& system, const MatrixView& b, In
 }  // namespace
 
 Solved solve_checked(Backend& backend, const System& system, const MatrixView& b,
-                     double tolerance) {
+                     const SolveOptions& options) {
   backend.progress.enter("solve");
+  const RealPointer start = options.start;
+  const Index cells = b.rows * b.columns;
+  if (start && find_first(backend, cells, [=] GOKU_DEVICE(Index i) {
+                 return !(std::abs(start[i]) <= DBL_MAX);
+               }) < cells) {
+    throw InputError("the start has an entry that is not finite");
+  }
   Solved out{allocate<double>(backend, b.rows * b.columns)};
   // A panel costs about as much as three single columns.
   const Index in_panels = b.columns % 16 < 3 ? b.columns / 16 * 16 : b.columns;
   in_fastest_precision(system.hierarchy, [&](auto zero) {
-    solve_range<decltype(zero), 16>(backend, system, b, 0, in_panels, tolerance, out);
+    solve_range<decltype(zero), 16>(backend, system, b, 0, in_panels, options, out);
   });
-  solve_range<double, 1>(backend, system, b, in_panels, b.columns, tolerance, out);
+  solve_range<double, 1>(backend, system, b, in_panels, b.columns, options, out);
   return out;
 }
 

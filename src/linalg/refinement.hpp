@@ -1,6 +1,6 @@
 #pragma once
 
-#include "goku/array.hpp"
+#include "goku/solver.hpp"
 #include "linalg/system.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -13,8 +13,9 @@ struct Solved {
   double residual = 0;
 };
 
-/// L⁺b for a caller's b, to a true relative residual of `tolerance` or to the floor that rounding x
-/// sets. Throws InputError for a b with no solution.
-Solved solve_checked(Backend& backend, const System& system, const MatrixView& b, double tolerance);
+/// L⁺b for a caller's b, to a true relative residual of the tolerance or to the floor that rounding
+/// x sets. Throws InputError for a b with no solution.
+Solved solve_checked(Backend& backend, const System& system, const MatrixView& b,
+                     const SolveOptions& options);
 
 }  // namespace goku::GOKU_BACKEND

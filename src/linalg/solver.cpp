@@ -26,7 +26,7 @@ int iterate(Backend& backend, Workspace<T, W>& work, Tolerance tolerance) {
       if (gap > 0) return step_jacobi(backend, state, tolerance, gap);
       step_flexible(backend, work, 0, step == 1, tolerance);
     });
-    if (step < smaller(next_check, kMostSteps)) continue;
+    if (step < std::min({next_check, kMostSteps, tolerance.most_steps})) continue;
     next_check = step + steps_per_check;
     backend.progress.tick();
     const auto columns = download(backend, state.columns);
@@ -36,7 +36,7 @@ int iterate(Backend& backend, Workspace<T, W>& work, Tolerance tolerance) {
     if (count(Status::broken) > 0) {
       throw ConvergenceError("a Laplacian solve overflowed: the weights span too wide a range");
     }
-    if (count(Status::running) == 0) {
+    if (count(Status::running) == 0 || step == tolerance.most_steps) {
       return work.iterations = std::ranges::max(columns, {}, &Column::iterations).iterations;
     }
   }

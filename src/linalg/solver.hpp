@@ -18,6 +18,8 @@ struct Tolerance {
   };
   Measure measure;
   double value;
+  /// A solve ends after this many steps, done or not.
+  int most_steps = INT32_MAX;
 
   bool operator==(const Tolerance&) const = default;
 };

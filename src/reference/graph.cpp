@@ -22,6 +22,10 @@ std::vector<std::vector<Id>> neighbour_lists(const Network& graph) {
 
 Network read(const GraphView& view) {
   check_shape(view);
+  for (Index u = 0; view.offsets && u <= view.nodes; ++u) {
+    if (!is_valid_offset(view.offsets, u, view.nodes, view.edges))
+      refuse_row_offset(u, view.offsets[u], view.edges);
+  }
   Network graph{static_cast<Id>(view.nodes), {}, {}};
   std::set<std::pair<Id, Id>> conflicts;
   Oddities oddities;

@@ -31,6 +31,17 @@ struct DeviceCopy {
              targets.data(), weights.data(), {graph.feature_columns, features.data()}} {}
 };
 
+TEST(DeviceViews, TakeCompressedRowsAndBatches) {
+  const auto offsets = to_device<Id>({0, 1, 2, 2, 3, 3});
+  const auto columns = to_device<Id>({1, 2, 4});
+  const auto graphs = to_device<Index>({0, 3, 5});
+  const auto span_of = [](const auto& array) { return std::span(array.data(), array.size()); };
+  const DeviceBatchView batch = batch_view(
+      compressed_view<Memory::device>(span_of(offsets), span_of(columns)), span_of(graphs));
+  EXPECT_TRUE(near(to_host(total_resistance(make_context(), batch).values), {4, 1}, 1e-12));
+  EXPECT_TRUE(near(to_host(fiedler(make_context(), batch).eigenvalues.values), {1, 2}, 1e-12));
+}
+
 /// Expects every call to come on one stream, and every block to come back with its size.
 class Ledger final : public DeviceAllocator {
  public:

@@ -15,7 +15,7 @@ TEST(Laplacian, MergesRepeatsIgnoresLoopsAndKeepsIsolatedNodes) {
   graph.add(3, 1, 4).add(0, 1, 2).add(1, 1, 9).add(1, 0, 1).add(2, 4, 0);
   const SparseMatrix l = laplacian(make_context(), graph.view());
   EXPECT_EQ(l.rows, 5);
-  EXPECT_EQ(l.offsets, (std::vector<Index>{0, 2, 5, 6, 8, 9}));
+  EXPECT_EQ(l.offsets, (std::vector<Id>{0, 2, 5, 6, 8, 9}));
   EXPECT_EQ(l.indices, (std::vector<Id>{0, 1, 0, 1, 3, 2, 1, 3, 4}));
   EXPECT_EQ(l.values, (std::vector<double>{2, -2, -2, 6, -4, 0, -4, 4, 0}));
 }

@@ -1,10 +1,10 @@
 find_package(nlohmann_json 3 REQUIRED)
 
 goku_join_tests(sources cli
-  cli/commands/collection_test.cpp
+  cli/commands/collection_test.cpp cli/commands/diagnose_test.cpp
   cli/command_test.cpp cli/commands/compare_test.cpp cli/commands/fiedler_test.cpp cli/graph_options_test.cpp
   cli/commands/info_test.cpp cli/commands/methods_test.cpp cli/misreading_test.cpp cli/overwriting_test.cpp
-  cli/html/report_test.cpp cli/commands/resistance_test.cpp cli/commands/solve_test.cpp
+  cli/report_test.cpp cli/commands/resistance_test.cpp cli/commands/solve_test.cpp
   cli/commands/sparsify_test.cpp cli/commands/curvature_test.cpp cli/commands/check_test.cpp)
 add_executable(command_test ${sources})
 goku_configure(command_test)

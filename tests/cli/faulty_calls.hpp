@@ -36,8 +36,8 @@ class FaultyCalls : public detail::Calls<Memory::host> {
     return spoiled(real_->effective_resistance(graph, options),
                    [](auto& out) { return &out.values; });
   }
-  Curvatures curvature(const View& graph, CurvatureKind kind) override {
-    return spoiled(real_->curvature(graph, kind), [](auto& out) { return &out.values; });
+  Curvatures curvature(const View& graph, const CurvatureOptions& options) override {
+    return spoiled(real_->curvature(graph, options), [](auto& out) { return &out.values; });
   }
   TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) override {
     return {factor_ * real_->total_resistance(graph, options).value};
@@ -55,6 +55,18 @@ class FaultyCalls : public detail::Calls<Memory::host> {
     Likelihood out = real_->likelihood(observed, latent, options);
     out.log_likelihood *= factor_;
     return out;
+  }
+  BatchEigenpairs batch_pairs(const BatchView& batch, const FiedlerOptions& options,
+                              bool as_encoding) override {
+    return spoiled(real_->batch_pairs(batch, options, as_encoding),
+                   [](auto& out) { return &out.vectors.values; });
+  }
+  TotalResistances batch_totals(const BatchView& batch, const ResistanceOptions& options) override {
+    return spoiled(real_->batch_totals(batch, options), [](auto& out) { return &out.values; });
+  }
+  Diagnosis diagnose(const View& graph, const DiagnoseOptions& options) override {
+    return spoiled(real_->diagnose(graph, options),
+                   [](auto& out) { return &out.worst_resistances; });
   }
 
  private:

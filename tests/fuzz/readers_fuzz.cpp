@@ -8,11 +8,10 @@
 #include <string>
 
 #include "goku/error.hpp"
+#include "goku/io.hpp"
 #include "io/census.hpp"
 #include "io/formats/collection_writer.hpp"
 #include "io/graph_writer.hpp"
-#include "io/tables/feature_file.hpp"
-#include "io/tables/label_file.hpp"
 #include "io/tables/matching.hpp"
 #include "io/tables/pair_file.hpp"
 

@@ -31,12 +31,13 @@ check_installed() {
   echo "find_package works with GOKU_CUDA=$2"
 }
 
+# check_from_sources CUDA [SHARED].
 # Make compiles from two folders below the sources, as BUILD did, and so ccache knows the commands.
 check_from_sources() {
   for way in FetchContent add_subdirectory; do
     quietly cmake -S "$scratch/consumer" -B "$scratch/consumer-build" -G "Unix Makefiles" -DWAY=$way \
       -DGOKU_CUDA="$1" -DREPOSITORY="file://$scratch/repository" -DGOKU_INSTALL=ON \
-      -DCMAKE_BUILD_TYPE=Release -DGOKU_WARNINGS_AS_ERRORS=ON
+      -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS="${2:-OFF}" -DGOKU_WARNINGS_AS_ERRORS=ON
     quietly cmake --build "$scratch/consumer-build"
     quietly "$scratch/consumer-build/host_example"
     echo "$way works with GOKU_CUDA=$1"
@@ -60,7 +61,7 @@ done
 printf '#!/bin/sh\necho "Cuda compilation tools, release 12.4, V12.4.131"\n' >"$scratch/nvcc"
 chmod +x "$scratch/nvcc"
 quietly cmake -S "$scratch/repository" -B "$scratch/old-nvcc" -DCMAKE_CUDA_COMPILER="$scratch/nvcc" \
-  -DGOKU_BUILD_COMMAND=OFF -DGOKU_MPI=OFF
+  -DGOKU_BUILD_COMMAND=OFF -DGOKU_BUILD_IO=OFF -DGOKU_MPI=OFF
 grep -qx 'GOKU_CUDA:BOOL=OFF' "$scratch/old-nvcc/CMakeCache.txt"
 grep -q 'GOKU_WHY_NO_CUDA.*older 12.4.131' "$scratch/old-nvcc/CMakeCache.txt"
 
@@ -79,12 +80,15 @@ expect_architectures '8.9' 89
 expect_architectures '9.0 8.6 9.0' '86-real;90'
 expect_architectures '13.0' 120
 
+check_from_sources OFF ON
+check_installed "$scratch/consumer-build" OFF
+ldd "$scratch/examples-build/host_example" | grep "moved/lib.*/libgoku.so"
 check_from_sources OFF
 check_installed "$scratch/consumer-build" OFF
 if grep -qx 'GOKU_CUDA:BOOL=ON' "$build/CMakeCache.txt"; then
   check_from_sources ON
   check_installed "$build" ON
-  [[ -x $scratch/examples-build/cuda_example ]]
+  [[ -x $scratch/examples-build/cuda_example && -x $scratch/examples-build/files_example ]]
   [[ ! -e $build/goku-mpi || -x $scratch/examples-build/mpi_example ]]
   quietly "$scratch/moved/bin/goku" --version
   quietly cmake -S "$scratch/consumer" -B "$scratch/no-toolkit" -DWAY=find_package \

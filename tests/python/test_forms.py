@@ -133,11 +133,12 @@ def test_data_brings_its_features_and_keeps_its_attributes():
         (pd.DataFrame({"a": [1], "b": [2], "weight": [np.nan]}), "nan"),
         (torch.tensor([[0.0, 1], [0, 0]]).to_sparse(), "not symmetric"),
         (Batch.from_data_list([KINDS["data"]] * 2), "would take a Batch for one graph"),
+        ("absent.txt", "absent.txt"),
     ],
 )
 def test_what_is_ambiguous_is_refused(graph, message):
     with pytest.raises(goku.InputError, match=message):
-        goku.fiedler(graph)
+        goku.rewire(graph)
 
 
 @pytest.mark.parametrize("method", ["goku", "hierarchy"])
@@ -148,8 +149,9 @@ def test_one_relation_of_hetero_data_is_rewired(method):
     data["person"].x, data["book"].num_nodes = plain.x, 2
     data[knows].update({"edge_index": plain.edge_index, "edge_attr": plain.edge_attr})
     data[wrote].edge_index = torch.tensor([[3, 76], [0, 1]])
-    dataset = InMemoryDataset()
-    dataset._data, dataset.slices = InMemoryDataset.collate([data, data])
+    dataset, stored = InMemoryDataset(), data.clone()
+    stored["book"].x = torch.ones(2, 1)
+    dataset._data, dataset.slices = InMemoryDataset.collate([stored, stored])
     transform, expected = (
         Rewire(method, relation=knows, weights=None),
         Rewire(method, weights=None)(plain),
@@ -164,6 +166,42 @@ def test_one_relation_of_hetero_data_is_rewired(method):
     assert data[knows].edge_index is plain.edge_index and data["person"].x is plain.x
     with pytest.raises(goku.InputError, match="between two types"):
         Rewire(relation=wrote)
+
+
+@pytest.mark.parametrize("name", ["graph.csv", "graph.txt"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_goes_through_a_file(tmp_path, kind, name):
+    goku.write_graph(tmp_path / name, KINDS[kind])
+    file = goku.read_graph(tmp_path / name)
+    assert file.names == (sorted(NAMES) if kind in ("networkx", "frame") else list(range(77)))
+    assert file.edge_index.shape == (2, 254)
+    assert_close(goku.total_resistance(tmp_path / name, error=0).value, kirchhoff(NETWORK))
+    result = goku.rewire(file)
+    assert isinstance(result.graph, goku.GraphFile)
+    goku.write_graph(tmp_path / name, result)
+    assert goku.compare(file, tmp_path / name).added == result.added > 0
+
+
+def test_files_keep_ids_and_refuse_what_they_cannot_hold(tmp_path):
+    file = tmp_path / "g.txt"
+    goku.write_graph(file, nx.Graph([(70, 3, {"weight": 0.5}), (3, 3), (3, 9)]))
+    assert file.read_text() == "3 3 1\n3 9 1\n3 70 0.5\n"
+    assert_close(goku.effective_resistance(goku.read_graph(file), pairs=[(9, 70)]).values, [3])
+    assert goku.read_graph(file, columns=[1, 2], names=True).names == ["3", "70", "9"]
+    for graph, message in ((nx.Graph([(1, "1")]), "same name"), ([[0], [-1]], "does not fit")):
+        with pytest.raises(goku.InputError, match=message):
+            goku.write_graph(file, graph)
+    assert file.read_text().startswith("3 3 1")
+
+
+def test_results_show_as_pictures_in_which_names_stay_text():
+    graph = nx.relabel_nodes(nx.barbell_graph(5, 0), {0: "<script>"})
+    for result in (goku.rewire(graph), goku.diagnose(graph)):
+        page = result._repr_html_()
+        assert page.count("<circle") == 10 and "&lt;script&gt;" in page and "<script" not in page
+    assert page.count("<title>cut: ") == 1
+    for kind in (*KINDS.values(), MATRIX):
+        assert "<polyline" in goku.effective_resistance(kind)._repr_html_()
 
 
 def test_results_are_short_to_print():

@@ -86,7 +86,7 @@ def test_the_advice_for_a_laplacian_works():
         ([0, 1], {}, "shape"),
         ([[0, 1], [1]], {}, "not an array"),
         (None, {}, "not NoneType"),
-        ("graph.mtx", {}, "real numbers"),
+        ("graph.mtx", {}, "graph.mtx: cannot read"),
         (path(3) * 1.0, {}, "integers, not float64"),
         (torch.eye(2, dtype=torch.bool), {}, "integers, not bool"),
         (torch.ones(2, 3).to_sparse(), {}, "square"),

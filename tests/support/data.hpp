@@ -7,8 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "io/graph_file.hpp"
-#include "io/tables/feature_file.hpp"
+#include "goku/io.hpp"
 
 /// Skips the test, visibly, where the data is absent.
 #define GOKU_REQUIRE_DATA() \

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <utility>
 
 #include "analysis/curvature/transport.hpp"
@@ -16,13 +17,15 @@ class EdgeTransport {
  public:
   explicit EdgeTransport(const EditableGraph& graph) : graph_(graph), beside_(graph.nodes()) {}
 
-  OllivierRatio measure(NodePair edge) {
+  OllivierRatio measure(NodePair edge, double idleness) {
     const Index a = graph_.degree(edge.u);
     const Index b = graph_.degree(edge.v);
     // A leaf's one neighbour is next to all of its own.
-    if (a == 1 || b == 1) return {a * b, a * b};
-    pose(edge);
-    return {transport_.solve(), a * b};
+    if (idleness == 0 && (a == 1 || b == 1)) return {a * b, a * b};
+    // The idleness is rounded to as many bits as the costs leave.
+    const Index whole = idleness == 0 ? 1 : Index{1} << (60 - bits_below(a * b));
+    pose(edge, whole, std::llround(idleness * double(whole)));
+    return {transport_.solve(), a * b * whole};
   }
 
   NodePair costliest_pair(NodePair edge) {
@@ -66,25 +69,42 @@ class EdgeTransport {
     bool operator==(const Reach&) const = default;
   };
 
-  void pose(NodePair edge) {
-    sinks_ = graph_.neighbours(edge.u);
-    auto others = graph_.neighbours(edge.v);
-    if (others.size() < sinks_.size()) std::swap(sinks_, others);
+  /// Leaves `mass` on u and on v. Each of them is the other's neighbour too, and what it would both
+  /// send and take stays.
+  void keep_on_ends(Id u, Id v, Index mass) {
+    Index& demand = demand_[std::ranges::find(sinks_, v) - sinks_.begin()];
+    Index& supply = supply_[std::ranges::find(senders_, u) - senders_.begin()];
+    const Index to_send = mass - std::exchange(demand, larger<Index>(0, demand - mass));
+    const Index to_take = mass - std::exchange(supply, larger<Index>(0, supply - mass));
+    if (to_send > 0) senders_.push_back(v), supply_.push_back(to_send);
+    if (to_take > 0) sinks_.push_back(u), demand_.push_back(to_take);
+  }
+
+  /// Each end keeps the share idle/whole of its mass.
+  void pose(NodePair edge, Index whole = 1, Index idle = 0) {
+    const bool is_turned = graph_.degree(edge.v) < graph_.degree(edge.u);
+    const Id u = is_turned ? edge.v : edge.u;
+    const Id v = is_turned ? edge.u : edge.v;
+    sinks_.assign(graph_.neighbours(u).begin(), graph_.neighbours(u).end());
+    const auto others = graph_.neighbours(v);
+    const Index moving = whole - idle;
     const Index a = std::ssize(sinks_);
     const Index b = std::ssize(others);
     senders_.clear();
-    demand_.assign(a, b);
+    demand_.assign(a, b * moving);
     Index sink = 0;
     for (const Id q : others) {
       while (sink < a && sinks_[sink] < q) ++sink;
       if (sink < a && sinks_[sink] == q) {
-        demand_[sink] -= a;
+        demand_[sink] -= a * moving;
       } else {
         senders_.push_back(q);
       }
     }
+    supply_.assign(senders_.size(), a * moving);
+    if (idle > 0) keep_on_ends(u, v, a * b * idle);
 
-    const Index words = divide_up(a, 64);
+    const Index words = divide_up(std::ssize(sinks_), 64);
     source_of_.assign(senders_.size(), 0);
     reaches_.clear();
     Index first = 0;
@@ -93,7 +113,7 @@ class EdgeTransport {
       with_marks(word, [&] { split_sources(); });
     }
     const Id sources = Id(std::ssize(reaches_) - first);
-    transport_.reset(sources, Id(a));
+    transport_.reset(sources, Id(sinks_.size()));
     for (Id source = 0; source < sources; ++source) {
       for (Index word = words - 1, at = first + source; word >= 0;
            --word, at = reaches_[at].parent) {
@@ -104,7 +124,7 @@ class EdgeTransport {
     for (Id& source : source_of_) source -= Id(first);
     transport_.demand.swap(demand_);
     std::fill(transport_.supply.begin(), transport_.supply.end(), 0);
-    for (const Id source : source_of_) transport_.supply[source] += a;
+    for (std::size_t i = 0; i < supply_.size(); ++i) transport_.supply[source_of_[i]] += supply_[i];
   }
 
   /// Runs f while beside_[w] has a bit for each of this word's sinks that is next to w.
@@ -112,7 +132,7 @@ class EdgeTransport {
   void with_marks(Index word, const F& f) {
     const Index count = smaller<Index>(64, std::ssize(sinks_) - 64 * word);
     all_marks_ = ~Key{0} >> (64 - count);
-    const auto part = sinks_.subspan(64 * word, count);
+    const auto part = std::span(sinks_).subspan(64 * word, count);
     for (Index i = 0; i < count; ++i) {
       for (const Id w : graph_.neighbours(part[i])) beside_[w] |= Key{1} << i;
     }
@@ -157,9 +177,10 @@ class EdgeTransport {
   const EditableGraph& graph_;
   std::vector<Key> beside_;
   Key all_marks_ = 0;
-  std::span<const Id> sinks_;
+  std::vector<Id> sinks_;
   std::vector<Index> demand_;
   std::vector<Id> senders_;
+  std::vector<Index> supply_;
   std::vector<Id> source_of_;
   std::vector<Reach> reaches_;
   std::vector<Id> table_;
@@ -171,9 +192,10 @@ Ollivier::Ollivier(Backend& backend, const EditableGraph& graph)
 
 Ollivier::~Ollivier() = default;
 
-void Ollivier::measure(std::span<const Id> edges, std::vector<OllivierRatio>& ratios) {
+void Ollivier::measure(std::span<const Id> edges, std::vector<OllivierRatio>& ratios,
+                       double idleness) {
   each(edges, [&](EdgeTransport& worker, Index i) {
-    ratios[edges[i]] = worker.measure(graph_.ends(edges[i]));
+    ratios[edges[i]] = worker.measure(graph_.ends(edges[i]), idleness);
   });
 }
 
@@ -200,11 +222,11 @@ void Ollivier::each(std::span<const Id> edges,
   });
 }
 
-Buffer<double> ollivier_curvatures(Backend& backend, const Edges& edges) {
+Buffer<double> ollivier_curvatures(Backend& backend, const Edges& edges, double idleness) {
   backend.progress.enter("curvature");
   const EditableGraph graph(edges, make_adjacency(backend, edges));
   std::vector<OllivierRatio> ratios(edges.count());
-  Ollivier(backend, graph).measure(graph.sorted(), ratios);
+  Ollivier(backend, graph).measure(graph.sorted(), ratios, idleness);
   return tabulate<double>(backend, edges.count(), [&](Index e) { return ratios[e].curvature(); });
 }
 

@@ -9,7 +9,7 @@
 
 namespace goku::cpu {
 
-/// κ = 1 − cost/mass, where mass = d_u·d_v.
+/// κ = 1 − cost/mass, where mass is a multiple of d_u·d_v.
 struct OllivierRatio {
   Index cost = 0;
   Index mass = 1;
@@ -27,7 +27,7 @@ class Ollivier {
   ~Ollivier();
 
   /// Sets ratios[e] for each e of `edges`.
-  void measure(std::span<const Id> edges, std::vector<OllivierRatio>& ratios);
+  void measure(std::span<const Id> edges, std::vector<OllivierRatio>& ratios, double idleness = 0);
   /// For each edge, the pair p, q of greatest π(p, q)·dist(p, q) in one optimal plan π.
   std::vector<NodePair> costliest_pairs(std::span<const Id> edges);
 
@@ -39,6 +39,6 @@ class Ollivier {
   std::vector<std::unique_ptr<EdgeTransport>> workers_;
 };
 
-Buffer<double> ollivier_curvatures(Backend& backend, const Edges& edges);
+Buffer<double> ollivier_curvatures(Backend& backend, const Edges& edges, double idleness);
 
 }  // namespace goku::cpu

@@ -222,4 +222,11 @@ TotalResistance measure_total(Backend& backend, const System& system, double err
   return {solve_total_resistance(backend, system)};
 }
 
+TotalResistance measure_total(Backend& backend, const Edges& edges,
+                              const ResistanceOptions& options) {
+  return measure_total(
+      backend, make_system(backend, edges, options.error < 0.01 ? Demand::many : Demand::precise),
+      options.error, kMaxCount, {options.seed, Purpose::probes});
+}
+
 }  // namespace goku::GOKU_BACKEND

@@ -54,4 +54,8 @@ ResistanceChange measure_change(ResistanceProbes& before, ResistanceProbes& afte
 TotalResistance measure_total(Backend& backend, const System& system, double error,
                               Index most_probes, Random random);
 
+/// The same, as a caller asks for it.
+TotalResistance measure_total(Backend& backend, const Edges& edges,
+                              const ResistanceOptions& options);
+
 }  // namespace goku::GOKU_BACKEND

@@ -121,6 +121,41 @@ Check likelihood_check() {
       relative_error);
 }
 
+/// Of two copies of a graph.
+Check batch_tools_check() {
+  const Input one = weighted(communities(30, 80, 1));
+  Input both = one;
+  both.append(one);
+  return make_check(
+      "tools on a batch", "reference", 1e-6, both,
+      [](const Context& context, const GraphView& view) {
+        const std::vector<std::int64_t> offsets = {0, view.nodes / 2, view.nodes};
+        const BatchView batch = batch_view(view, offsets);
+        return std::pair(laplacian_encoding(context, batch, 2).vectors.values,
+                         total_resistance(context, batch).values);
+      },
+      [=](const GraphView&, const auto& found) {
+        const Numbers own = fiedler(reference_context(), one.view(), {2, true}).vectors.values;
+        Numbers twice = own;
+        twice.insert(twice.end(), own.begin(), own.end());
+        return worst(
+            {scaled_error(found.first, twice),
+             relative_error(found.second, Numbers(2, reference::total_resistance(one.view())))});
+      });
+}
+
+/// Every node of a cycle has L⁺_uu = (n² − 1)/(12n).
+Check diagnosis_check() {
+  return make_check(
+      "diagnose", "closed form", 1e-4, cycle(20),
+      [](const Context& context, const GraphView& view) { return diagnose(context, view); },
+      [](const GraphView&, const Diagnosis& found) {
+        return relative_error(
+            {double(found.diameter), found.conductance.value_or(0), found.worst_resistances.at(0)},
+            {10, 0.1, 399.0 / 240});
+      });
+}
+
 }  // namespace
 
 void add_measure_checks(std::vector<Check>& all, Device device) {
@@ -128,7 +163,8 @@ void add_measure_checks(std::vector<Check>& all, Device device) {
     if (runs_on(known.kind, device)) add_curvature_checks(all, known, device);
   }
   all.insert(all.end(), {sample_check(Sampling::iss), sample_check(Sampling::uss), epsilon_check(),
-                         compare_check(), likelihood_check()});
+                         compare_check(), likelihood_check(), batch_tools_check()});
+  if (device == Device::cpu) all.push_back(diagnosis_check());
 }
 
 }  // namespace goku::cli::checks

@@ -6,13 +6,14 @@
 
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
-#include "cli/html/report.hpp"
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
+#include "cli/report.hpp"
 #include "goku/compare.hpp"
+#include "goku/io.hpp"
 #include "io/files.hpp"
-#include "io/tables/label_file.hpp"
 #include "io/tables/matching.hpp"
+#include "page/pages.hpp"
 
 namespace goku::cli {
 namespace {
@@ -47,7 +48,7 @@ void describe_resistance(Summary& summary, const TotalResistance& before,
   add_both(summary, "total_resistance", before.value, after.value);
   add_both(summary, "total_resistance_standard_error", before.standard_error, after.standard_error);
   summary.add_field("total_resistance_exact", before.exact && after.exact);
-  summary.add_line("total resistance", format_total(before) + " -> " + format_total(after));
+  summary.add_line("total resistance", page::total_text(before) + " -> " + page::total_text(after));
 }
 
 void describe_spectrum(Summary& summary, const Comparison& result) {

@@ -7,6 +7,7 @@
 #include "api/tool_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
+#include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "goku/fiedler.hpp"
 #include "io/formats/npy.hpp"
@@ -64,16 +65,31 @@ void describe(Summary& summary, const Eigenpairs& pairs) {
   summary.add_count("iterations", pairs.iterations);
 }
 
+void run_on_collection(Job& job, const FiedlerArguments& arguments, const FiedlerOptions& options) {
+  const io::Collection input = read_whole_collection(arguments.input, arguments.common.read);
+  Summary& summary = job.summary();
+  summary.warn(input.graph.warnings);
+  const BatchEigenpairs pairs =
+      job.compute([&](const Context& context) { return fiedler(context, input.view(), options); });
+  if (!arguments.output.empty()) write_vectors(arguments, input.graph, pairs.vectors, summary);
+  summary.add_count("graphs", input.count());
+  summary.add_count("nodes", input.graph.nodes);
+  summary.add_field("eigenvalues", pairs.eigenvalues.values);
+  job.finish();
+}
+
 void run(const FiedlerArguments& arguments) {
   if (!arguments.output.empty()) io::check_npy_output(arguments.output);
   FileRoles().reads_graph(arguments.input).writes(arguments.output);
   Job job(arguments.common, arguments.output);
+  FiedlerOptions options = arguments.fiedler;
+  options.seed = arguments.common.seed;
+  if (std::filesystem::is_directory(arguments.input))
+    return run_on_collection(job, arguments, options);
   Summary& summary = job.summary();
   const io::GraphFile graph = io::read_graph(arguments.input, arguments.common.read);
   summary.warn(graph.warnings);
 
-  FiedlerOptions options = arguments.fiedler;
-  options.seed = arguments.common.seed;
   const Eigenpairs pairs =
       job.compute([&](const Context& context) { return fiedler(context, graph.view(), options); });
   if (!arguments.output.empty()) write_vectors(arguments, graph, pairs.vectors, summary);
@@ -88,7 +104,7 @@ void run(const FiedlerArguments& arguments) {
 Command fiedler_command() {
   const auto arguments = std::make_shared<FiedlerArguments>();
   std::vector<Option> options = {
-      graph_input_option("IN", "The graph", arguments->input),
+      graph_input_option("IN", "A TUDataset folder, or a graph", arguments->input),
       {.names = "-o,--output",
        .value = "F.npy",
        .help = "The vectors: float64, of shape (n,), or (n, K) with --count",

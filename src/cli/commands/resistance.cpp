@@ -1,15 +1,18 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
 #include "api/tool_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
+#include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "goku/resistance.hpp"
 #include "io/graph_writer.hpp"
 #include "io/tables/pair_file.hpp"
+#include "page/pages.hpp"
 
 namespace goku::cli {
 namespace {
@@ -98,13 +101,36 @@ void measure_total(Job& job, const ResistanceArguments& arguments, const io::Gra
   summary.add_field("total_resistance", total.value);
   summary.add_field("total_resistance_standard_error", total.standard_error);
   summary.add_field("total_resistance_exact", total.exact);
-  summary.add_line("total resistance", format_total(total));
+  summary.add_line("total resistance", page::total_text(total));
+}
+
+void measure_totals(Job& job, const ResistanceArguments& arguments, const io::Collection& input) {
+  TotalResistances totals = job.compute([&](const Context& context) {
+    return total_resistance(context, input.view(), arguments.options());
+  });
+  Summary& summary = job.summary();
+  summary.add_count("graphs", input.count());
+  summary.add_field("total_resistance", totals.values);
+  summary.add_field("total_resistance_standard_error", totals.standard_errors);
+  if (totals.values.empty()) return;
+  const auto [least, most] = std::ranges::minmax(totals.values);
+  summary.add_line("total resistance",
+                   fmt::format("{:.4g} to {:.4g}; --json has each graph's", least, most));
 }
 
 void run(const ResistanceArguments& arguments) {
   check(arguments);
   Job job(arguments.common, arguments.output);
-  const io::GraphFile graph = io::read_graph(arguments.input, arguments.common.read);
+  const bool is_folder = std::filesystem::is_directory(arguments.input);
+  io::Collection input;
+  if (is_folder) {
+    input = read_whole_collection(arguments.input, arguments.common.read);
+    for (const std::string& part : input.parts)
+      FileRoles().reads(input.path(part), "a file of the input").writes(arguments.output);
+  } else {
+    input.graph = io::read_graph(arguments.input, arguments.common.read);
+  }
+  const io::GraphFile& graph = input.graph;
   job.summary().warn(graph.warnings);
   io::check_holds_ids(arguments.output, graph);
   job.summary().add_count("nodes", graph.nodes);
@@ -113,7 +139,8 @@ void run(const ResistanceArguments& arguments) {
   const io::PairFile pairs =
       arguments.pairs.empty() ? io::PairFile() : io::read_pairs(arguments.pairs, graph);
   job.summary().warn(pairs.warnings);
-  if (arguments.total) measure_total(job, arguments, graph);
+  if (arguments.total)
+    is_folder ? measure_totals(job, arguments, input) : measure_total(job, arguments, graph);
   if (!arguments.pairs.empty()) {
     write_pair_resistances(job, arguments, graph, pairs);
   } else if (!arguments.output.empty()) {
@@ -127,7 +154,7 @@ void run(const ResistanceArguments& arguments) {
 Command resistance_command() {
   const auto arguments = std::make_shared<ResistanceArguments>();
   std::vector<Option> options = {
-      graph_input_option("IN", "The graph", arguments->input),
+      graph_input_option("IN", "A TUDataset folder, or a graph", arguments->input),
       {.names = "-o,--output",
        .value = "R",
        .help = R"(.mtx, .csv, .npy, or else "u v R" lines; - for stdout)",
@@ -138,7 +165,7 @@ Command resistance_command() {
        .set = set_input(arguments->pairs)},
       {.names = "--exact",
        .value = "",
-       .help = "The same as --error 0, in time quadratic in the graph's size",
+       .help = "The same as --error 0, which can be slow where no factor is cheap",
        .set = set_flag(arguments->exact, true)},
       {.names = "--total",
        .value = "",

@@ -9,12 +9,12 @@
 #include "cli/commands/rewire_arguments.hpp"
 #include "cli/commands/rewire_summary.hpp"
 #include "cli/common_options.hpp"
-#include "cli/html/report.hpp"
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
+#include "cli/report.hpp"
+#include "goku/io.hpp"
 #include "io/graph_writer.hpp"
 #include "io/node_ids.hpp"
-#include "io/tables/label_file.hpp"
 #include "io/tables/pair_file.hpp"
 #include "rewire/catalog.hpp"
 
@@ -67,10 +67,19 @@ std::vector<std::int32_t> read_labels(const RewireArguments& arguments, Featured
 }
 
 std::string report_on(Job& job, const RewireArguments& arguments, const io::GraphFile& input,
-                      const Graph& output, const std::vector<std::int32_t>& labels) {
+                      const Rewired& result, const std::vector<std::int32_t>& labels) {
+  const Graph& output = result.graph;
   const CompareOptions how{labels.empty() ? nullptr : labels.data(), arguments.common.seed, true};
-  const Comparison comparison = job.compute_aside(
+  Comparison comparison = job.compute_aside(
       [&](const Context& context) { return compare(context, input.view(), output.view(), how); });
+  // The page has the terminal's figures, and no second estimate of them.
+  if (const auto& change = result.report.total_resistance) {
+    comparison.before.total_resistance = {change->before, change->standard_error_before,
+                                          change->standard_error_before == 0};
+    comparison.after.total_resistance = {change->after, change->standard_error_after,
+                                         change->standard_error_after == 0};
+  }
+  comparison.spectral_error = result.report.spectral_error.value_or(comparison.spectral_error);
   const std::string title = fmt::format("{}, rewired by {}", arguments.input.filename().string(),
                                         arguments.method.method);
   return make_report(job, title, input, output.view(), comparison, how);
@@ -160,11 +169,11 @@ void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
     const StepTime& last = result.report.step_seconds.back();
     if (last.step == "verify" && result.report.draws == 0) seconds -= last.seconds;
   }
-  const std::string page =
-      arguments.report.empty() ? "" : report_on(job, arguments, input.file, result.graph, labels);
+  const std::string html =
+      arguments.report.empty() ? "" : report_on(job, arguments, input.file, result, labels);
   if (!Job::writes()) return;
   io::add_nodes(input.file, result.graph.nodes - graph.nodes);
-  write_outputs(arguments, input.file, result, page, summary);
+  write_outputs(arguments, input.file, result, html, summary);
 
   summary.add_word("method", name(options));
   describe_rewiring(summary, result);

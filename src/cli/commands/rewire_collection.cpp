@@ -3,26 +3,23 @@
 #include <cstring>
 
 #include "cli/commands/rewire_arguments.hpp"
+#include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "goku/batch.hpp"
 #include "io/formats/collection_writer.hpp"
 #include "io/tables/pair_file.hpp"
+#include "page/pages.hpp"
 #include "rewire/catalog.hpp"
 
 namespace goku::cli {
 namespace {
 
 void check_options(const RewireArguments& arguments) {
-  const io::ReadOptions& read = arguments.common.read;
+  check_collection_options(arguments.common.read);
   for (const auto& [given, option] : {std::pair(!arguments.report.empty(), "--report"),
                                       {!arguments.labels.empty(), "--labels"},
                                       {!arguments.types.empty(), "--types"},
-                                      {!arguments.parents.empty(), "--parents"},
-                                      {!read.columns.empty(), "--columns"},
-                                      {read.names, "--names"},
-                                      {read.metis, "--metis"},
-                                      {read.laplacian, "--laplacian"},
-                                      {read.duplicates.has_value(), "--duplicates"}}) {
+                                      {!arguments.parents.empty(), "--parents"}}) {
     if (given) throw UsageError(fmt::format("{} is for one graph, and not for a folder", option));
   }
 }
@@ -65,12 +62,12 @@ void describe(Summary& summary, const io::Collection& input, const RewiredBatch&
   summary.add_field("total_resistance_standard_error_after", if_measured(error_after));
   summary.add_line("edges", format_edge_change(report.edges_before, report.added, report.removed));
   summary.add_degree_gain(report.largest_degree_gain);
-  summary.add_line("total resistance",
-                   measured
-                       ? fmt::format("{} -> {} (lower in {} of the graphs)",
-                                     format_total({before, error_before}),
-                                     format_total({after, error_after}), *report.graphs_improved)
-                       : "not measured");
+  summary.add_line("total resistance", measured
+                                           ? fmt::format("{} -> {} (lower in {} of the graphs)",
+                                                         page::total_text({before, error_before}),
+                                                         page::total_text({after, error_after}),
+                                                         *report.graphs_improved)
+                                           : "not measured");
 }
 
 }  // namespace
@@ -100,7 +97,7 @@ void rewire_collection(const RewireArguments& arguments, MethodOptions options) 
     marks = io::read_marked_edges(arguments.protected_edges, input.graph, whole, input.first_node);
   }
   summary.warn(input.graph.warnings);
-  BatchView batch{input.graph.view(), input.count(), input.offsets.data()};
+  BatchView batch = input.view();
   if (!marks.empty()) batch.graph.protected_edges = marks.data();
   if (features.columns > 0) batch.graph.features = features.view();
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include "page/pages.hpp"
 
 namespace goku::cli {
 namespace {
@@ -28,8 +29,8 @@ void describe_graph(Summary& summary, const Rewired& result) {
 }
 
 std::string format_change(const ResistanceChange& change) {
-  std::string text = format_total({change.before, change.standard_error_before}) + " -> " +
-                     format_total({change.after, change.standard_error_after});
+  std::string text = page::total_text({change.before, change.standard_error_before}) + " -> " +
+                     page::total_text({change.after, change.standard_error_after});
   if (change.before == 0) return text;
   text += fmt::format(" ({:+.1f}%", 100 * (change.after - change.before) / change.before);
   if (change.exact) return text + ")";

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "io/graph_file.hpp"
-#include "io/tables/feature_file.hpp"
+#include "goku/batch.hpp"
+#include "goku/io.hpp"
 
 namespace goku::io {
 
@@ -34,6 +34,7 @@ struct Collection {
   std::vector<std::int64_t> offsets;
 
   [[nodiscard]] std::int64_t count() const { return std::ssize(offsets) - 1; }
+  [[nodiscard]] BatchView view() const { return {graph.view(), count(), offsets.data()}; }
   /// Whether there is such an entry, and it comes from that row.
   [[nodiscard]] bool keeps(std::size_t entry, std::int64_t row) const {
     return entry < rows.size() && rows[entry] == row;

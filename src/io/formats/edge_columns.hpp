@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 #include "io/text/table.hpp"
 
 namespace goku::io {

@@ -4,9 +4,9 @@
 #include <filesystem>
 #include <vector>
 
+#include "goku/io.hpp"
 #include "io/files.hpp"
 #include "io/formats/npy.hpp"
-#include "io/graph_file.hpp"
 
 // A graph as NumPy arrays: its ids in one file, and its weights in another beside it.
 namespace goku::io {

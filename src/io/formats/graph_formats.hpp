@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 #include "io/text/text_reader.hpp"
 
 // The parsers behind read_graph.

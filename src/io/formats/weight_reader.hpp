@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "core/text.hpp"
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 #include "io/text/text_reader.hpp"
 
 namespace goku::io {

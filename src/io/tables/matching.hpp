@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 
 // Which node of one file is which of another (docs/formats.md).
 namespace goku::io {

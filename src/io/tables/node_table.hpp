@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 #include "io/text/table.hpp"
 
 namespace goku::io {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "goku/graph.hpp"
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 
 namespace goku::io {
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "backend/team.hpp"
 #include "core/convergence.hpp"
 #include "linalg/eigen/shift_invert.hpp"
 #include "linalg/eigen/small_components.hpp"
@@ -86,32 +87,6 @@ int solve_component(Backend& backend, const Edges& grouped, const Buffer<Id>& me
   return iterations;
 }
 
-/// Makes each column's first entry of over a hundredth of its largest positive.
-void fix_signs(Backend& backend, const Buffer<double>& vectors, Index n, Index count) {
-  const auto most = filled<Key>(backend, count, 0);
-  const auto first = filled<Key>(backend, count, n - 1);
-  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
-    for (Index k = 0; k < count; ++k)
-      atomic_max(most[k], ordered_bits(std::abs(vectors[u * count + k])));
-  });
-  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
-    for (Index k = 0; k < count; ++k) {
-      if (Key(u) < atomic_load(first[k]) &&
-          100 * std::abs(vectors[u * count + k]) > from_ordered_bits(most[k])) {
-        atomic_min(first[k], Key(u));
-      }
-    }
-  });
-  const auto sign = tabulate<double>(backend, count, [=] GOKU_DEVICE(Index k) {
-    return vectors[Index(first[k]) * count + k] < 0 ? -1 : 1;
-  });
-  // Adding 0 turns −0 into 0.
-  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
-    for (Index k = 0; k < count; ++k)
-      vectors[u * count + k] = sign[k] * vectors[u * count + k] + 0.0;
-  });
-}
-
 /// The largest ‖S·L·S·x − λx‖ of W columns from `first`, where S is the diagonal `scale`.
 template <int W>
 double largest_residual(Backend& backend, const LaplacianMatrix<double>& matrix,
@@ -139,6 +114,36 @@ double largest_residual(Backend& backend, const LaplacianMatrix<double>& matrix,
 }
 
 }  // namespace
+
+void fix_signs(Backend& backend, const Buffer<double>& vectors, Index count,
+               const Buffer<Id>& graph_of, Index graphs) {
+  const Index n = count > 0 ? vectors.size() / count : 0;
+  const auto most = filled<Key>(backend, graphs * count, 0);
+  const auto first = filled<Key>(backend, graphs * count, n - 1);
+  const auto own = [=]
+      GOKU_DEVICE(Index u) -> Index { return graph_of.empty() ? 0 : graph_of[u] * count; };
+  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
+    for (Index k = 0; k < count; ++k)
+      atomic_max(most[own(u) + k], ordered_bits(std::abs(vectors[u * count + k])));
+  });
+  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
+    for (Index k = 0; k < count; ++k) {
+      if (Key(u) < atomic_load(first[own(u) + k]) &&
+          100 * std::abs(vectors[u * count + k]) > from_ordered_bits(most[own(u) + k])) {
+        atomic_min(first[own(u) + k], Key(u));
+      }
+    }
+  });
+  const auto sign =
+      tabulate<double>(backend, n > 0 ? graphs * count : 0, [=] GOKU_DEVICE(Index cell) {
+        return vectors[Index(first[cell]) * count + cell % count] < 0 ? -1 : 1;
+      });
+  // Adding 0 turns −0 into 0.
+  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
+    for (Index k = 0; k < count; ++k)
+      vectors[u * count + k] = sign[own(u) + k] * vectors[u * count + k] + 0.0;
+  });
+}
 
 ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Components& components,
                                const FiedlerOptions& options) {
@@ -177,10 +182,17 @@ ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Compo
     return Span{chosen[i], begin, end - begin, first_edge[begin],
                 first_edge[end] - first_edge[begin]};
   });
-  for (const Span& span : download(backend, spans)) {
-    out.iterations = larger(out.iterations, solve_component(backend, grouped, components.members,
-                                                            span, mass, options, out));
-  }
+  // A large component has all the threads to itself, and the others have one each.
+  const std::vector<Span> all = download(backend, spans);
+  const Index small =
+      std::ranges::count_if(all, [](const Span& span) { return span.nodes < 50'000; });
+  std::vector<int> iterations(all.size());
+  const auto solve = [&](Backend& own, Index k) {
+    iterations[k] = solve_component(own, grouped, components.members, all[k], mass, options, out);
+  };
+  for_each_call(backend, small, solve);
+  for (Index k = small; k < std::ssize(all); ++k) solve(backend, k);
+  out.iterations = std::ranges::max(iterations);
   return out;
 }
 
@@ -204,7 +216,7 @@ SmallestPairs smallest_pairs(Backend& backend, const Edges& edges, const Fiedler
           own >= 0 && own < pairs.stride ? pairs.vectors[u * pairs.stride + own] : 0;
     }
   });
-  fix_signs(backend, vectors, n, count);
+  fix_signs(backend, vectors, count);
 
   const auto matrix = pairs.laplacian.as<double>();
   const bool normalized = options.normalized;

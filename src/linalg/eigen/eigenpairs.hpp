@@ -24,6 +24,10 @@ struct ComponentPairs {
 ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Components& components,
                                const FiedlerOptions& options);
 
+/// Makes each column's first entry of over a hundredth of its largest positive, in each graph.
+void fix_signs(Backend& backend, const Buffer<double>& vectors, Index count,
+               const Buffer<Id>& graph_of = {}, Index graphs = 1);
+
 /// The fields of goku::Eigenpairs, in the backend's memory.
 struct SmallestPairs {
   std::vector<double> values;

@@ -31,6 +31,13 @@ Batch read_batch(Backend& backend, const LocalView& view, Index count, IndexPoin
   return {input, read_features(backend, view.features, view.nodes), starts};
 }
 
+Buffer<Id> graph_of_nodes(Backend& backend, const Batch& batch) {
+  const auto starts = batch.starts;
+  return tabulate<Id>(backend, batch.input.edges.nodes, [=] GOKU_DEVICE(Index u) {
+    return partition_point(0, starts.size() - 1, [&](Index i) { return starts[i + 1].node <= u; });
+  });
+}
+
 Member extract(Backend& backend, const Batch& batch, Start begin, Start end) {
   const Index n = end.node - begin.node;
   const Index m = end.edge - begin.edge;

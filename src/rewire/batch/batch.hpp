@@ -24,6 +24,8 @@ struct Batch {
 /// Throws InputError for the first bad entry or offset, and for an edge between two graphs.
 Batch read_batch(Backend& backend, const LocalView& view, Index count, IndexPointer offsets);
 
+Buffer<Id> graph_of_nodes(Backend& backend, const Batch& batch);
+
 /// One graph of a batch, its nodes numbered from 0. Origins are still positions in the batch's
 /// arrays.
 struct Member {

@@ -9,9 +9,7 @@ BatchRewiring grow_together(Backend& backend, const Batch& batch, const Hierarch
   const auto starts = batch.starts;
   const Index count = batch.count();
   const Index n = batch.input.edges.nodes;
-  const auto graph_of = tabulate<Id>(backend, n, [=] GOKU_DEVICE(Index u) {
-    return partition_point(0, count, [&](Index i) { return starts[i + 1].node <= u; });
-  });
+  const auto graph_of = graph_of_nodes(backend, batch);
   const auto names =
       tabulate<Id>(backend, n, [=] GOKU_DEVICE(Index u) { return u - starts[graph_of[u]].node; });
   const Edit all = grow_hierarchy(backend, batch.input.edges, names, options);

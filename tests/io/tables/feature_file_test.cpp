@@ -1,4 +1,4 @@
-#include "io/tables/feature_file.hpp"
+#include "goku/io.hpp"
 
 #include <algorithm>
 #include <cmath>

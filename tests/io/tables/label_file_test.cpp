@@ -1,4 +1,4 @@
-#include "io/tables/label_file.hpp"
+#include "goku/io.hpp"
 
 #include <vector>
 

@@ -1,7 +1,6 @@
 #include <vector>
 
-#include "io/tables/feature_file.hpp"
-#include "io/tables/label_file.hpp"
+#include "goku/io.hpp"
 #include "tests/io/file_test.hpp"
 
 namespace goku::io {

@@ -1,14 +1,14 @@
-#include "cli/html/report.hpp"
+#include "cli/report.hpp"
 
-#include "cli/html/page.hpp"
 #include "io/files.hpp"
+#include "page/pages.hpp"
 
 namespace goku::cli {
 
 Option report_option(std::filesystem::path& report) {
   return {.names = "--report",
           .value = "PAGE.html",
-          .help = "Also write a page that shows what changed",
+          .help = "Also write a page that shows it all, with a drawing",
           .set = set_output(report)};
 }
 
@@ -29,10 +29,16 @@ std::string make_report(Job& job, const std::string& title, const io::GraphFile&
       return effective_resistance(context, graph, {.seed = options.seed});
     });
   };
+  const auto diagnosis = [&](const GraphView& graph) {
+    return diagnose(Context({.device = Device::cpu, .threads = job.threads()}), graph,
+                    {.seed = options.seed});
+  };
   return page::render({.title = title,
                        .comparison = comparison,
                        .before = resistances(before.view()),
                        .after = resistances(after),
+                       .diagnosis_before = diagnosis(before.view()),
+                       .diagnosis_after = diagnosis(after),
                        .name = [&](std::int64_t node) { return before.name(node); }});
 }
 

@@ -8,7 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/job.hpp"
 #include "goku/compare.hpp"
-#include "io/graph_file.hpp"
+#include "goku/io.hpp"
 
 namespace goku::cli {
 

@@ -29,10 +29,10 @@ TEST_F(Report, ShowsTheMeasuredValuesAndMarksTheEdges) {
   write("l.txt", "7\n7\n8\n8\n");
   goku_json("compare a.txt b.txt --labels l.txt --report r.html");
   const std::string page = contents("r.html");
-  EXPECT_THAT(page, HasSubstr("<h2>Connectivity</h2><b>-50.0%</b>"));
-  EXPECT_THAT(page, HasSubstr("<h2>Sparsity</h2><b>4 edges</b>"));
+  EXPECT_THAT(page, HasSubstr("<h2>Total resistance</h2><b>50.0% lower</b>"));
+  EXPECT_THAT(page, HasSubstr("<h2>Size</h2><b>4 edges</b>"));
   // The spectra are (2 − √2, 2, 2 + √2) and (2, 2, 4).
-  EXPECT_THAT(page, HasSubstr("<h2>Spectrum</h2><b>38.3%</b>"));
+  EXPECT_THAT(page, HasSubstr("<h2>Spectral error</h2><b>38.3%</b>"));
   EXPECT_THAT(page, HasSubstr("Homophily<td>0.6667<td>0.0000"));
   EXPECT_EQ(count("<title>added: "), 3);
   EXPECT_EQ(count("<title>removed: "), 2);
@@ -48,6 +48,16 @@ TEST_F(Report, LeavesTheRewiringAsItIsAndStandsAlone) {
   EXPECT_EQ(count("<title>added: "), summary["added"]);
   for (const char* piece : {"<script", "http", "src=", "href=", "nan", "inf "})
     EXPECT_EQ(count(piece), 0) << piece;
+}
+
+TEST_F(Report, HasTheTerminalsTotalsWhereTheyAreEstimates) {
+  goku_json("generate blocks --nodes 3000 -o g.mtx");
+  const std::string printed = goku("rewire g.mtx -o out.mtx --report r.html").out;
+  const std::size_t arrow = printed.find("-> ", printed.find("total resistance")) + 3;
+  const std::string after = printed.substr(arrow, printed.find(" (", arrow) - arrow);
+  EXPECT_THAT(after, HasSubstr("+/-"));
+  EXPECT_EQ(count("<td>" + after), 1);
+  EXPECT_EQ(count("clusters."), 1);
 }
 
 TEST_F(Report, KeepsNamesAsText) {

@@ -1,10 +1,13 @@
 #pragma once
 
+// The command's own readers and writers, in the library goku::io. docs/formats.md has the formats.
+
 #include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "goku/graph.hpp"
@@ -107,5 +110,39 @@ struct ReadOptions {
 
 /// Reads Matrix Market, METIS, DIMACS, .npy or an edge list (docs/formats.md). Throws InputError.
 GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& options = {});
+
+/// Writes each edge of `graph` once, with the largest of its weights, in the format that the name
+/// of `path` says. `ids` gives the nodes their ids or names; otherwise they count from 1. The file
+/// appears whole or not at all. Returns a warning for each thing that the format cannot hold.
+[[nodiscard]] std::vector<std::string> write_graph(const std::filesystem::path& path,
+                                                   const GraphView& graph,
+                                                   const GraphFile& ids = {});
+
+/// A table of finite numbers with at least one column: row-major, or compressed sparse rows.
+struct FeatureFile {
+  std::int64_t rows = 0;
+  std::int64_t columns = 0;
+  /// Floats where they hold the file's type exactly, which halves a large table.
+  std::variant<std::vector<float>, std::vector<double>> values;
+  /// Empty if the table is dense.
+  std::vector<std::int64_t> offsets;
+  std::vector<std::int32_t> indices;
+
+  [[nodiscard]] Features view() const;
+  /// All of its cells, row-major.
+  [[nodiscard]] std::vector<double> dense() const;
+};
+
+/// Reads .npy or .mtx (docs/formats.md). Throws InputError.
+FeatureFile read_features(const std::filesystem::path& path);
+
+/// Reads those or a text table, with row i for node i of `graph`. An edge list gains the isolated
+/// nodes that only the features know, and any warnings.
+FeatureFile read_features(const std::filesystem::path& path, GraphFile& graph);
+
+/// Reads .npy, .mtx or text (docs/formats.md). Returns the class of each node of `graph`, numbered
+/// from 0 in order of appearance. An edge list gains the isolated nodes that only the labels know,
+/// and any warnings. Throws InputError.
+std::vector<std::int32_t> read_labels(const std::filesystem::path& path, GraphFile& graph);
 
 }  // namespace goku::io

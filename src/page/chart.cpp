@@ -1,4 +1,4 @@
-#include "cli/html/chart.hpp"
+#include "page/chart.hpp"
 
 #include <fmt/format.h>
 
@@ -93,6 +93,7 @@ std::string plot(const Axis& across, const Axis& up, const Lines& lines) {
       R"svg(<text x="{}" y="270" class="middle">{}</text><text transform="translate(11 {})rotate(-90)" class="middle">{}</text>)svg",
       (kLeft + kRight) / 2, across.title, (kTop + kBottom) / 2, up.title);
   for (const int side : {0, 1}) {
+    if (lines[side].empty()) continue;
     svg += fmt::format(R"(<polyline class="{}" points=")", side == 0 ? "before" : "after");
     for (const Point point : lines[side])
       svg += fmt::format("{:.1f},{:.1f} ", x(point.x), y(point.y));
@@ -136,6 +137,7 @@ std::string histogram(const Samples& values, const std::string& quantity,
   Lines lines;
   double most = 1;
   for (const int side : {0, 1}) {
+    if (values[side].empty()) continue;
     std::array<double, kBins> counts{};
     for (const double value : values[side]) {
       if (value > 0) ++counts[static_cast<int>(across.share(value) * kBins)];

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "goku/array.hpp"
+#include "goku/batch.hpp"
+#include "goku/context.hpp"
+#include "goku/graph.hpp"
+
+namespace goku {
+
+struct DiagnoseOptions {
+  /// How many hops a network sees, from 1 to 64.
+  std::int64_t layers = 4;
+  /// A class for each node. Null means no homophily.
+  IndexPointer labels = nullptr;
+  std::uint64_t seed = 0;
+};
+
+/// Where a node lies.
+enum class Region : std::uint8_t { other_component, larger_side, smaller_side };
+
+/// Whether a graph has a bottleneck, and where. From `component_nodes` to `worst_resistances`, all
+/// is of the largest component.
+struct Diagnosis {
+  std::int64_t nodes = 0;
+  std::int64_t edges = 0;
+  std::int64_t components = 0;
+  std::int64_t component_nodes = 0;
+  /// λ₂ of the normalised Laplacian.
+  double spectral_gap = 0;
+  /// In hops. It is exact where the two agree, and otherwise a lower bound.
+  std::int64_t diameter = 0;
+  std::int64_t diameter_at_most = 0;
+  /// The share of pairs within `layers` hops: over all nodes, or else over a sample.
+  double share_within_layers = 1;
+  bool share_exact = true;
+  /// The sparsest cut that a sweep of the Fiedler vector finds, with two nodes or more on each
+  /// side: its weight over the smaller of the sides' volumes. Empty under four nodes.
+  std::optional<double> conductance;
+  /// The nodes on its side of smaller volume.
+  std::int64_t cut_nodes = 0;
+  /// Its edges, each from that side.
+  std::vector<std::int32_t> cut_sources;
+  std::vector<std::int32_t> cut_targets;
+  /// Up to five nodes of the greatest mean resistance to the others, the worst first, and each
+  /// one's entry on the diagonal of L⁺. Past 256 nodes, they are the worst that a sketch proposes.
+  std::vector<std::int32_t> worst_nodes;
+  std::vector<double> worst_resistances;
+  /// One for each node.
+  std::vector<Region> regions;
+  /// The share of all edges whose ends have one label.
+  std::optional<double> homophily;
+  /// What to try, in a sentence or two.
+  std::string advice;
+  std::vector<std::string> warnings;
+};
+
+struct BatchDiagnosis {
+  /// Nodes count from 0 within each.
+  std::vector<Diagnosis> graphs;
+  /// For the median graph.
+  std::string advice;
+  std::vector<std::string> warnings;
+};
+
+/// These run only on the CPU, which a default context then takes.
+Diagnosis diagnose(const Context& context, const GraphView& graph,
+                   const DiagnoseOptions& options = {});
+BatchDiagnosis diagnose(const Context& context, const BatchView& batch,
+                        const DiagnoseOptions& options = {});
+
+}  // namespace goku

@@ -1,0 +1,76 @@
+"""How results print, and show in a notebook."""
+
+import html
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from goku import _core
+from goku._libraries import Array, is_scipy_sparse, is_tensor
+
+_NOT_SHOWN = ("weights", "origins", "types", "steps", "parents", "step_seconds", "regions")
+
+
+def _on_host(values: Any) -> Any:
+    if is_tensor(values):
+        dense = values if "sparse" not in str(values.layout) else values.to_sparse().values()
+        return dense.cpu().numpy()
+    if isinstance(values, dict) or is_scipy_sparse(values):
+        return np.array(list(values.values())) if isinstance(values, dict) else values.tocsr().data
+    return (
+        values.get() if hasattr(values, "device") and hasattr(values, "get") else np.asarray(values)
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    nodes: int
+    edge_index: Array
+    origins: Array | None
+    regions: Array | None
+    names: list[Any] | None
+
+    def html(self) -> str:
+        ends = np.sort(_on_host(self.edge_index), axis=0).astype(np.int64)
+        ends, first = np.unique(ends, axis=1, return_index=True)
+        origins = np.zeros(len(first)) if self.origins is None else _on_host(self.origins)[first]
+        regions = None if self.regions is None else self.regions.astype(np.int32)
+        arrays = np.ascontiguousarray(ends), (origins < 0).astype(np.int32)
+        return _core.draw(self.nodes, *arrays, regions, self.names or range(self.nodes))
+
+
+def histogram(values: Any, quantity: str, items: str) -> str:
+    """Of the finite values above 0, on a logarithmic scale."""
+    flat = _on_host(values).ravel()
+    return _core.histogram(flat[np.isfinite(flat) & (flat > 0)].tolist(), quantity, items)
+
+
+def _in_brief(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, int | str):
+        return repr(value)
+    if hasattr(value, "shape"):
+        return f"{type(value).__name__}{list(value.shape)}"
+    return f"{type(value).__name__}{[len(value)] if isinstance(value, list | dict) else ''}"
+
+
+class Result:
+    def __repr__(self) -> str:
+        """Numbers, and only the sizes of arrays. Times and standard errors are left out."""
+        own: Any = self
+        names = [field.name for field in fields(own) if field.name not in _NOT_SHOWN]
+        shown = [
+            f"{name}={_in_brief(vars(self)[name])}"
+            for name in names
+            if vars(self)[name] is not None and name[0] != "_" and "_standard_error" not in name
+        ]
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def _figure(self) -> str:
+        drawing = vars(self).get("_drawing")
+        return "" if drawing is None else str(drawing.html())
+
+    def _repr_html_(self) -> str:
+        return f"<p><code>{html.escape(repr(self))}</code></p>{self._figure()}"

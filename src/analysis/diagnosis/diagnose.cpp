@@ -1,0 +1,186 @@
+#include "analysis/diagnosis/diagnose.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "analysis/diagnosis/hops.hpp"
+#include "analysis/resistance/gain_sketch.hpp"
+#include "core/text.hpp"
+#include "linalg/eigen/eigenpairs.hpp"
+
+namespace goku::cpu {
+namespace {
+
+/// The nodes by decreasing value. Ties go to the smaller node.
+Buffer<Id> by_decreasing(Backend& backend, const Buffer<double>& values) {
+  auto keys = tabulate<Key>(backend, values.size(), [&](Index u) {
+    const Key bits = ordered_bits(std::abs(values[u]));
+    return values[u] > 0 ? (Key{1} << 63) - bits : (Key{1} << 63) + bits;
+  });
+  return sort_positions(backend, keys, 64);
+}
+
+/// Flags the side of smaller volume of the best cut between two stretches of `order`.
+Buffer<std::uint8_t> sweep(Backend& backend, const Edges& edges, const Buffer<double>& degree,
+                           const Buffer<Id>& order) {
+  const Index n = edges.nodes;
+  const auto place = places_in(backend, order, n);
+  // The weight of the cut after place k is the sum of a segment tree's cells above k. Only positive
+  // terms are added, so a faint cut among heavy edges keeps its digits.
+  std::vector<double> cells(2 * n);
+  for (Index e = 0; e < edges.count(); ++e) {
+    const auto [first, last] = std::minmax(place[edges.u[e]], place[edges.v[e]]);
+    for (Index low = n + first, high = n + last; low < high; low /= 2, high /= 2) {
+      if (low % 2 == 1) cells[low++] += edges.w[e];
+      if (high % 2 == 1) cells[--high] += edges.w[e];
+    }
+  }
+  for (Index cell = 2; cell < 2 * n; ++cell) cells[cell] += cells[cell / 2];
+  std::vector<double> later(n);
+  for (Index k = n - 1; k > 0; --k) later[k - 1] = later[k] + degree[order[k]];
+  double earlier = degree[order[0]];
+  double least = kInfinity;
+  Index best = 0;
+  bool is_earlier = true;
+  for (Index k = 1; k < n - 2; ++k) {
+    earlier += degree[order[k]];
+    const double conductance = cells[n + k] / smaller(earlier, later[k]);
+    if (conductance < least) least = conductance, best = k, is_earlier = earlier <= later[k];
+  }
+  return tabulate<std::uint8_t>(backend, n,
+                                [&](Index u) { return (place[u] <= best) == is_earlier; });
+}
+
+void find_cut(Backend& backend, const System& system, const Adjacency& adjacency,
+              const Buffer<Id>& members, Key seed, Diagnosis& out) {
+  const Edges& edges = system.edges;
+  const ComponentPairs pair = component_pairs(
+      backend, edges, system.components, {.normalized = true, .tolerance = 1e-4, .seed = seed});
+  out.spectral_gap = pair.values[0];
+  if (edges.nodes < 4) return;
+  const auto degree = weighted_degrees(backend, adjacency, edges.w);
+  const auto f = tabulate<double>(backend, edges.nodes,
+                                  [&](Index u) { return pair.vectors[u] / std::sqrt(degree[u]); });
+  const auto inside = sweep(backend, edges, degree, by_decreasing(backend, f));
+  double volume = 0;
+  for (Index u = 0; u < edges.nodes; ++u) {
+    if (inside[u] == 0) continue;
+    out.regions[members[u]] = Region::smaller_side;
+    volume += degree[u], ++out.cut_nodes;
+  }
+  double weight = 0;
+  for (Index e = 0; e < edges.count(); ++e) {
+    Id u = edges.u[e];
+    Id v = edges.v[e];
+    if (inside[u] == inside[v]) continue;
+    if (inside[v] != 0) std::swap(u, v);
+    out.cut_sources.push_back(members[u]);
+    out.cut_targets.push_back(members[v]);
+    weight += edges.w[e];
+  }
+  out.conductance = weight / volume;
+}
+
+/// A node's sum of resistances is n·L⁺_uu + tr L⁺, and L⁺_uu is the square of its row of L⁺BᵀW^½·Q.
+Buffer<Id> propose_worst(Backend& backend, const System& system, PanelSolver<double, 16>& solver,
+                         const Panel<double, 16>& x, Random random) {
+  constexpr int kPanels = 2;
+  const Edges& edges = system.edges;
+  const auto squares = filled(backend, edges.nodes, 0.0);
+  for (int panel = 0; panel < kPanels; ++panel) {
+    fill(backend, x.cells, 0.0);
+    for (Index e = 0; e < edges.count(); ++e) {
+      const Key bits = random.bits(Key(e), panel).low;
+      const double root = std::sqrt(edges.w[e]);
+      for (int c = 0; c < 16; ++c) {
+        const double flow = root * (2 * double(bits >> c & 1U) - 1);
+        x(edges.u[e], c) += flow, x(edges.v[e], c) -= flow;
+      }
+    }
+    solve_centred(backend, system, solver, x, 0.05, x);
+    for (Index cell = 0; cell < x.cells.size(); ++cell) squares[cell / 16] += square(x.cells[cell]);
+  }
+  return by_decreasing(backend, squares).slice(0, 16);
+}
+
+void find_worst_nodes(Backend& backend, const System& system, const Buffer<Id>& members, Key seed,
+                      Diagnosis& out) {
+  constexpr Index kShown = 5;
+  const Index n = system.edges.nodes;
+  PanelSolver<double, 16> solver(backend, system.hierarchy);
+  const auto x = allocate_panel<double, 16>(backend, n);
+  const auto nodes = n <= kMaxExactNodes
+                         ? sequence(backend, n)
+                         : propose_worst(backend, system, solver, x, {seed, Purpose::sketch});
+  const auto diagonal = allocate<double>(backend, nodes.size());
+  for (Index first = 0; first < nodes.size(); first += 16) {
+    const int count = int(smaller<Index>(16, nodes.size() - first));
+    fill(backend, x.cells, 0.0);
+    for (int c = 0; c < count; ++c) x(nodes[first + c], c) = 1;
+    solve_centred(backend, system, solver, x, 1e-2, x);
+    for (int c = 0; c < count; ++c) diagonal[first + c] = x(nodes[first + c], c);
+  }
+  const auto order = by_decreasing(backend, diagonal);
+  for (Index k = 0; k < smaller(kShown, n); ++k) {
+    out.worst_nodes.push_back(members[nodes[order[k]]]);
+    out.worst_resistances.push_back(diagonal[order[k]]);
+  }
+}
+
+}  // namespace
+
+std::string advice_for(Index diameter, Index layers, std::optional<double> homophily) {
+  // The street networks are 14 to 25 times as wide as their networks are deep, and Cora under 5.
+  if (diameter >= 8 * layers) {
+    return "Most nodes are out of reach. If the task depends on far nodes, try the method "
+           "hierarchy, with a network that reads edge types; if not, do not rewire.";
+  }
+  // Texas, Cornell and Wisconsin are below this.
+  if (homophily && *homophily < 0.25) {
+    return "Neighbours seldom share a label. Try an MLP first, and then the method goku-features.";
+  }
+  return "Do not rewire. Distances are short for such a network, and shortening them has not been "
+         "seen to help.";
+}
+
+Diagnosis diagnose(Backend& backend, const Edges& edges, const DiagnoseOptions& options) {
+  const Components components = find_components(backend, edges);
+  Diagnosis out;
+  out.nodes = edges.nodes;
+  out.edges = edges.count();
+  out.components = components.count();
+  out.regions.resize(edges.nodes);
+  if (const IndexPointer label = options.labels; label && out.edges > 0) {
+    const auto alike = [&](Index e) { return label[edges.u[e]] == label[edges.v[e]]; };
+    out.homophily = sum(backend, out.edges, alike) / double(out.edges);
+  }
+  const Index last = components.count() - 1;
+  out.component_nodes = last < 0 ? 0 : components.size(last);
+  if (out.edges > 0) {
+    const auto members = components.members.slice(components.rows.begin(last), out.component_nodes);
+    for (Index i = 0; i < members.size(); ++i) out.regions[members[i]] = Region::larger_side;
+    const auto own =
+        select(backend, out.edges, [&](Index e) { return components.of[edges.u[e]] == last; });
+    const Edges component = renumber(backend, subgraph(backend, edges, own),
+                                     places_in(backend, members, edges.nodes), members.size());
+    const Adjacency adjacency = make_adjacency(backend, component);
+    backend.progress.enter("distances");
+    const DiameterBounds bounds = bound_diameter(backend, adjacency);
+    out.diameter = bounds.least;
+    out.diameter_at_most = bounds.most;
+    if (bounds.most > options.layers) {
+      out.share_within_layers =
+          share_within(backend, adjacency, options.layers, {options.seed, Purpose::probes});
+      out.share_exact = component.nodes <= kMostExactSources;
+    }
+    const System system = make_system(backend, component, Demand::rough);
+    find_cut(backend, system, adjacency, members, options.seed, out);
+    backend.progress.enter("worst nodes");
+    find_worst_nodes(backend, system, members, options.seed, out);
+  }
+  out.advice = advice_for(out.diameter, options.layers, out.homophily);
+  return out;
+}
+
+}  // namespace goku::cpu

@@ -1,0 +1,53 @@
+// The public writer, which takes any view.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <tuple>
+
+#include "core/input_checks.hpp"
+#include "io/graph_writer.hpp"
+#include "io/node_ids.hpp"
+
+namespace goku::io {
+
+std::vector<std::string> write_graph(const std::filesystem::path& path, const GraphView& graph,
+                                     const GraphFile& ids) {
+  check_graph_output(path);
+  if (graph.nodes < ids.nodes || graph.nodes > kMaxCount) {
+    throw InputError(
+        fmt::format("the graph has {} nodes, but the ids are for {}", graph.nodes, ids.nodes));
+  }
+  if (graph.edges > 0 && !(graph.targets && (graph.sources || graph.offsets))) {
+    throw InputError("the graph has edges, but `sources` or `targets` is null");
+  }
+  std::vector<ListedEdge> edges;
+  for (Index i = 0; i < graph.edges; ++i) {
+    const ListedEdge edge = listed_edge(graph, i);
+    if (!edge.is_valid(graph.nodes)) {
+      throw InputError(fmt::format("edge {} ({}, {}) of weight {} does not fit a graph of {} nodes",
+                                   i, edge.u, edge.v, edge.w, graph.nodes));
+    }
+    edges.push_back({std::min(edge.u, edge.v), std::max(edge.u, edge.v), edge.w});
+  }
+  std::ranges::sort(edges, {}, [](const ListedEdge& e) { return std::pair(e.u, e.v); });
+  GraphFile once;
+  once.nodes = graph.nodes;
+  for (const ListedEdge& edge : edges) {
+    if (!once.sources.empty() && once.sources.back() == edge.u && once.targets.back() == edge.v) {
+      once.weights.back() = std::max(once.weights.back(), edge.w);
+      continue;
+    }
+    once.sources.push_back(Id(edge.u));
+    once.targets.push_back(Id(edge.v));
+    once.weights.push_back(edge.w);
+  }
+  GraphFile names = only_ids(ids);
+  add_nodes(names, graph.nodes - names.nodes);
+  OutputFile file(path);
+  std::vector<std::string> warnings = write_graph(file, once.view(), names);
+  file.commit();
+  return warnings;
+}
+
+}  // namespace goku::io

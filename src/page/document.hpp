@@ -1,0 +1,22 @@
+#pragma once
+
+// What all pages share. They have no script, and no link to anything else.
+
+#include <string>
+
+namespace goku::page {
+
+/// A whole file. `title` may be any text, and `body` is HTML.
+std::string document(const std::string& title, const std::string& body);
+
+/// `body` with its own styles, to stand in another page, such as a notebook.
+std::string fragment(const std::string& body);
+
+/// A sample of a line's style, and its name.
+std::string key(const char* kind);
+
+/// One of the large figures at the top of a page.
+std::string headline(const std::string& name, const std::string& figure,
+                     const std::string& meaning);
+
+}  // namespace goku::page

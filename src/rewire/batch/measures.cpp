@@ -1,0 +1,144 @@
+#include "rewire/batch/measures.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/resistance/total_resistance.hpp"
+#include "backend/team.hpp"
+#include "core/advanced.hpp"
+#include "linalg/eigen/eigenpairs.hpp"
+#include "rewire/batch/dense.hpp"
+
+#ifdef GOKU_BACKEND_CPU
+#include "analysis/diagnosis/diagnose.hpp"
+#endif
+
+namespace goku::GOKU_BACKEND {
+namespace {
+
+/// Calls f(backend, k, member) for graphs[k], side by side on the CPU.
+template <class F>
+void for_each_member(Backend& backend, const Batch& batch, const std::vector<Id>& graphs,
+                     const F& f) {
+  const auto starts = download(backend, batch.starts);
+  for_each_call(backend, std::ssize(graphs), [&](Backend& own, Index k) {
+    try {
+      f(own, k, extract(own, batch, starts[graphs[k]], starts[graphs[k] + 1]));
+    } catch (const Error&) {
+      rethrow_for_graph(graphs[k]);
+    }
+  });
+}
+
+}  // namespace
+
+// Each component offers its own pairs in `stride` slots, after one for its zero.
+PairsByGraph pairs_by_graph(Backend& backend, const Batch& batch, const FiedlerOptions& options,
+                            bool as_encoding) {
+  const Edges& edges = batch.input.edges;
+  const Index n = edges.nodes;
+  const Index count = options.count;
+  backend.memory.require("the vectors", 16.0 * double(n) * double(count));
+  const Components components = find_components(backend, edges);
+  const ComponentPairs pairs = component_pairs(backend, edges, components, options);
+  const Index slots = pairs.stride + 1;
+  check_range<Index>("the components times the pairs", components.count() * slots, 0, kMaxCount);
+  const auto own_values = pairs.values;
+  const auto offered =
+      tabulate<double>(backend, components.count() * slots, [=] GOKU_DEVICE(Index i) {
+        if (i % slots > 0) return own_values[i - i / slots - 1];
+        // In an encoding, the diagonal of an isolated node is 1.
+        return !as_encoding ? kInfinity : components.size(i / slots) > 1 ? 0.0 : 1.0;
+      });
+  auto keys = tabulate<Key>(backend, offered.size(),
+                            [=] GOKU_DEVICE(Index i) { return ordered_bits(offered[i]); });
+  const auto by_value = sort_positions(backend, keys, 63);
+  const auto graph_of = graph_of_nodes(backend, batch);
+  const Groups ranked = group_by(
+      backend,
+      tabulate<Id>(
+          backend, by_value.size(),
+          [=] GOKU_DEVICE(Index i) {
+            return graph_of[components.members[components.rows.begin(by_value[i] / slots)]];
+          }),
+      batch.count());
+  const auto chosen = tabulate<Id>(backend, batch.count() * count, [=] GOKU_DEVICE(Index cell) {
+    const Index at = ranked.offsets[cell / count] + cell % count + Index(as_encoding);
+    if (at >= ranked.offsets[cell / count + 1]) return kNone;
+    const Id slot = by_value[ranked.members[at]];
+    return offered[slot] < kInfinity ? slot : kNone;
+  });
+
+  const auto inverse_degree = pairs.laplacian.inverse_degree.fp64;
+  const auto mass = [=]
+      GOKU_DEVICE(Id u, int) { return inverse_degree[u] > 0 ? 1 / inverse_degree[u] : 1; };
+  const auto volume = sum_by_component<1>(backend, components, mass);
+  const auto own_vectors = pairs.vectors;
+  const auto vectors = tabulate<double>(backend, n * count, [=] GOKU_DEVICE(Index cell) {
+    const Index u = cell / count;
+    const Index slot = chosen[graph_of[u] * count + cell % count] - components.of[u] * slots;
+    if (slot < 0 || slot >= slots) return 0.0;
+    return slot > 0 ? own_vectors[u * (slots - 1) + slot - 1]
+                    : std::sqrt(mass(Id(u), 0) / volume(components.of[u], 0));
+  });
+  fix_signs(backend, vectors, count, graph_of, batch.count());
+  return {tabulate<double>(backend, chosen.size(),
+                           [=] GOKU_DEVICE(Index cell) {
+                             return chosen[cell] == kNone ? kInfinity : offered[chosen[cell]];
+                           }),
+          vectors, Index(sum(backend, batch.count(), [=] GOKU_DEVICE(Index i) {
+            return chosen[(i + 1) * count - 1] == kNone;
+          }))};
+}
+
+TotalsByGraph totals_by_graph(Backend& backend, const Batch& batch,
+                              const ResistanceOptions& options) {
+  backend.progress.enter("total resistance");
+  // Asked to keep every edge, the dense path only measures.
+  const SmallResults small =
+      rewire_small(backend, batch, {.method = Method::goku_sparsify, .beta = 1});
+  const auto outcomes = small.outcomes;
+  const TotalsByGraph out{tabulate<double>(backend, batch.count(),
+                                           [=] GOKU_DEVICE(Index i) { return outcomes[i].before; }),
+                          filled(backend, batch.count(), 0.0)};
+  const auto left = small.left;
+  std::vector<Sums> found(left.size());
+  for_each_member(backend, batch, download(backend, left),
+                  [&](Backend& own, Index k, const Member& member) {
+                    const TotalResistance total = measure_total(own, member.input.edges, options);
+                    found[k] = {total.value, total.standard_error};
+                  });
+  const auto totals = upload(backend, found.data(), left.size());
+  for_each(backend, left.size(), [=] GOKU_DEVICE(Index k) {
+    out.values[left[k]] = totals[k].first;
+    out.standard_errors[left[k]] = totals[k].second;
+  });
+  return out;
+}
+
+#ifdef GOKU_BACKEND_CPU
+BatchDiagnosis diagnose_each(Backend& backend, const Batch& batch, const DiagnoseOptions& options) {
+  BatchDiagnosis out{std::vector<Diagnosis>(batch.count()), {}, batch.input.warnings()};
+  for_each_member(
+      backend, batch, download(backend, sequence(backend, batch.count())),
+      [&](Backend& own, Index i, const Member& member) {
+        out.graphs[i] = diagnose(
+            own, member.input.edges,
+            {options.layers, advanced(options.labels, batch.starts[i].node), options.seed});
+      });
+  std::vector<Index> diameters = {0};
+  Sums alike;
+  for (const Diagnosis& graph : out.graphs) {
+    diameters.push_back(graph.diameter);
+    alike.first += graph.homophily.value_or(0) * double(graph.edges);
+    alike.second += graph.homophily ? double(graph.edges) : 0;
+  }
+  std::ranges::sort(diameters);
+  out.advice =
+      advice_for(diameters[diameters.size() / 2], options.layers,
+                 alike.second > 0 ? std::optional(alike.first / alike.second) : std::nullopt);
+  return out;
+}
+#endif
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,36 @@
+#pragma once
+
+// The tools, for each graph of a batch.
+
+#include "goku/diagnose.hpp"
+#include "goku/fiedler.hpp"
+#include "goku/resistance.hpp"
+#include "rewire/batch/batch.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// The arrays of BasicBatchEigenpairs.
+struct PairsByGraph {
+  Buffer<double> values;
+  Buffer<double> vectors;
+  /// The graphs that have fewer pairs than were asked for.
+  Index short_graphs;
+};
+
+/// With `as_encoding`, they are those of laplacian_encoding().
+PairsByGraph pairs_by_graph(Backend& backend, const Batch& batch, const FiedlerOptions& options,
+                            bool as_encoding);
+
+struct TotalsByGraph {
+  Buffer<double> values;
+  Buffer<double> standard_errors;
+};
+
+TotalsByGraph totals_by_graph(Backend& backend, const Batch& batch,
+                              const ResistanceOptions& options);
+
+#ifdef GOKU_BACKEND_CPU
+BatchDiagnosis diagnose_each(Backend& backend, const Batch& batch, const DiagnoseOptions& options);
+#endif
+
+}  // namespace goku::GOKU_BACKEND

@@ -1,0 +1,90 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "goku/goku.hpp"
+#include "tests/support/batches.hpp"
+#include "tests/support/compare.hpp"
+#include "tests/support/naive.hpp"
+#include "tests/support/platform.hpp"
+#include "tests/support/tools.hpp"
+
+namespace goku::test {
+namespace {
+
+TEST(Diagnose, FindsABarbellsBridgeBesideOtherComponents) {
+  TestGraph graph = side_by_side({path(3), barbell(5)});
+  graph.add(3, graph.nodes++, 1e-3);
+  std::vector<Id> labels(graph.nodes);
+  std::fill(labels.begin() + 8, labels.end(), 1);
+  const Diagnosis found = diagnose(make_context(), graph.view(), {1, labels.data()});
+  EXPECT_EQ(std::tuple(found.components, found.component_nodes, found.diameter, found.cut_nodes),
+            std::tuple(2, 11, 4, 5));
+  // The leaf's faint edge is no bottleneck, though the leaf is the worst connected.
+  EXPECT_EQ(std::tuple(found.cut_sources, found.cut_targets),
+            std::tuple(std::vector{8}, std::vector{7}));
+  EXPECT_TRUE(near(found.conductance.value_or(NAN), 1.0 / 21, 1e-12));
+  EXPECT_EQ(found.worst_nodes.at(0), 13);
+  EXPECT_TRUE(near({found.share_within_layers, found.homophily.value_or(NAN)},
+                   {22.0 / 55, 22.0 / 24}, 1e-12));
+  EXPECT_TRUE(found.advice.starts_with("Do not rewire"));
+}
+
+TEST(Diagnose, HasTheClosedFormsOfAPathAndMarksWhatIsSampled) {
+  for (const Id n : {100, 6000}) {
+    const Diagnosis found = diagnose(make_context(), shuffled(path(n), 1).view());
+    EXPECT_TRUE(near(found.spectral_gap, 1 - std::cos(std::numbers::pi / (n - 1)), 1e-4));
+    EXPECT_EQ(std::tuple(found.diameter, found.diameter_at_most, found.share_exact),
+              std::tuple(n - 1, n - 1, n == 100));
+    EXPECT_TRUE(
+        near(found.share_within_layers, (8.0 * n - 20) / n / (n - 1), n == 100 ? 1e-12 : 0.01));
+    EXPECT_TRUE(near(found.conductance.value_or(NAN), 1.0 / (n - 1), 1e-12));
+    // An end has L⁺_uu = (n − 1)(2n − 1)/(6n).
+    EXPECT_TRUE(near(found.worst_resistances.at(0), (n - 1.0) * (2 * n - 1) / (6 * n),
+                     n == 100 ? 1e-3 : 0.1));
+    EXPECT_NE(found.advice.find("hierarchy"), std::string::npos);
+  }
+  const Diagnosis ring = diagnose(make_context(), cycle(5000).view());
+  EXPECT_EQ(ring.diameter, 2500);
+  EXPECT_GT(ring.diameter_at_most, 2500);
+}
+
+TEST(Diagnose, KeepsCheegersBoundsAndFindsTheDiameterOfRandomGraphs) {
+  std::vector<TestGraph> graphs = {path(0), path(1), path(3)};
+  for (Key seed = 0; seed < 20; ++seed)
+    graphs.push_back(random_connected(30, 29 + Index(seed), seed));
+  const BatchDiagnosis all = diagnose(make_context(), TestBatch(graphs).view());
+  EXPECT_FALSE(all.graphs[0].conductance || all.graphs[1].conductance || all.graphs[2].conductance);
+  for (std::size_t i = 3; i < graphs.size(); ++i) {
+    Square hops = adjacency_matrix(graphs[i]);
+    for (auto& row : hops) std::ranges::replace(row, 0, kInfinity);
+    double diameter = 0;
+    for (int k = 0; k < 30; ++k) {
+      for (int cell = 0; cell < 900; ++cell) {
+        double& own = hops[cell / 30][cell % 30];
+        own = std::min(own, hops[cell / 30][k] + hops[k][cell % 30]);
+        if (k == 29 && cell / 30 != cell % 30) diameter = std::max(diameter, own);
+      }
+    }
+    const Diagnosis& found = all.graphs[i];
+    EXPECT_EQ(std::tuple(found.diameter, found.diameter_at_most), std::tuple(diameter, diameter));
+    EXPECT_GE(found.conductance.value_or(NAN), found.spectral_gap / 2);
+    EXPECT_LE(found.conductance.value_or(NAN), std::sqrt(2 * found.spectral_gap));
+  }
+  EXPECT_TRUE(refuses<DeviceError>([] { diagnose(reference_context(), path(5).view()); },
+                                   "only on the cpu"));
+}
+
+/// With the idleness α ≥ 1/n, an edge of the clique on n nodes has κ = (1 − α)·n/(n − 1).
+TEST(Idleness, GivesTheCurvatureOfLinLuAndYau) {
+  const auto first = [](const TestGraph& graph, double idleness) {
+    return curvature(make_context(), graph.view(), {CurvatureKind::ollivier, idleness}).values[0];
+  };
+  EXPECT_TRUE(near({first(clique(6), 0.5), first(clique(70), 0.3), first(star(4), 0.5)},
+                   {0.6, 0.7 * 70 / 69, 0.25}, 1e-12));
+  EXPECT_TRUE(
+      refuses([] { curvature(make_context(), path(3).view(), {.idleness = 0.5}); }, "no idleness"));
+}
+
+}  // namespace
+}  // namespace goku::test

@@ -1,0 +1,136 @@
+"""Encodings, diagnoses and the other tools on batches, against PyTorch Geometric and NetworkX."""
+
+import json
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pytest
+import torch
+from scipy.optimize import linprog
+from torch_geometric.data import Batch, Data, InMemoryDataset
+from torch_geometric.transforms import AddLaplacianEigenvectorPE
+from torch_geometric.utils import from_networkx, get_laplacian, to_dense_adj
+
+import goku
+from goku.pyg import LaplacianPE, ResistanceEncoding
+from graphs import assert_close
+
+NETWORKS = [
+    nx.random_labeled_tree(90, seed=1),
+    nx.path_graph(3),
+    nx.gnm_random_graph(30, 24, seed=2),
+    nx.empty_graph(1),
+    nx.connected_watts_strogatz_graph(40, 4, 0.3, seed=3),
+]
+GRAPHS = [Data(edge_index=from_networkx(g).edge_index, num_nodes=len(g)) for g in NETWORKS]
+
+
+def in_three_ways(transform):
+    dataset = InMemoryDataset()
+    dataset._data, dataset.slices = InMemoryDataset.collate(GRAPHS)
+    results = transform(Batch.from_data_list(GRAPHS)).to_data_list(), transform(dataset)
+    assert len(dataset[0].keys()) == 2
+    return zip(NETWORKS, map(transform, GRAPHS), *results, strict=True)
+
+
+def test_the_laplacian_encoding_is_pygs_up_to_signs():
+    for network, *found in in_three_ways(LaplacianPE(12)):
+        vectors, n = found[0].laplacian_eigenvector_pe, len(network)
+        for other in found[1:]:
+            torch.testing.assert_close(other.laplacian_eigenvector_pe, vectors)
+        arcs, values = get_laplacian(found[0].edge_index, normalization="sym", num_nodes=n)
+        matrix = to_dense_adj(arcs, edge_attr=values, max_num_nodes=n)[0]
+        spectrum = torch.linalg.eigvalsh(matrix)[1:13]
+        own, rest = vectors[:, : n - 1], vectors[:, n - 1 :]
+        torch.testing.assert_close(matrix @ own, own * spectrum, atol=1e-3, rtol=0)
+        torch.testing.assert_close(own.T @ own, torch.eye(len(spectrum)), atol=1e-5, rtol=0)
+        assert not rest.any()
+    ours, theirs = (kind(5, None)(GRAPHS[4]).x for kind in (LaplacianPE, AddLaplacianEigenvectorPE))
+    torch.testing.assert_close(ours.abs(), theirs.abs(), atol=1e-4, rtol=0)
+
+
+def resistances_of(network):
+    table = np.full((len(network),) * 2, np.inf)
+    for nodes in map(sorted, nx.connected_components(network)):
+        inverse = np.linalg.pinv(nx.laplacian_matrix(network, nodes).toarray(), hermitian=True)
+        table[np.ix_(nodes, nodes)] = np.add.outer(*[inverse.diagonal()] * 2) - 2 * inverse
+    return torch.tensor(table).float()
+
+
+@pytest.mark.parametrize("key", ["edge", "pair"])
+def test_the_resistance_encoding_is_exact(key):
+    for network, *found in in_three_ways(ResistanceEncoding(all_pairs=key == "pair")):
+        for data in found:
+            u, v = data[f"{key}_index"]
+            assert len(u) == (len(network) ** 2 if key == "pair" else 2 * len(network.edges))
+            torch.testing.assert_close(data[f"{key}_resistance"], resistances_of(network)[u, v])
+
+
+def test_the_tools_take_each_graph_of_a_batch_by_itself():
+    batch = Batch.from_data_list(GRAPHS)
+    with pytest.warns(goku.GokuWarning, match="1 of the 5 graphs have fewer than 2"):
+        pairs = goku.fiedler(batch, count=2)
+    totals, found = goku.total_resistance(batch).values, goku.diagnose(batch, layers=2)
+    for i, network in enumerate(NETWORKS):
+        spectrum = nx.laplacian_spectrum(network)[nx.number_connected_components(network) :]
+        assert_close(pairs.eigenvalues[i], [*spectrum, np.inf, np.inf][:2], rtol=1e-6)
+        assert_close(totals[i], resistances_of(network).nan_to_num(posinf=0).sum() / 2, rtol=1e-5)
+        largest = network.subgraph(max(nx.connected_components(network), key=len))
+        assert found.graphs[i].diameter == nx.diameter(largest)
+    assert "<polyline" in found._repr_html_() and "<circle" in found.graphs[2]._repr_html_()
+
+
+def test_a_diagnosis_agrees_with_networkx():
+    graph = nx.les_miserables_graph()
+    labels = [len(name) % 2 for name in graph]
+    found = goku.diagnose(graph, layers=2, labels=labels)
+    side = [name for name, region in zip(graph, found.regions, strict=True) if region == 2]
+    assert_close(found.spectral_gap, nx.normalized_laplacian_spectrum(graph)[1], rtol=1e-4)
+    assert_close(found.conductance, nx.conductance(graph, side, weight="weight"))
+    assert sorted(found.cut_edges) == sorted(nx.edge_boundary(graph, side))
+    assert_close(found.share_within_layers, nx.density(nx.power(graph, 2)))
+    assert_close(found.homophily, np.mean([len(u) % 2 == len(v) % 2 for u, v in graph.edges]))
+    diagonal = np.linalg.pinv(nx.laplacian_matrix(graph).toarray(), hermitian=True).diagonal()
+    assert_close(found.worst_resistances, np.sort(diagonal)[:-6:-1], rtol=1e-4)
+
+
+@pytest.mark.parametrize("idleness", [0.05, 0.2, 0.5, 1])
+def test_ollivier_curvature_with_idleness_is_the_optimal_transport(idleness):
+    graph = nx.karate_club_graph()
+    hops = nx.floyd_warshall_numpy(graph, weight=None)
+    found = goku.curvature(nx.Graph(graph.edges), kind="ollivier", idleness=idleness).values
+    for (u, v), value in found.items():
+        a, b = ([w, *graph[w]] for w in (u, v))
+        masses = [
+            m
+            for own in (a, b)
+            for m in [idleness, *[(1 - idleness) / (len(own) - 1)] * (len(own) - 1)]
+        ]
+        sums = np.vstack(
+            [np.kron(np.eye(len(a)), np.ones(len(b))), np.tile(np.eye(len(b)), len(a))]
+        )
+        assert_close(
+            value, 1 - linprog(hops[np.ix_(a, b)].ravel(), A_eq=sums, b_eq=masses).fun, atol=1e-8
+        )
+
+
+def test_a_solve_takes_a_start_and_a_limit():
+    graph = nx.random_regular_graph(8, 3000, seed=0)
+    solver, b = goku.LaplacianSolver(graph), np.r_[1.0, -1, np.zeros(2998)]
+    with pytest.warns(goku.GokuWarning, match="at max_iterations"):
+        rough = solver.solve(b, max_iterations=3)
+    assert rough.iterations == 3
+    assert solver.solve(b, start=solver.solve(b, tolerance=1e-10).x).iterations == 0
+
+
+def test_the_notebook_runs_and_its_model_gains():
+    notebook = json.loads(
+        (Path(__file__).parents[2] / "examples/long_range.ipynb").read_text("utf-8")
+    )
+    names = {}
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert "hierarchy" in names["diagnosis"].advice
+    assert names["scores"]["hierarchy"] > names["scores"]["input"] + 0.05
