@@ -19,7 +19,7 @@ TEST(BatchTools, GiveEachGraphItsOwnPairsAndTotal) {
   const std::vector<TestGraph> graphs = {weighted(random_connected(80, 100, 1), 5, 1),
                                          weighted(random_scattered(20, 18, 2), 5, 2),
                                          weighted(random_connected(12, 20, 3), 1e9, 3),
-                                         weighted(random_tree(scaled(300, 9), 4), 5, 4)};
+                                         weighted(random_tree(scaled(300, 40), 4), 5, 4)};
   const TestBatch batch(graphs);
   const FiedlerOptions options{.count = 3, .normalized = true, .tolerance = 1e-10};
   const BatchEigenpairs pairs = fiedler(make_context(), batch.view(), options);

@@ -12,7 +12,7 @@ TEST_F(DiagnoseCommand, NamesTheCutInTheUsersIds) {
   const json named = goku_json("diagnose names.txt --layers 2 --report r.html");
   EXPECT_EQ(named["cut_edges"], json::parse(R"([["<c>", "d"]])"));
   EXPECT_NEAR(named["conductance"], 1.0 / 7, 1e-12);
-  EXPECT_EQ(named["worst_nodes"][0], "f");
+  EXPECT_EQ(named["worst_nodes"][2], "f");  // After a and b, which tie.
   EXPECT_THAT(contents("r.html"), HasSubstr("<title>cut: &lt;c&gt; – d<"));
   EXPECT_THAT(contents("r.html"), testing::Not(HasSubstr("<c>")));
   write("ids.txt", "10 20\n20 30\n30 10\n30 40\n40 50\n50 60\n60 70\n70 40\n");
