@@ -39,9 +39,9 @@ struct Diagnosis {
   double share_within_layers = 1;
   bool share_exact = true;
   /// The sparsest cut that a sweep of the Fiedler vector finds, with two nodes or more on each
-  /// side: its weight over the smaller of the sides' volumes. Empty under four nodes.
+  /// side: its weight over the smaller of the sides' volumes. Empty if none is under 1.
   std::optional<double> conductance;
-  /// The nodes on its side of smaller volume.
+  /// The nodes on the side that has fewer.
   std::int64_t cut_nodes = 0;
   /// Its edges, each from that side.
   std::vector<std::int32_t> cut_sources;

@@ -52,7 +52,7 @@ def _fill_for(key: str, array: Any, fill_value: Any, item: str) -> Any:
         wanted = (fill_value or {}) | {key: -1 if kind == "i" else 0}
         raise InputError(
             f"{key} holds integers, so 0 on a new {item} would pass for a real value; choose one, "
-            f"as in Rewire(fill_value={wanted})"
+            f"as in goku.pyg.Rewire(fill_value={wanted})"
         )
     return 0
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from goku import _core
-from goku._arguments import read_integers, require_length
 from goku._errors import InputError
 from goku._graph import Graph, form_of, reading
 from goku._libraries import Array
@@ -33,19 +32,15 @@ def compare(
     weights_before: Array | None = None,
     weights_after: Array | None = None,
     nodes: int | None = None,
-    labels: Array | None = None,
+    labels: Any = None,
     seed: int = 0,
     device: str | None = None,
     threads: int = 0,
 ) -> Comparison:
-    """Measures two graphs on the same nodes. `labels`, an integer for each node, adds homophily."""
+    """Measures two graphs on the same nodes. `labels`, a class for each node, adds homophily."""
     with reading(before, weights_before, nodes) as first:
         second = _second(first, after, weights_after, nodes)
-        if labels is not None:
-            labels = read_integers(first.library, labels, "labels")
-            if labels.ndim == 1:
-                first.state_nodes(len(labels), "the labels")
-            require_length(labels, first.count_nodes(), "labels", "node")
+        labels = first.classes(labels)
         graphs = _on_same_nodes(first, second)
         fields = _core.compare(first.context(device, threads), *graphs, labels, {"seed": seed})
         return Comparison(**first.take(fields, "spectrum_before", "spectrum_after"))

@@ -37,6 +37,9 @@ class DataForm(Form):
             raise InputError(f"the data has no attribute {value!r} to take {name} from")
         return self._data[value] if isinstance(value, str) else value
 
+    def node_rows(self, value: Any, name: str) -> Any:
+        return self.edge_column(value, name)
+
     def graph(self, output: Output) -> tuple[Any, Any]:
         data, layout, out = self._data, self._layout, copy.copy(self._data)
         keys, doubtful = edge_keys(data, layout, [], True)

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from goku import _core
-from goku._arguments import read_integers, require_length
 from goku._display import Drawing
 from goku._graph import Graph, reading
 from goku._libraries import Array
@@ -31,23 +30,19 @@ def diagnose(
     nodes: int | None = None,
     node_offsets: Array | None = None,
     layers: int = 4,
-    labels: Array | None = None,
+    labels: Any = None,
     seed: int = 0,
     device: str | None = None,
     threads: int = 0,
 ) -> Any:
     """A `Diagnosis`; or `Diagnoses` for a `Batch`, a data set, or with `node_offsets`.
 
-    `layers` is how many hops a network sees. `labels`, an integer for each node, adds homophily.
+    `layers` is how many hops a network sees. `labels`, a class for each node, adds homophily.
     """
     with reading(graph, weights, nodes, takes_batch=True) as checked:
         require_cpu("diagnose", checked.library, device)
         offsets = checked.divide(node_offsets)
-        if labels is not None:
-            labels = read_integers(checked.library, labels, "labels")
-            if labels.ndim == 1:
-                checked.state_nodes(len(labels), "the labels")
-            require_length(labels, checked.count_nodes(), "labels", "node")
+        labels = checked.classes(labels)
         options = {"layers": layers, "seed": seed}
         context = checked.context(device, threads)
         fields = _core.diagnose(context, checked.core(), offsets, labels, options)
@@ -60,4 +55,4 @@ def diagnose(
         own_arcs = np.split(arcs, np.searchsorted(arcs[0], starts[1:]), axis=1)
         parts = zip(fields["graphs"], own_arcs, starts, strict=False)
         graphs = [_diagnosis(checked, own, edges - start) for own, edges, start in parts]
-        return Diagnoses(graphs, checked.take(fields)["advice"])
+        return Diagnoses(graphs, fields["worst_graphs"], checked.take(fields)["advice"])

@@ -14,7 +14,9 @@ _NOT_SHOWN = ("weights", "origins", "types", "steps", "parents", "step_seconds",
 
 def _on_host(values: Any) -> Any:
     if is_tensor(values):
-        dense = values if "sparse" not in str(values.layout) else values.to_sparse().values()
+        dense = (
+            values if "sparse" not in str(values.layout) else values.to_sparse().coalesce().values()
+        )
         return dense.cpu().numpy()
     if isinstance(values, dict) or is_scipy_sparse(values):
         return np.array(list(values.values())) if isinstance(values, dict) else values.tocsr().data
@@ -50,6 +52,8 @@ def _in_brief(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.6g}"
     if isinstance(value, int | str):
+        return repr(value)
+    if isinstance(value, list) and len(value) <= 5 and len(repr(value)) <= 60:
         return repr(value)
     if hasattr(value, "shape"):
         return f"{type(value).__name__}{list(value.shape)}"

@@ -21,6 +21,20 @@ Changed = dict[str, Array]
 """The attributes that were set, and where each graph begins in them."""
 
 
+def _refuse_later_edges(dataset: Any) -> None:
+    """The stored graphs are encoded, and the data set's own transform runs afterwards."""
+    if dataset.transform is None or len(dataset) == 0:
+        return
+    with torch.random.fork_rng([]):
+        stored, shown = dataset.get(dataset.indices()[0]), dataset[0]
+    arcs = [getattr(own, "edge_index", None) for own in (stored, shown)]
+    if all(map(torch.is_tensor, arcs)) and not torch.equal(*arcs):
+        raise InputError(
+            "this data set's transform changes the edges after they would be encoded; "
+            "put the encoding behind it with Compose, or set the transform afterwards"
+        )
+
+
 class _Encoding(BaseTransform):  # type: ignore[misc]
     def __init__(self, device: str | None, threads: int) -> None:
         check_device(device)
@@ -32,6 +46,7 @@ class _Encoding(BaseTransform):  # type: ignore[misc]
 
     def forward(self, data: Any) -> Any:
         if isinstance(data, InMemoryDataset):
+            _refuse_later_edges(data)
             return in_dataset(data, self._checked)
         changed, _ = self._checked(data, None)
         if isinstance(data, Batch):

@@ -34,7 +34,14 @@ def read_graph(
             f"columns must be a source, a target and perhaps a weight, not {columns!r}"
         )
     threads = read_count(threads, "threads", MAX_THREADS)
-    file = _core.read_graph(path, words, names, metis, laplacian, unweighted, duplicates, threads)
+    try:
+        file = _core.read_graph(
+            path, words, names, metis, laplacian, unweighted, duplicates, threads
+        )
+    except InputError as error:
+        if " --" not in str(error):
+            raise
+        raise InputError(f"{error}; in Python, such flags are keywords of read_graph") from None
     warn(file["warnings"])
     ids = file["names"] or file["ids"].tolist() or range(1, file["nodes"] + 1)
     return GraphFile(np.stack([file["sources"], file["targets"]]), file["weights"], list(ids))

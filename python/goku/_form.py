@@ -37,6 +37,14 @@ class Form:
         """An argument with an entry for each edge, which may be the name of one of the graph's."""
         return value
 
+    def node_rows(self, value: Any, name: str) -> Any:
+        """An argument with an entry for each node, in the nodes' order."""
+        return value
+
+    def on_nodes(self, values: Array, like: Any) -> Any:
+        """A row for each node, keyed by name if the argument `like` was."""
+        return values
+
     def pairs(self, value: Any) -> Any:
         """Pairs of nodes, in the shape (2, count)."""
         return value

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+
 from goku import _core
 from goku._arguments import (
     read_count,
@@ -18,21 +20,21 @@ from goku._arguments import (
 from goku._context import Lease, lease_context
 from goku._errors import InputError, warn
 from goku._form import Form, refuse_other_weights
-from goku._libraries import Array, Library, is_scipy_sparse, is_tensor, library_of
+from goku._libraries import Array, Library, is_of, is_scipy_sparse, is_tensor, library_of
 from goku._matrices import MatrixForm, TensorForm
 from goku._named_forms import FileForm, FrameForm, GraphFile, NetworkForm
 from goku._results import GraphResult
-
-
-def _is(value: Any, module: str, kind: str) -> bool:
-    """Whether it is of a library's class. A library is used only once the caller has."""
-    return module in sys.modules and isinstance(value, getattr(sys.modules[module], kind))
 
 
 def form_of(
     graph: Any, weights: Any, names: list[Any] | None = None, takes_batch: bool = False
 ) -> Form:
     """With `names`, a graph of named nodes is put on those, in that order."""
+    if weights is False and not is_of(graph, "pandas", "DataFrame"):
+        form = form_of(graph, None, names, takes_batch)
+        # A matrix's stored zeros are no edges.
+        form.weights = form.weights != 0 if isinstance(form, MatrixForm) else None
+        return form
     if isinstance(graph, GraphResult):
         refuse_other_weights(weights)
         form = form_of(graph.graph, graph._weights, graph.names if names is None else names)
@@ -48,13 +50,20 @@ def form_of(
         return MatrixForm(graph, weights)
     if is_tensor(graph) and "sparse" in str(graph.layout):
         return TensorForm(graph, weights)
-    if _is(graph, "networkx", "Graph"):
+    if is_of(graph, "networkx", "Graph"):
         return NetworkForm(graph, weights, names)
-    if _is(graph, "pandas", "DataFrame"):
+    if is_of(graph, "pandas", "DataFrame"):
         return FrameForm(graph, weights, names)
-    if _is(graph, "torch_geometric.data", "Dataset"):
+    if is_of(graph, "torch_geometric.data", "HeteroData"):
+        raise InputError(
+            "a HeteroData holds several graphs; pass one relation's edge_index, or to_homogeneous()"
+        )
+    first = graph[0] if isinstance(graph, list) and graph else None
+    if is_of(graph, "torch_geometric.data", "Dataset") or is_of(
+        first, "torch_geometric.data", "Data"
+    ):
         graph = sys.modules["torch_geometric.data"].Batch.from_data_list(list(graph))
-    if _is(graph, "torch_geometric.data", "Data"):
+    if is_of(graph, "torch_geometric.data", "Data"):
         from goku._data_form import DataForm
 
         return DataForm(graph, weights, takes_batch)
@@ -115,8 +124,25 @@ class Graph:
 
     def add_features(self, features: Any) -> None:
         if features is not None:
-            rows, self.features = read_features(self.library, features)
+            rows, self.features = read_features(
+                self.library, self.form.node_rows(features, "features")
+            )
             self.state_nodes(rows, "the features")
+
+    def classes(self, labels: Any) -> Array | None:
+        """An integer for each node, from integers or from words."""
+        if labels is None:
+            return None
+        labels = self.form.node_rows(labels, "labels")
+        if isinstance(labels, list | tuple | np.ndarray) or is_of(labels, "pandas", "Series"):
+            entries = np.asarray(labels, object)
+            if entries.ndim == 1 and all(isinstance(entry, str) for entry in entries):
+                labels = np.unique(entries, return_inverse=True)[1]
+        labels = read_integers(self.library, labels, "labels")
+        if labels.ndim == 1:
+            self.state_nodes(len(labels), "the labels")
+        require_length(labels, self.count_nodes(), "labels", "node")
+        return labels
 
     def protect(self, mask: Any) -> None:
         if mask is None:
@@ -172,6 +198,11 @@ def reading(
     library = library_of(form.edge_index)
     with library.active():
         checked = Graph(library, form, nodes)
-        yield checked
+        try:
+            yield checked
+        except InputError as error:
+            if not str(error).endswith(_core.leave_weights_out):
+                raise
+            raise InputError(f"{error} with weights=False") from None
         checked.end()
     warn(dict.fromkeys(checked.warnings))

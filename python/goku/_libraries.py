@@ -16,9 +16,13 @@ Array: TypeAlias = Any
 """A NumPy, PyTorch or CuPy array."""
 
 
+def is_of(value: object, module: str, kind: str) -> bool:
+    loaded = sys.modules.get(module)
+    return loaded is not None and isinstance(value, getattr(loaded, kind))
+
+
 def is_tensor(value: object) -> bool:
-    torch = sys.modules.get("torch")
-    return torch is not None and isinstance(value, torch.Tensor)
+    return is_of(value, "torch", "Tensor")
 
 
 def is_scipy_sparse(value: object) -> bool:

@@ -47,7 +47,7 @@ def with_node_arrays(
             continue
         if isinstance(value, str) and (key, value) == ("coordinates", UMAP):
             value = umap_coordinates(graph, node_offsets, options.get("seed"))
-        elif isinstance(value, str):
+        elif isinstance(value := graph.form.node_rows(value, key), str):
             raise InputError(f"{key} must be an array with an entry for each node, not {value!r}")
         array = options[key] = read_reals(graph.library, value, key)
         if array.ndim == 0 or tuple(array.shape[1:]) != entry:

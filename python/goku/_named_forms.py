@@ -1,8 +1,9 @@
 """Graphs whose nodes have names: files, NetworkX's, and pandas' tables of edges."""
 
 import numbers
+import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -12,9 +13,13 @@ import numpy as np
 from goku._display import Result
 from goku._errors import InputError
 from goku._form import Form, Output, refuse_other_weights
-from goku._libraries import Array
+from goku._libraries import Array, is_of
 
 _ENDS = (("source", "target"), ("from", "to"), ("src", "dst"))
+
+
+def _is_indexed(value: Any) -> bool:
+    return is_of(value, "pandas", "Series") or is_of(value, "pandas", "DataFrame")
 
 
 class NamedForm(Form):
@@ -29,11 +34,38 @@ class NamedForm(Form):
     def _numbers(self) -> dict[Any, int]:
         return {name: number for number, name in enumerate(self.names)}
 
-    def _numbers_of(self, names: Iterable[Any]) -> Array:
+    def _numbers_of(self, names: Iterable[Any], graph: str = "the graph") -> Array:
         try:
             return np.array([self._numbers[name] for name in names], np.int64)
         except KeyError as error:
-            raise InputError(f"the graph has no node {error.args[0]!r}") from None
+            raise InputError(f"{graph} has no node {error.args[0]!r}") from None
+
+    def _own_numbers(self, names: Iterable[Any]) -> Array:
+        """One is missing only where this graph has been put on another's nodes."""
+        return self._numbers_of(names, "the second graph must be on the first's nodes, but that")
+
+    def node_rows(self, value: Any, name: str) -> Any:
+        if isinstance(value, Mapping):
+            keys, rows = list(value), np.array(list(value.values()))
+        elif _is_indexed(value):
+            keys, rows = value.index, value.to_numpy()
+        else:
+            return value
+        places = self._numbers_of(keys, f"{name} is matched by node, but the graph")
+        counts = np.bincount(places, minlength=len(self.names))
+        if len(bad := np.flatnonzero(counts != 1)):
+            raise InputError(
+                f"{name} has {counts[bad[0]]} entries for the node {self.names[bad[0]]!r}"
+            )
+        return rows[places.argsort()]
+
+    def on_nodes(self, values: Array, like: Any) -> Any:
+        if isinstance(like, Mapping):
+            return dict(zip(like, values[self._numbers_of(like)].tolist(), strict=True))
+        if not _is_indexed(like):
+            return values
+        labels = {"columns": like.columns} if like.ndim == 2 else {"name": like.name}
+        return type(like)(values[self._numbers_of(like.index)], like.index, **labels)
 
     def pairs(self, value: Any) -> Any:
         rows = list(value.itertuples(index=False) if hasattr(value, "itertuples") else value)
@@ -72,7 +104,7 @@ class FileForm(NamedForm):
         self._number(file.names if names is None else names)
         self.edge_index, self.weights = file.edge_index, file.weights
         if self.names != file.names:
-            self.edge_index = self._numbers_of(file.names)[file.edge_index]
+            self.edge_index = self._own_numbers(file.names)[file.edge_index]
 
     def graph(self, output: Output) -> tuple[Any, Any]:
         return GraphFile(output.edge_index, output.weights, self.names_of(output)), None
@@ -89,7 +121,7 @@ class NetworkForm(NamedForm):
             )
         self._graph = graph
         self._number(graph if names is None else names)
-        self._numbers_of(graph)
+        self._own_numbers(graph)
         self.edge_index = self.pairs(graph.edges)
         self._key = weights if isinstance(weights, str) else "weight"
         if weights is None:
@@ -97,7 +129,18 @@ class NetworkForm(NamedForm):
         else:
             self.weights = self.edge_column(weights, "weights")
 
+    def node_rows(self, value: Any, name: str) -> Any:
+        if isinstance(value, str):
+            value = {node: own[value] for node, own in self._graph.nodes.items() if value in own}
+        return super().node_rows(value, name)
+
     def edge_column(self, value: Any, name: str) -> Any:
+        if isinstance(value, Mapping) or is_of(value, "pandas", "Series"):
+            by_edge = dict(value.items())
+            try:
+                return [by_edge[e if e in by_edge else e[::-1]] for e in self._graph.edges]
+            except KeyError as error:
+                raise InputError(f"{name} has no entry for the edge {error.args[0]!r}") from None
         if not isinstance(value, str):
             return value
         for u, v, attributes in self._graph.edges(data=True):
@@ -135,6 +178,17 @@ def _end_columns(frame: Any) -> list[Any]:
     )
 
 
+def _weight_column(frame: Any, ends: list[Any]) -> Any:
+    """As in a file: `weight`, or else the one column that is named like a weight."""
+    words = {own: str(own).lower() for own in frame.columns if own not in ends}
+    found = [own for own, word in words.items() if word == "weight"] or [
+        own for own, word in words.items() if re.search("^w$|weight|value|conductance", word)
+    ]
+    if len(found) > 1:
+        raise InputError(f"any of {found} may hold the weights; name one as weights, or pass False")
+    return next(iter(found), None)
+
+
 class FrameForm(NamedForm):
     """Nodes are in the order of their sorted ids."""
 
@@ -148,17 +202,26 @@ class FrameForm(NamedForm):
             self._number(sorted({*sources, *targets}) if names is None else names)
         except TypeError:
             raise InputError("the ids must be of one type, such as numbers or text") from None
-        self.edge_index = np.stack([self._numbers_of(sources), self._numbers_of(targets)])
-        own = next((column for column in frame.columns if str(column).lower() == "weight"), None)
-        self._key = weights if isinstance(weights, str) else own or "weight"
-        self.weights = self.edge_column(own if weights is None else weights, "weights")
+        self.edge_index = np.stack([self._own_numbers(sources), self._own_numbers(targets)])
+        weights = _weight_column(frame, self._ends) if weights is None else weights
+        self._key = weights if isinstance(weights, str) else "weight"
+        self.weights = None if weights is False else self.edge_column(weights, "weights")
 
     def edge_column(self, value: Any, name: str) -> Any:
-        if not isinstance(value, str):
+        index = self._frame.index
+        if isinstance(value, str):
+            if value not in self._frame.columns:
+                raise InputError(f"the DataFrame has no column {value!r} to take {name} from")
+            value = self._frame[value]
+        if not _is_indexed(value):
             return value
-        if value not in self._frame.columns:
-            raise InputError(f"the DataFrame has no column {value!r} to take {name} from")
-        return self._frame[value].tolist()
+        if not value.index.equals(index):
+            if not (value.index.is_unique and index.is_unique):
+                raise InputError(f"{name} is matched by row, but an index has repeats")
+            value = value.reindex(index)
+        if value.ndim == 1 and (missing := value.isna()).any():
+            raise InputError(f"the row {missing.idxmax()!r} has no entry in {name}")
+        return value.to_numpy().tolist()
 
     def graph(self, output: Output) -> tuple[Any, Any]:
         names = self.names_of(output)
@@ -173,6 +236,10 @@ class FrameForm(NamedForm):
         ends[:, is_old] = self.edge_index[:, output.origins[is_old]]
         for column, own in zip(self._ends, ends.tolist(), strict=True):
             out[column] = [names[number] for number in own]
+        # The two ends may swap, and a new node's name may fit neither's type.
+        source, target = self._frame[self._ends].dtypes
+        if source == target and len(names) == len(self.names):
+            out = out.astype(dict.fromkeys(self._ends, source))
         out[self._key] = output.weights
         return out[list(dict.fromkeys([*self._frame.columns, self._key]))], self._key
 

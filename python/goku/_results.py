@@ -245,9 +245,9 @@ class Diagnosis(Result):
     """The share of pairs within `layers` hops; of a sample, unless `share_exact`."""
     share_exact: bool
     conductance: float | None
-    """Of the sparsest cut that a sweep of the Fiedler vector finds. None under four nodes."""
+    """Of the sparsest cut that a sweep of the Fiedler vector finds. None if it finds none."""
     cut_nodes: int
-    """The nodes on its side of smaller volume."""
+    """The nodes on its smaller side."""
     cut_edges: list[tuple[Any, Any]]
     worst_nodes: list[Any]
     """Up to five, of the greatest mean resistance to the others."""
@@ -264,6 +264,8 @@ class Diagnoses(Result):
     """A diagnosis for each graph, whose nodes count from 0, and advice for the median one."""
 
     graphs: list[Diagnosis]
+    worst_graphs: list[int]
+    """Up to ten, from the tightest cut."""
     advice: str
 
     def _figure(self) -> str:

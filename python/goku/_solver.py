@@ -11,6 +11,7 @@ from goku import _core
 from goku._arguments import read_pairs, read_rows
 from goku._context import lease_context
 from goku._errors import DeviceError, InputError, warn
+from goku._form import Form
 from goku._graph import reading
 from goku._libraries import Array, library_of
 from goku._results import Solution
@@ -37,7 +38,7 @@ class _Prepared:
             self._stream = checked.library.stream()
             self._nodes = checked.count_nodes()
             self._make, self._device = make, device
-            # Only a graph with names is needed to read pairs, and kept.
+            # Only a graph with names is kept, to match them.
             self._named = None if checked.form.names is None else checked.form
             self._process = os.getpid()
             self._lock = threading.Lock()
@@ -129,8 +130,11 @@ class LaplacianSolver(_Prepared):
         first guess at x. After `max_iterations` it returns what it has, with a warning.
         """
         with self._turn():
-            rows = read_rows(self._library, rhs, "rhs")
+            form = self._named or Form(None, None)
+            given = form.node_rows(rhs, "rhs")
+            rows = read_rows(self._library, given, "rhs")
             columns = rows[:, None] if rows.ndim == 1 else rows
+            start = form.node_rows(start, "start")
             guess = None if start is None else read_rows(self._library, start, "start")
             if guess is not None and guess.shape != rows.shape:
                 raise InputError(
@@ -139,7 +143,7 @@ class LaplacianSolver(_Prepared):
             self._wait_for(self._library.stream())
             options = {"tolerance": tolerance, "max_iterations": max_iterations}
             fields = self._solver.solve(columns, guess, options)
-            x = self._like(rhs, fields["x"]).reshape(rows.shape)
+            x = form.on_nodes(self._like(given, fields["x"]).reshape(rows.shape), rhs)
         warn(fields["warnings"])
         return Solution(x, fields["iterations"], fields["residual"])
 

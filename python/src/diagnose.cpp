@@ -11,6 +11,7 @@
 #include "page/chart.hpp"
 #include "page/document.hpp"
 #include "page/drawing.hpp"
+#include "page/pages.hpp"
 
 namespace goku::python {
 namespace {
@@ -57,6 +58,7 @@ nb::dict find_diagnosis(const Context& context, const GraphArrays& graph, const 
   for (const Diagnosis& own : found.graphs) graphs.append(as_fields(own));
   nb::dict out;
   out["graphs"] = graphs;
+  out["worst_graphs"] = page::worst_graphs(found);
   out["advice"] = found.advice;
   out["warnings"] = found.warnings;
   return out;

@@ -11,6 +11,7 @@
 
 #include "api/engine.hpp"
 #include "arrays.hpp"
+#include "core/input_checks.hpp"
 #include "goku/context.hpp"
 #include "goku/version.hpp"
 #include "pool.hpp"
@@ -106,6 +107,7 @@ void bind(nb::module_& module) {
 NB_MODULE(_core, module) {
   module.attr("built_with_cuda") = GOKU_CUDA != 0;
   module.attr("min_weight") = goku::kMinWeight;
+  module.attr("leave_weights_out") = goku::kLeaveWeightsOut;
   module.attr("version") = GOKU_VERSION;
   goku::python::bind(module);
 }

@@ -21,6 +21,12 @@ std::vector<std::string> write_graph(const std::filesystem::path& path, const Gr
   if (graph.edges > 0 && !(graph.targets && (graph.sources || graph.offsets))) {
     throw InputError("the graph has edges, but `sources` or `targets` is null");
   }
+  for (Index u = 0; !graph.sources && graph.offsets && u <= graph.nodes; ++u) {
+    if (!is_valid_offset(graph.offsets, u, graph.nodes, graph.edges)) {
+      throw InputError(fmt::format("the rows' offsets must rise from 0 to {}, but offset {} is {}",
+                                   graph.edges, u, graph.offsets[u]));
+    }
+  }
   std::vector<ListedEdge> edges;
   for (Index i = 0; i < graph.edges; ++i) {
     const ListedEdge edge = listed_edge(graph, i);

@@ -139,7 +139,7 @@ std::optional<std::int32_t> GraphFile::node_of(std::uint64_t wanted) const {
 GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& options) {
   if (std::filesystem::is_directory(path)) {
     throw InputError(path.string() +
-                     ": is a folder; name a graph file, since only rewire takes a data set");
+                     ": is a folder; name a graph file, since this takes no data set");
   }
   InputFile file(path);
   const std::string file_name = file.name;

@@ -68,11 +68,11 @@ std::string table(const Change& change) {
     });
   }
   return fmt::format(
-      "<table><tr><th><th>Before<th>After{}</table><p>* Of the largest component. Homophily is the "
-      "share of edges whose ends "
-      "have one label. "
+      "<table><tr><th><th>Before<th>After{}</table><p>* Of the largest component. {}"
       "The quadratic form xᵀLx became between {} and {} times what it was.</p>",
-      rows, factor(found.quadratic_form_min), factor(found.quadratic_form_max));
+      rows,
+      found.before.homophily ? "Homophily is the share of edges whose ends have one label. " : "",
+      factor(found.quadratic_form_min), factor(found.quadratic_form_max));
 }
 
 std::vector<double> degrees(const Graph& graph) {

@@ -27,7 +27,15 @@ std::string draw_cut(const GraphView& graph, std::int64_t first, const Diagnosis
   return draw(picture);
 }
 
+std::string cut_in_words(const Diagnosis& found) {
+  if (!found.conductance) return "Only leaves and the like can be parted from the rest.";
+  return fmt::format(
+      "Its conductance; lower is tighter. It parts {} nodes from the rest, by {} edge{}.",
+      found.cut_nodes, found.cut_sources.size(), found.cut_sources.size() == 1 ? "" : "s");
+}
+
 std::string cut_table(const Diagnosis& found, const Names& name) {
+  if (!found.conductance) return "";
   constexpr std::size_t kMostListed = 10;
   std::string rows;
   for (std::size_t e = 0; e < std::min(kMostListed, found.cut_sources.size()); ++e) {
@@ -56,6 +64,10 @@ std::string worst_table(const Diagnosis& found, const Names& name) {
 }
 
 }  // namespace
+
+std::string hops_text(std::int64_t hops) {
+  return fmt::format("{} hop{}", hops, hops == 1 ? "" : "s");
+}
 
 std::string diameter_text(const Diagnosis& found) {
   return found.diameter == found.diameter_at_most
@@ -88,14 +100,9 @@ std::string render(const std::string& title, const GraphView& graph, const Diagn
                    std::int64_t layers, const Names& name) {
   const std::string headlines =
       headline("Diameter", diameter_text(found), "The most hops between two nodes.") +
-      headline(fmt::format("Within {} hops", layers), share_text(found),
-               "The share of pairs that such a network connects.") +
-      headline(
-          "Sparsest cut", conductance_text(found),
-          fmt::format(
-              "Its conductance; lower is tighter. It parts {} nodes from the rest, by {} edge{}.",
-              found.cut_nodes, found.cut_sources.size(),
-              found.cut_sources.size() == 1 ? "" : "s")) +
+      headline("Within " + hops_text(layers), share_text(found),
+               "The share of pairs that a network of so many layers connects.") +
+      headline("Sparsest cut", conductance_text(found), cut_in_words(found)) +
       headline("Spectral gap", fmt::format("{:.3g}", found.spectral_gap),
                "λ₂ of the normalised Laplacian. No cut's conductance is under half of it.");
   return document(
@@ -116,12 +123,13 @@ std::string render(const std::string& title, const BatchView& batch, const Batch
   std::string charts;
   const auto chart = [&](const std::string& heading, const char* quantity, const auto& value_of) {
     std::vector<double> values;
+    values.reserve(found.graphs.size());
     for (const Diagnosis& graph : found.graphs) values.push_back(double(value_of(graph)));
     charts += fmt::format("<section><h2>{}</h2>{}</section>", heading,
                           histogram({std::vector<double>(), values}, quantity, "graphs"));
   };
   chart("Diameter", "hops", [](const Diagnosis& graph) { return graph.diameter; });
-  chart(fmt::format("Pairs within {} hops", layers), "percent",
+  chart("Pairs within " + hops_text(layers), "percent",
         [](const Diagnosis& graph) { return 100 * graph.share_within_layers; });
   chart("Sparsest cut", "conductance",
         [](const Diagnosis& graph) { return graph.conductance.value_or(0); });
@@ -140,11 +148,12 @@ std::string render(const std::string& title, const BatchView& batch, const Batch
               draw_cut(batch.graph, first, graph,
                        [&](std::int64_t u) { return std::to_string(first + u + 1); });
   }
-  return document(title,
-                  fmt::format(R"(<p class="advice">{}</p><p>The largest components of {} graphs.</p>
+  return document(
+      title,
+      fmt::format(R"(<p class="advice">{}</p><p>The largest components of {} graphs.</p>
 <div class="row">{}</div><h2>The graphs with the tightest cuts</h2>
-<table><tr><th>Graph<th>Nodes<th>Diameter<th>Within {} hops<th>Conductance<th>Spectral gap{}</table>{})",
-                              found.advice, found.graphs.size(), charts, layers, rows, drawing));
+<table><tr><th>Graph<th>Nodes<th>Diameter<th>Within {}<th>Conductance<th>Spectral gap{}</table>{})",
+                  found.advice, found.graphs.size(), charts, hops_text(layers), rows, drawing));
 }
 
 }  // namespace goku::page

@@ -23,12 +23,12 @@ struct Change {
 
 std::string render(const Change& change);
 
-std::string render(const std::string& title, const GraphView& graph, const Diagnosis& diagnosis,
+std::string render(const std::string& title, const GraphView& graph, const Diagnosis& found,
                    std::int64_t layers, const Names& name);
 
 /// Nodes and graphs count from 1, as in a data set's files.
-std::string render(const std::string& title, const BatchView& batch,
-                   const BatchDiagnosis& diagnosis, std::int64_t layers);
+std::string render(const std::string& title, const BatchView& batch, const BatchDiagnosis& found,
+                   std::int64_t layers);
 
 /// Up to ten graphs with a cut, from the least conductance.
 std::vector<std::int32_t> worst_graphs(const BatchDiagnosis& diagnosis);
@@ -36,8 +36,9 @@ std::vector<std::int32_t> worst_graphs(const BatchDiagnosis& diagnosis);
 // The words that a page and the terminal share.
 /// With its standard error, if it is an estimate.
 std::string total_text(const TotalResistance& total);
-std::string diameter_text(const Diagnosis& diagnosis);
-std::string share_text(const Diagnosis& diagnosis);
-std::string conductance_text(const Diagnosis& diagnosis);
+std::string hops_text(std::int64_t hops);
+std::string diameter_text(const Diagnosis& found);
+std::string share_text(const Diagnosis& found);
+std::string conductance_text(const Diagnosis& found);
 
 }  // namespace goku::page

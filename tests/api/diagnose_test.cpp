@@ -30,6 +30,17 @@ TEST(Diagnose, FindsABarbellsBridgeBesideOtherComponents) {
   EXPECT_TRUE(found.advice.starts_with("Do not rewire"));
 }
 
+TEST(Diagnose, NamesTheSideOfFewerNodesAndFindsNoCutInAStar) {
+  TestGraph graph = side_by_side({clique(6), star(9)});
+  graph.add(0, 6);
+  const Diagnosis found = diagnose(make_context(), graph.view());
+  EXPECT_EQ(std::tuple(found.cut_nodes, found.cut_sources), std::tuple(6, std::vector{0}));
+  EXPECT_TRUE(near(found.conductance.value_or(NAN), 1 / (2.0 * double(graph.nodes) - 13), 1e-12));
+  const Diagnosis none = diagnose(make_context(), star(6).view());
+  EXPECT_FALSE(none.conductance);
+  EXPECT_TRUE(none.cut_sources.empty());
+}
+
 TEST(Diagnose, HasTheClosedFormsOfAPathAndMarksWhatIsSampled) {
   for (const Id n : {100, 6000}) {
     const Diagnosis found = diagnose(make_context(), shuffled(path(n), 1).view());

@@ -109,7 +109,7 @@ void check_collection(std::string_view text) {
     same.types.push_back(0);
   }
   Ranks alone;
-  write_collection(folder / "out", whole, same, alone);
+  write_collection(folder / "out", whole, same, false, alone);
   try {
     require(read_collection(folder / "out", false).offsets == whole.offsets);
   } catch (const InputError&) {

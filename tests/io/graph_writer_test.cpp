@@ -42,6 +42,15 @@ TEST_F(WriteGraph, MatrixMarketIsALowerTriangleAtFullPrecision) {
             "2 1 0.30000000000000004\n3 2 1e-100\n2 2 -4\n");
 }
 
+TEST_F(WriteGraph, RefusesRowsWhoseOffsetsDoNotEndAtTheEdges) {
+  const std::vector<std::int32_t> offsets = {0, 1, 2, 3, 9};
+  const std::vector<std::int32_t> targets = {1, 2, 3};
+  GraphView rows;
+  rows.nodes = 4, rows.edges = 3, rows.targets = targets.data(), rows.offsets = offsets.data();
+  EXPECT_THROW(static_cast<void>(write_graph(path("g.txt"), rows)), InputError);
+  EXPECT_FALSE(fs::exists(path("g.txt")));
+}
+
 TEST_F(WriteGraph, EdgeListsKeepTheInputsIdsAndLoops) {
   const GraphFile input = read_graph(write("in.txt", "5 4000000000\n70 70\n"));
   EXPECT_THAT(save("g.txt", input), IsEmpty());

@@ -9,7 +9,7 @@ import pytest
 import torch
 from scipy.optimize import linprog
 from torch_geometric.data import Batch, Data, InMemoryDataset
-from torch_geometric.transforms import AddLaplacianEigenvectorPE
+from torch_geometric.transforms import AddLaplacianEigenvectorPE, NormalizeFeatures, VirtualNode
 from torch_geometric.utils import from_networkx, get_laplacian, to_dense_adj
 
 import goku
@@ -113,6 +113,15 @@ def test_ollivier_curvature_with_idleness_is_the_optimal_transport(idleness):
         assert_close(
             value, 1 - linprog(hops[np.ix_(a, b)].ravel(), A_eq=sums, b_eq=masses).fun, atol=1e-8
         )
+
+
+def test_a_data_set_whose_transform_changes_edges_is_not_encoded():
+    dataset = InMemoryDataset(transform=VirtualNode())
+    dataset._data, dataset.slices = dataset.collate([from_networkx(nx.cycle_graph(4))] * 2)
+    with pytest.raises(goku.InputError, match="changes the edges"):
+        ResistanceEncoding()(dataset)
+    dataset.transform = NormalizeFeatures()
+    assert_close(ResistanceEncoding()(dataset)[1].edge_resistance, [0.75] * 8)
 
 
 def test_a_solve_takes_a_start_and_a_limit():

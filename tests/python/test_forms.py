@@ -28,6 +28,7 @@ KINDS = {
     "data": from_networkx(NETWORK),
     "coo": TENSOR,
     "csr": TENSOR.to_sparse_csr(),
+    "csc": TENSOR.to_sparse_csc(),
 }
 
 
@@ -89,6 +90,44 @@ def test_nodes_go_by_their_names():
         goku.compare(NETWORK, MATRIX)
 
 
+def test_what_is_indexed_is_matched_by_its_index():
+    frame = pd.DataFrame({"source": list("abc"), "target": list("bcd"), "value": [1, 10, 100]})
+    network = nx.from_pandas_edgelist(frame.rename(columns={"value": "weight"}), edge_attr="weight")
+    labels = {"a": "x", "c": "y", "b": "x", "d": "y"}
+    nx.set_node_attributes(network, labels, "club")
+    assert_close(goku.diagnose(network, labels="club").homophily, 2 / 3)
+    rhs = pd.Series({"d": -1, "a": 1, "c": 0, "b": 0})
+    for graph in (frame, network):
+        for own in (labels, pd.Series(labels)):
+            assert_close(goku.diagnose(graph, labels=own).homophily, 2 / 3)
+        solver = goku.LaplacianSolver(graph)
+        for x in (
+            solver.solve(rhs).x,
+            solver.solve(rhs.to_dict()).x,
+            solver.solve(rhs.to_frame("one")).x.one,
+        ):
+            assert_close(x["a"] - x["d"], 1.11)
+        with pytest.raises(goku.InputError, match="0 entries for the node 'b'"):
+            solver.solve(rhs[:3])
+    assert_close(goku.effective_resistance(frame[::-1], frame.value).values, [0.01, 0.1, 1])
+    by_edge = {("d", "c"): 4, ("a", "b"): 1, ("b", "c"): 2}
+    assert_close(list(goku.effective_resistance(network, by_edge).values.values()), [1, 0.5, 0.25])
+    features = pd.DataFrame(np.random.default_rng(0).random((77, 3)), NAMES)
+    first, second = (
+        goku.rewire(NETWORK, features=own, method="goku-features").graph
+        for own in (features.to_numpy(), features[::-1])
+    )
+    assert nx.utils.graphs_equal(first, second)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_weights_can_be_left_out(kind):
+    with pytest.raises(goku.InputError, match="leave them out with weights=False"):
+        goku.curvature(KINDS[kind])
+    plain = goku.total_resistance(KINDS[kind], weights=False, error=0)
+    assert_close(plain.value, nx.effective_graph_resistance(NETWORK))
+
+
 def test_attributes_stay_with_their_edges_and_nodes():
     graph = nx.relabel_nodes(nx.barbell_graph(5, 2), {0: "cluster", 1: (1, 2)})
     nx.set_node_attributes(graph, {node: repr(node) for node in graph}, "label")
@@ -130,7 +169,9 @@ def test_data_brings_its_features_and_keeps_its_attributes():
         (pd.DataFrame({"a": [1], "b": [2], "c": [3]}), "source and target"),
         (pd.DataFrame({"a": [1, None], "b": [2, 3]}), "row 1 has no a"),
         (pd.DataFrame({"a": [1], "b": ["1"]}), "of one type"),
-        (pd.DataFrame({"a": [1], "b": [2], "weight": [np.nan]}), "nan"),
+        (pd.DataFrame({"a": [1], "b": [2], "weight": [np.nan]}), "row 0 has no entry in weights"),
+        (pd.DataFrame({"src": [1], "dst": [2], "w": [1], "value": [2]}), "may hold the weights"),
+        (HeteroData(), "one relation"),
         (torch.tensor([[0.0, 1], [0, 0]]).to_sparse(), "not symmetric"),
         (Batch.from_data_list([KINDS["data"]] * 2), "would take a Batch for one graph"),
         ("absent.txt", "absent.txt"),

@@ -119,7 +119,7 @@ def test_the_resistance_guide():
         ({"guide": 1}, TypeError, "guide must be a string"),
         ({"method": "gtr", "alpha": 2}, TypeError, "no option 'alpha'; it has steps, exact"),
         ({"method": "gtr", "start": [1]}, TypeError, "no option 'start'"),
-        ({"method": "expander", "steps": 2}, TypeError, "it has verify$"),
+        ({"method": "expander", "steps": 2}, TypeError, "it has whole, verify$"),
         ({"method": "gtr", "weights": [2] * 4}, goku.InputError, "unweighted"),
         ({"method": "complete", "max_edges": 2}, goku.InputError, "3 edges"),
         ({"method": "laser", "density": np.nan}, goku.InputError, "density"),

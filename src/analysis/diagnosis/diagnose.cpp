@@ -21,11 +21,17 @@ Buffer<Id> by_decreasing(Backend& backend, const Buffer<double>& values) {
   return sort_positions(backend, keys, 64);
 }
 
-/// Flags the side of smaller volume of the best cut between two stretches of `order`.
-Buffer<std::uint8_t> sweep(Backend& backend, const Edges& edges, const Buffer<double>& degree,
-                           const Buffer<Id>& order) {
+struct Cut {
+  /// The places in the order that lie before it. 0 means that there is none.
+  Index size = 0;
+  /// One of 1 parts only nodes that have no edge among them, such as leaves.
+  double conductance = 1 - 1e-9;
+};
+
+/// The best cut between two stretches of `order`, in which node u has `place[u]`.
+Cut sweep(const Edges& edges, const Buffer<double>& degree, const Buffer<Id>& order,
+          const Buffer<Id>& place) {
   const Index n = edges.nodes;
-  const auto place = places_in(backend, order, n);
   // The weight of the cut after place k is the sum of a segment tree's cells above k. Only positive
   // terms are added, so a faint cut among heavy edges keeps its digits.
   std::vector<double> cells(2 * n);
@@ -40,16 +46,13 @@ Buffer<std::uint8_t> sweep(Backend& backend, const Edges& edges, const Buffer<do
   std::vector<double> later(n);
   for (Index k = n - 1; k > 0; --k) later[k - 1] = later[k] + degree[order[k]];
   double earlier = degree[order[0]];
-  double least = kInfinity;
-  Index best = 0;
-  bool is_earlier = true;
+  Cut best;
   for (Index k = 1; k < n - 2; ++k) {
     earlier += degree[order[k]];
     const double conductance = cells[n + k] / smaller(earlier, later[k]);
-    if (conductance < least) least = conductance, best = k, is_earlier = earlier <= later[k];
+    if (conductance < best.conductance) best = {k + 1, conductance};
   }
-  return tabulate<std::uint8_t>(backend, n,
-                                [&](Index u) { return (place[u] <= best) == is_earlier; });
+  return best;
 }
 
 void find_cut(Backend& backend, const System& system, const Adjacency& adjacency,
@@ -62,24 +65,24 @@ void find_cut(Backend& backend, const System& system, const Adjacency& adjacency
   const auto degree = weighted_degrees(backend, adjacency, edges.w);
   const auto f = tabulate<double>(backend, edges.nodes,
                                   [&](Index u) { return pair.vectors[u] / std::sqrt(degree[u]); });
-  const auto inside = sweep(backend, edges, degree, by_decreasing(backend, f));
-  double volume = 0;
+  const auto order = by_decreasing(backend, f);
+  const auto place = places_in(backend, order, edges.nodes);
+  const Cut cut = sweep(edges, degree, order, place);
+  if (cut.size == 0) return;
+  out.conductance = cut.conductance;
+  out.cut_nodes = smaller(cut.size, edges.nodes - cut.size);
+  const auto inside = [&](Index u) { return (place[u] < cut.size) == (cut.size == out.cut_nodes); };
   for (Index u = 0; u < edges.nodes; ++u) {
-    if (inside[u] == 0) continue;
-    out.regions[members[u]] = Region::smaller_side;
-    volume += degree[u], ++out.cut_nodes;
+    if (inside(u)) out.regions[members[u]] = Region::smaller_side;
   }
-  double weight = 0;
   for (Index e = 0; e < edges.count(); ++e) {
     Id u = edges.u[e];
     Id v = edges.v[e];
-    if (inside[u] == inside[v]) continue;
-    if (inside[v] != 0) std::swap(u, v);
+    if (inside(u) == inside(v)) continue;
+    if (inside(v)) std::swap(u, v);
     out.cut_sources.push_back(members[u]);
     out.cut_targets.push_back(members[v]);
-    weight += edges.w[e];
   }
-  out.conductance = weight / volume;
 }
 
 /// A node's sum of resistances is n·L⁺_uu + tr L⁺, and L⁺_uu is the square of its row of L⁺BᵀW^½·Q.
@@ -140,8 +143,8 @@ std::string advice_for(Index diameter, Index layers, std::optional<double> homop
   if (homophily && *homophily < 0.25) {
     return "Neighbours seldom share a label. Try an MLP first, and then the method goku-features.";
   }
-  return "Do not rewire. Distances are short for such a network, and shortening them has not been "
-         "seen to help.";
+  return "Do not rewire for accuracy. That has helped only where the diameter is many times the "
+         "network's layers.";
 }
 
 Diagnosis diagnose(Backend& backend, const Edges& edges, const DiagnoseOptions& options) {
@@ -180,6 +183,8 @@ Diagnosis diagnose(Backend& backend, const Edges& edges, const DiagnoseOptions& 
     find_worst_nodes(backend, system, members, options.seed, out);
   }
   out.advice = advice_for(out.diameter, options.layers, out.homophily);
+  if (out.conductance.value_or(1) < 0.01 && out.diameter < 8 * options.layers)
+    out.advice += " To widen the tight cut itself, use the method goku.";
   return out;
 }
 

@@ -53,7 +53,7 @@ void describe_cut(Summary& summary, const io::GraphFile& graph, const Diagnosis&
   summary.add_field("conductance", Summary::or_null(found.conductance));
   summary.add_field("cut_nodes", found.cut_nodes);
   summary.add_field("cut_edges", edges);
-  if (!found.conductance) return;
+  if (!found.conductance) return summary.add_line("sparsest cut", "none");
   summary.add_line("sparsest cut", fmt::format("conductance {}, with {} nodes on its smaller side",
                                                page::conductance_text(found), found.cut_nodes));
   summary.add_line(fmt::format("its edges ({})", edges.size()),
@@ -66,7 +66,7 @@ void describe(Summary& summary, const io::GraphFile& graph, const Diagnosis& fou
   summary.add_count("edges", found.edges);
   summary.add_count("components", found.components);
   summary.add_field("component_nodes", found.component_nodes);
-  summary.add_line("largest component", fmt::format("{} nodes", found.component_nodes));
+  summary.add_line("largest component", fmt::format("{} of the nodes", found.component_nodes));
   summary.add_field("spectral_gap", found.spectral_gap);
   summary.add_line("spectral gap", fmt::format("{:.3g}", found.spectral_gap));
   summary.add_field("diameter", found.diameter);
@@ -74,7 +74,7 @@ void describe(Summary& summary, const io::GraphFile& graph, const Diagnosis& fou
   summary.add_line("diameter", page::diameter_text(found));
   summary.add_field("share_within_layers", found.share_within_layers);
   summary.add_field("share_exact", found.share_exact);
-  summary.add_line(fmt::format("pairs within {} hops", layers), page::share_text(found));
+  summary.add_line("pairs within " + page::hops_text(layers), page::share_text(found));
   describe_cut(summary, graph, found);
   std::vector<Summary::NodeId> worst;
   std::vector<std::string> names;
@@ -93,6 +93,7 @@ void describe(Summary& summary, const BatchDiagnosis& found, std::int64_t layers
   summary.add_count("graphs", std::ssize(found.graphs));
   const auto add = [&](const char* field, const std::string& label, const auto& value_of) {
     std::vector<double> values;
+    values.reserve(found.graphs.size());
     for (const Diagnosis& graph : found.graphs) values.push_back(double(value_of(graph)));
     summary.add_field(field, values);
     std::erase(values, kInfinity);
@@ -104,7 +105,7 @@ void describe(Summary& summary, const BatchDiagnosis& found, std::int64_t layers
   add("spectral_gap", "spectral gap", [](const Diagnosis& graph) { return graph.spectral_gap; });
   add("diameter", "diameter", [](const Diagnosis& graph) { return graph.diameter; });
   add("diameter_at_most", "", [](const Diagnosis& graph) { return graph.diameter_at_most; });
-  add("share_within_layers", fmt::format("share within {} hops", layers),
+  add("share_within_layers", "share within " + page::hops_text(layers),
       [](const Diagnosis& graph) { return graph.share_within_layers; });
   add("conductance", "conductance",
       [](const Diagnosis& graph) { return graph.conductance.value_or(kInfinity); });

@@ -75,6 +75,7 @@ void run_on_collection(Job& job, const FiedlerArguments& arguments, const Fiedle
   summary.add_count("graphs", input.count());
   summary.add_count("nodes", input.graph.nodes);
   summary.add_field("eigenvalues", pairs.eigenvalues.values);
+  summary.add_line("eigenvalues", "--json lists each graph's");
   job.finish();
 }
 

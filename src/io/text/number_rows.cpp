@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <algorithm>
-
 #include "io/text/text.hpp"
 
 namespace goku::io {

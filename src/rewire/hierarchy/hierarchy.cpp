@@ -74,7 +74,7 @@ Edit stack(Backend& backend, const std::vector<Tier>& tiers) {
   Id first_node = 0;
   Index first_edge = 0;
   for (Id level = 0; level < std::ssize(tiers); ++level) {
-    const Tier tier = tiers[level];
+    const Tier& tier = tiers[level];
     for_each(backend, tier.edges.nodes, [=] GOKU_DEVICE(Index u) {
       added.levels[first_node + u] = level;
       added.parents[first_node + u] =

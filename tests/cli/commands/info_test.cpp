@@ -110,9 +110,7 @@ TEST_F(Files, EveryHelpEndsWithAnExampleOfItsCommand) {
   }
 }
 
-TEST_F(Info, SaysThatAFolderIsNoGraphFile) {
-  expect_refusal("info .", 1, "only rewire takes a data set");
-}
+TEST_F(Info, SaysThatAFolderIsNoGraphFile) { expect_refusal("info .", 1, "takes no data set"); }
 
 }  // namespace
 }  // namespace goku::cli
