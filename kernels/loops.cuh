@@ -67,30 +67,4 @@ void sum_terms(Backend& backend, Index count, Index length, const Term& term,
          divide_up(count, kWarpsPerBlock), 0, count, length, term, finish);
 }
 
-/// W² neighbouring threads share a row, so its two reads are broadcasts. Each slab is every
-/// slabs-th row, so that neighbouring warps read neighbouring rows.
-template <int W>
-void multiply_panels(Backend& backend, Index rows, const PanelProducts& products, double* out) {
-  constexpr Index kCells = Index{W} * W;
-  const Index slabs = smaller(divide_up(rows, 64), 65536 / kCells);
-  double* partial = backend.segment_sums.reserve<double>(backend, products.count * slabs * kCells);
-  for_each(backend, products.count * slabs * kCells, [=] GOKU_DEVICE(Index thread) {
-    const Index k = thread / (slabs * kCells);
-    const double* a = products.a[k] + thread / W % W;
-    const double* m = products.m[k];
-    const double* b = products.b[k] + thread % W;
-    double sum = 0;
-    for (Index row = thread / kCells % slabs; row < rows; row += slabs) {
-      sum += a[row * W] * (m != nullptr ? m[row] : 1) * b[row * W];
-    }
-    partial[thread] = sum;
-  });
-  sum_terms(
-      backend, products.count * kCells, slabs,
-      [=] GOKU_DEVICE(Index cell, Index slab) {
-        return partial[(cell / kCells * slabs + slab) * kCells + cell % kCells];
-      },
-      [=] GOKU_DEVICE(Index cell, double total) { out[cell] = total; });
-}
-
 }  // namespace goku::cuda

@@ -9,7 +9,8 @@ find_package(Qhull REQUIRED NO_MODULE)
 goku_module(core CPU input_checks.cpp options.cpp solver_log.cpp)
 goku_module(backend
   PORTABLE operations.cpp
-  CPU cpu/arrays.cpp cpu/backend.cpp cpu/grouping.cpp cpu/matrix_product.cpp cpu/sort.cpp cpu/threads.cpp
+  CPU cpu/arrays.cpp cpu/backend.cpp cpu/grouping.cpp cpu/matrix_product.cpp cpu/panel_algebra.cpp
+    cpu/sort.cpp cpu/threads.cpp
   CUDA cuda/grouping.cpp cuda/layouts.cpp)
 goku_module(graph
   PORTABLE adjacency.cpp arcs.cpp batch.cpp blocks.cpp breadth_first.cpp components.cpp edges.cpp forest.cpp
@@ -19,7 +20,8 @@ goku_module(linalg
   PORTABLE boundary.cpp distributed.cpp laplacian.cpp plan.cpp probe_solver.cpp refinement.cpp solver.cpp system.cpp
     cg/bounded.cpp cg/spectral_gap.cpp
     direct/elimination.cpp direct/selected_inverse.cpp
-    eigen/eigenpairs.cpp eigen/fiedler_guide.cpp eigen/lobpcg.cpp eigen/rough_guide.cpp eigen/small_components.cpp
+    eigen/fiedler_guide.cpp eigen/operator.cpp eigen/preconditioner.cpp eigen/lobpcg.cpp eigen/eigenpairs.cpp
+    eigen/rough_guide.cpp eigen/small_components.cpp
     multigrid/aggregation.cpp multigrid/levels.cpp
   CPU direct/factor.cpp direct/factor_inverse.cpp direct/fronts.cpp direct/ordering.cpp
     direct/pattern.cpp direct/peeling.cpp direct/schedule.cpp direct/substitution.cpp eigen/inertia.cpp eigen/shift_invert.cpp)

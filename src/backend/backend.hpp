@@ -24,9 +24,12 @@
 //   sum_columns<W>(backend, rows, f, then)          then(column, Σ_row f(row, column))
 //   sum_rows<T, W>(backend, rows, term, finish)     finish(row, column, Σ term(row, entry, column))
 //   sum_rows<T, W>(backend, rows, term, finish, then)   and then(column, Σ_row finish(…))
-//   sum_flows(backend, rows, flow, finish, then…)   sum_rows with a Flow, which finish must not
-//   write sum_terms(backend, count, length, term, finish) finish(i, Σ_j term(i, j))
-//   multiply_panels<W>(backend, rows, products, out)   each W × W product in turn, row-major
+//   sum_flows(backend, rows, flow, finish, then…)   sum_rows with a Flow; finish must not write x
+//   sum_terms(backend, count, length, term, finish) finish(i, Σ_j term(i, j))
+//   multiply_panels(backend, left, right, out, scale)   out = leftᵀ·scale·right, row-major
+//   combine_panels(backend, inputs, factors, outputs, adds)   outputs = inputs·factors, or +=; the
+//                                                   factors are row-major, and no output is an
+//                                                   input
 //   group_by, run_offsets                           as operations.hpp declares them
 //   library_product(backend, matrix, x, y)          a call that sets y = Ax by cuSPARSE, or null
 //   atomic_load, _store, _add, _min, _max, _exchange, _compare_exchange     on integers
@@ -37,11 +40,13 @@
 #include "backend/cpu/atomics.hpp"
 #include "backend/cpu/backend.hpp"
 #include "backend/cpu/loops.hpp"
+#include "backend/cpu/panel_algebra.hpp"
 #else
 #include "kernels/atomics.cuh"
 #include "kernels/backend.hpp"
 #include "kernels/library_product.cuh"
 #include "kernels/loops.cuh"
+#include "kernels/panel_algebra.cuh"
 #include "kernels/panel_product.cuh"
 #include "kernels/row_sums.cuh"
 #endif

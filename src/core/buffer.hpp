@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <memory>
 #include <new>
+#include <span>
 #include <utility>
 
 #include "core/types.hpp"
@@ -65,26 +66,50 @@ class Buffer {
 /// W vectors side by side, row-major: one gather of a row serves all W.
 template <class T, int W>
 struct Panel {
-  static_assert(W == 1 || W == 4 || W == 16);
+  static_assert(W == 1 || W == 4 || W == 8 || W == 16);
   Buffer<T> cells;
 
   GOKU_DEVICE T& operator()(Index row, int column) const { return cells[row * W + column]; }
   [[nodiscard]] GOKU_HOST_DEVICE Index rows() const { return cells.size() / W; }
 };
 
-/// Products AᵀMB of fp64 panels. Each M is a diagonal, or null for the identity.
-struct PanelProducts {
-  static constexpr int kMost = 12;
-  int count = 0;
-  const double* a[kMost] = {};
-  const double* m[kMost] = {};
-  const double* b[kMost] = {};
+inline constexpr int kMostPanels = 12;
 
-  void add(const double* left, const double* diagonal, const double* right) {
-    a[count] = left;
-    m[count] = diagonal;
-    b[count++] = right;
+/// Up to kMostPanels panels of as many rows, read side by side as one matrix. It does not own them.
+template <class T, int W>
+struct PanelList {
+  int count = 0;
+  Index rows = 0;
+  T* cells[kMostPanels] = {};
+
+  /// The panels of `groups` in turn, where a group is a panel or a range of panels.
+  template <class... Groups>
+  static PanelList of(const Groups&... groups) {
+    PanelList list;
+    (list.add(groups), ...);
+    return list;
   }
+  /// As many of the panels from `first` on as a list holds.
+  static PanelList from(std::span<const Panel<T, W>> panels, Index first) {
+    return of(panels.subspan(first, smaller<Index>(kMostPanels, std::ssize(panels) - first)));
+  }
+  [[nodiscard]] Index columns() const { return Index{count} * W; }
+
+ private:
+  void add(const Panel<T, W>& panel) {
+    rows = panel.rows();
+    cells[count++] = panel.cells.data();
+  }
+  void add(std::span<const Panel<T, W>> panels) {
+    for (const Panel<T, W>& panel : panels) add(panel);
+  }
+};
+
+/// A diagonal matrix that multiplies the first `panels` panels of a list.
+template <class T>
+struct RowScale {
+  const T* diagonal = nullptr;
+  int panels = 0;
 };
 
 /// One or two terms of a column's sums.

@@ -69,6 +69,13 @@ struct FactorBudget {
 inline constexpr FactorBudget kFactorForFewSolves{500, 8'000};
 inline constexpr FactorBudget kFactorForDozensOfSolves{70'000, 15'000};
 inline constexpr FactorBudget kFactorForHundredsOfSolves{1'500'000, 100'000};
+/// Lanczos needs one factorisation and its proof another, whatever the number of pairs. LOBPCG's
+/// cost grows with that number.
+constexpr FactorBudget factor_for_eigenpairs(Index count) {
+  const double effort = smaller(larger(1.0, double(count) / 6), 7.0);
+  return {(3 * effort - 2) * kFactorForDozensOfSolves.cubes_per_node,
+          effort * kFactorForDozensOfSolves.flops_per_edge};
+}
 /// The four probes of a rough rewiring repay a factor only where it has next to no fill, as on many
 /// small components or on a thin strip. A sparse graph keeps the budget for dozens of solves, since
 /// its factor also gives resistances that no local estimate can.
@@ -97,6 +104,13 @@ inline constexpr double kJacobiGapOfRoughSolves = 0.01;
 /// second value applies where memory is short.
 inline constexpr Index kMostEdgeGrowth = 5;
 inline constexpr Index kLeanEdgeGrowth = 2;
+
+/// LOBPCG leaves Chebyshev steps for multigrid after this many iterations, or once its block's
+/// eigenvalues are below this share of the degrees where their vectors live.
+inline constexpr int kMostChebyshevIterations = 60;
+inline constexpr double kLeastChebyshevGap = 2e-3;
+/// In a smaller graph LOBPCG's basis may nearly fill the space, which fp32 could not resolve.
+inline constexpr Index kLeastFp32EigenNodes = 500;
 
 /// Where Lanczos fails, bisection takes about 25 factorisations for each eigenvalue. It is tried
 /// before LOBPCG if a factorisation for each costs at most this for each edge, plus the allowance.

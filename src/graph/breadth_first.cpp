@@ -165,4 +165,12 @@ std::optional<SearchForest> find_shallow_forest(Backend& backend, const Edges& e
   return std::nullopt;
 }
 
+bool reaches_most(Backend& backend, const Edges& edges, const Rows& rows,
+                  const Buffer<Id>& neighbour, Id root, int levels) {
+  const auto depth = tabulate<Depth>(
+      backend, edges.nodes, [=] GOKU_DEVICE(Index u) { return u == root ? 0 : kUnreached; });
+  DepthSearch search(backend, edges, rows, neighbour, depth);
+  return 10 * search.reach(0, levels) >= 9 * edges.nodes;
+}
+
 }  // namespace goku::GOKU_BACKEND

@@ -25,4 +25,9 @@ std::optional<SearchForest> find_shallow_forest(Backend& backend, const Edges& e
                                                 const LaplacianMatrix<float>& matrix,
                                                 const Buffer<Id>& roots, int levels);
 
+/// Whether nine in ten nodes lie within `levels` hops of `root`. `rows` and `neighbour` are the
+/// adjacency lists of `edges`.
+bool reaches_most(Backend& backend, const Edges& edges, const Rows& rows,
+                  const Buffer<Id>& neighbour, Id root, int levels);
+
 }  // namespace goku::GOKU_BACKEND

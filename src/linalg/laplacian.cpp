@@ -10,7 +10,11 @@ Reals make_reals(Backend& backend, const Buffer<double>& values, bool with_fp32)
 }
 
 Laplacian make_laplacian(Backend& backend, const Edges& edges, bool with_fp32) {
-  const Adjacency adjacency = make_adjacency(backend, edges);
+  return make_laplacian(backend, edges, make_adjacency(backend, edges), with_fp32);
+}
+
+Laplacian make_laplacian(Backend& backend, const Edges& edges, const Adjacency& adjacency,
+                         bool with_fp32) {
   const auto weight = gather(backend, edges.w, adjacency.edge);
   const auto inverse_degree = allocate<double>(backend, edges.nodes);
   sum_rows<double, 1>(

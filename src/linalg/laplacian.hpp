@@ -40,7 +40,11 @@ struct Laplacian {
 
 Laplacian make_laplacian(Backend& backend, const Edges& edges, bool with_fp32);
 
-/// The same with no numbers in fp64. `adjacency` is that of `edges`.
+/// The same for a caller that has the adjacency lists of `edges`.
+Laplacian make_laplacian(Backend& backend, const Edges& edges, const Adjacency& adjacency,
+                         bool with_fp32);
+
+/// The same with no numbers in fp64.
 Laplacian make_fp32_laplacian(Backend& backend, const Edges& edges, const Adjacency& adjacency);
 
 /// Calls finish(u, column, (Lx)_u), and `then` as sum_rows does.

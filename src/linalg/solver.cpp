@@ -68,7 +68,7 @@ void by_columns(Backend& backend, const PanelSolver<double, 1>& single, const Pa
 template <class T, int W>
 PanelSolver<T, W>::PanelSolver(Backend& backend, const System& system)
     : backend_(backend), b_{{}, system.position}, x_{{}, system.position} {
-  if (W == 16 && W * sizeof(T) > system.panel_row_bytes) {
+  if (W >= 8 && larger(W * sizeof(T), 16 * sizeof(float)) > system.panel_row_bytes) {
     backend.solves.note_fallback("one column at a time, since panels exceed the memory");
     single_ = std::make_shared<PanelSolver<double, 1>>(backend, system);
   }
@@ -137,7 +137,9 @@ void PanelSolver<T, W>::approximate() {
 }
 
 template class PanelSolver<float, 16>;
+template class PanelSolver<float, 8>;
 template class PanelSolver<float, 4>;
+template class PanelSolver<double, 8>;
 template class PanelSolver<double, 4>;
 template class PanelSolver<double, 1>;
 template class PanelSolver<double, 16>;

@@ -129,8 +129,9 @@ System make_system(Backend& backend, const Edges& edges, const Workload& workloa
 }
 
 std::shared_ptr<const Factor> factor_if_cheap(Backend& backend, const Edges& edges,
-                                              const Workload& workload) {
-  auto factor = factor_within(backend, edges, factor_budget(workload, edges.nodes));
+                                              const FactorBudget& budget,
+                                              const Adjacency* adjacency) {
+  auto factor = factor_within(backend, edges, budget, adjacency);
   if (factor) {
     backend.solves.count_setup();
     backend.solves.note_path(SolverPath::factor, edges.nodes);

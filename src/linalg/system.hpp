@@ -65,6 +65,7 @@ System make_system(Backend& backend, const Edges& edges, const Workload& workloa
 /// For a caller that has a better way than a System where no factor is cheap. It is null then, and
 /// always on a GPU.
 std::shared_ptr<const Factor> factor_if_cheap(Backend& backend, const Edges& edges,
-                                              const Workload& workload);
+                                              const FactorBudget& budget,
+                                              const Adjacency* adjacency = nullptr);
 
 }  // namespace goku::GOKU_BACKEND

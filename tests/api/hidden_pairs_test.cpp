@@ -66,11 +66,33 @@ TEST(HiddenEigenvalues, AreFoundInSymmetricGraphsWithOneLighterPart) {
   }
 }
 
+/// Joining a new node to all the others adds 1 to every eigenvalue after the zero.
+TestGraph with_virtual_nodes(TestGraph graph, int count) {
+  for (int k = 0; k < count; ++k) {
+    for (Id u = 0, hub = graph.nodes++; u < hub; ++u) graph.add(u, hub);
+  }
+  return graph;
+}
+
+TEST(HiddenEigenvalues, AreFoundWithoutAFactorBesideVirtualNodes) {
+  const Context context = make_context(iterative_options());
+  const Id n = is_slow() ? 1100 : 25'000;
+  for (int hubs = 1; hubs <= (is_slow() ? 1 : 2); ++hubs) {
+    const TestGraph graph = with_virtual_nodes(path(n), hubs);
+    const Eigenpairs found = fiedler(context, graph.view(), {.count = 3, .tolerance = 1e-10});
+    for (int k = 1; k <= 3; ++k) {
+      EXPECT_TRUE(near(found.eigenvalues.at(k - 1),
+                       hubs + 4 * square(std::sin(k * std::numbers::pi / (2 * n))), 1e-10));
+    }
+    EXPECT_LT(found.iterations, 60);
+    EXPECT_TRUE(are_eigenpairs(graph.view(), found, false, 1e-9));
+  }
+}
+
 TEST(HiddenEigenvalues, AreFoundByAFactorBesideAVirtualNodeOrVeryHeavyEdges) {
   const Context context({.device = Device::cpu});
   const Id n = scaled(25'000, 2000);
-  TestGraph graph = path(n);
-  for (Id u = 0, hub = graph.nodes++; u < n; ++u) graph.add(u, hub);
+  const TestGraph graph = with_virtual_nodes(path(n), 1);
   const Eigenpairs found = fiedler(context, graph.view(), {.count = 3, .tolerance = 1e-10});
   for (int k = 1; k <= 3; ++k) {
     EXPECT_TRUE(near(found.eigenvalues.at(k - 1),

@@ -255,7 +255,8 @@ Buffer<double> by_factor(Backend& backend, const Edges& edges, double error, Wor
                          Random random) {
   if (kCanFactor) expect_same_work(backend, edges, random);
   workload.sketch_error = error;
-  [[maybe_unused]] const auto factor = factor_if_cheap(backend, edges, workload);
+  [[maybe_unused]] const auto factor =
+      factor_if_cheap(backend, edges, factor_budget(workload, edges.nodes));
 #ifdef GOKU_BACKEND_CPU
   if (factor) {
     const auto values = invert_selected(backend, *factor).of_edges;

@@ -76,9 +76,11 @@ Buffer<double> look_up(Backend& backend, const System& system, const Buffer<Id>&
   Buffer<double> table;
   Buffer<Id> row;
   if constexpr (kCanFactor) {
-    const auto factor = system.factor
-                            ? system.factor
-                            : factor_if_cheap(backend, system.edges, {.table_pairs = u.size()});
+    const auto factor =
+        system.factor
+            ? system.factor
+            : factor_if_cheap(backend, system.edges,
+                              factor_budget({.table_pairs = u.size()}, system.edges.nodes));
     if (factor) table = all_resistances(backend, *factor), row = factor_positions(*factor);
   }
   if (!table.empty()) {

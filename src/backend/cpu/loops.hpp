@@ -105,13 +105,20 @@ template <class T, int W, class Term, class Finish, class Then = NoSums>
 void sum_rows(Backend& backend, const Rows& rows, const Term& term, const Finish& finish,
               const Then& then = {}) {
   const auto add_entries = [&](Index row, Index begin, Index end, T* sum) {
+    // A narrow panel's sum would wait for each addition in turn, so its terms are added in pairs.
     if constexpr (W == 1) {
-      // One sum would wait for each addition in turn.
       for (; begin + 8 <= end; begin += 8) {
         const auto pair = [&](Index i) {
           return T(term(row, begin + i, 0)) + T(term(row, begin + i + 1, 0));
         };
         sum[0] += (pair(0) + pair(2)) + (pair(4) + pair(6));
+      }
+    }
+    if constexpr (W == 8) {
+      for (; begin + 2 <= end; begin += 2) {
+        each_column<W>([&](int column) {
+          sum[column] += term(row, begin, column) + term(row, begin + 1, column);
+        });
       }
     }
     for (Index entry = begin; entry < end; ++entry) {
@@ -176,47 +183,6 @@ void sum_terms(Backend& backend, Index count, Index length, const Term& term,
                      }
                    });
                  });
-}
-
-template <int W>
-void multiply_panels(Backend& backend, Index rows, const PanelProducts& products, double* out) {
-  // All products take a chunk in turn, while it is in cache, four of their rows in registers.
-  constexpr int kBand = 4;
-  constexpr Index kMostSlabs = 64;
-  const Index cells = Index{products.count} * W * W;
-  const Index slabs = smaller(kMostSlabs, divide_up(rows, kChunkRows));
-  auto* partial = backend.chunk_sums.reserve<double>(backend, slabs * cells);
-  const auto add_band = [&](int k, int i, Index begin, Index end, double* total) {
-    const double* a = products.a[k] + i;
-    const double* m = products.m[k];
-    const double* b = products.b[k];
-    double sum[kBand][W] = {};
-    for (Index row = begin; row < end; ++row) {
-      const double scale = m != nullptr ? m[row] : 1;
-#pragma GCC unroll 4
-      for (int r = 0; r < kBand; ++r) {
-        const double left = a[row * W + r];
-        each_column<W>([&](int j) { sum[r][j] += left * (scale * b[row * W + j]); });
-      }
-    }
-    for (int cell = 0; cell < kBand * W; ++cell) total[cell] += sum[cell / W][cell % W];
-  };
-  Backend::run(slabs, backend.threads_for(rows * cells / 8), [&](Index slab) {
-    vectorized<W>(backend.simd(), [&] {
-      double* total = std::fill_n(partial + slab * cells, cells, 0.0) - cells;
-      const Index end = rows * (slab + 1) / slabs;
-      for (Index begin = rows * slab / slabs; begin < end; begin += kChunkRows) {
-        for (int line = 0; line < products.count * W; line += kBand) {
-          add_band(line / W, line % W, begin, smaller(end, begin + kChunkRows),
-                   total + Index{line} * W);
-        }
-      }
-    });
-  });
-  std::fill_n(out, cells, 0.0);
-  for (Index i = 0; i < slabs * cells; i += cells) {
-    for (Index cell = 0; cell < cells; ++cell) out[cell] += partial[i + cell];
-  }
 }
 
 }  // namespace goku::cpu

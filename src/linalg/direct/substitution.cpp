@@ -116,7 +116,7 @@ template <int W>
 void substitute(Backend& backend, const Factor& factor, const Panel<double, W>& b,
                 const Panel<double, W>& x) {
   // As many columns as the registers hold.
-  constexpr int kGroup = W > 4 ? 2 : 4;
+  constexpr int kGroup = W > 8 ? 2 : 4;
   const Fronts& fronts = factor.fronts;
   const auto group = [&]<int Count>(const Front& front, Index first) {
     return ColumnGroup<W, Count>{front, factor.column(front, 0), fronts.rows.data() + front.rows,
@@ -147,6 +147,7 @@ void substitute(Backend& backend, const Factor& factor, const Panel<double, W>& 
 
 template void substitute(Backend&, const Factor&, const Panel<double, 1>&, const Panel<double, 1>&);
 template void substitute(Backend&, const Factor&, const Panel<double, 4>&, const Panel<double, 4>&);
+template void substitute(Backend&, const Factor&, const Panel<double, 8>&, const Panel<double, 8>&);
 template void substitute(Backend&, const Factor&, const Panel<double, 16>&,
                          const Panel<double, 16>&);
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "backend/team.hpp"
 #include "core/convergence.hpp"
 #include "core/input_checks.hpp"
 #include "linalg/eigen/inertia.hpp"
+#include "linalg/eigen/lobpcg.hpp"
 #include "linalg/eigen/shift_invert.hpp"
 #include "linalg/eigen/small_components.hpp"
 
@@ -44,34 +46,35 @@ Buffer<Id> subtract(Backend& backend, const Buffer<Id>& nodes, Id first) {
   return tabulate<Id>(backend, nodes.size(), [=] GOKU_DEVICE(Index i) { return nodes[i] - first; });
 }
 
-int solve_connected(Backend& backend, const EigenProblem& problem, const System* shared,
-                    Index count, const PairTable& out) {
-  const Components whole = one_component(backend, problem.edges.nodes);
-  const System system =
-      shared != nullptr
-          ? *shared
-          : make_system(backend, problem.edges, {count > 2 ? Workload::hundreds : Workload::dozens},
-                        {&whole, &problem.laplacian});
+/// `adjacency` is that of the problem's graph, unless there is a `system`.
+int solve_connected(Backend& backend, const EigenProblem& problem, const System* system,
+                    [[maybe_unused]] Adjacency adjacency, Index count, const PairTable& out) {
   if constexpr (kCanFactor) {
-    if (system.factor) {
-      if (const auto steps = shift_invert(backend, problem, *system.factor, count, out))
-        return *steps;
-      if (double(count) * flops_of(*system.factor) <=
+    const auto factor =
+        system != nullptr
+            ? system->factor
+            : factor_if_cheap(backend, problem.edges, factor_for_eigenpairs(count), &adjacency);
+    adjacency = {};
+    if (factor) {
+      if (const auto steps = shift_invert(backend, problem, *factor, count, out)) return *steps;
+      if (double(count) * flops_of(*factor) <=
               kSlicingFlopsPerEdge * double(problem.edges.count()) + kSlicingFlopsAllowance &&
-          slice_spectrum(backend, problem, *system.factor, count, out)) {
+          slice_spectrum(backend, problem, *factor, count, out)) {
         backend.solves.note_fallback("bisection, since Lanczos could not vouch for its eigenpairs");
         return 0;
       }
       backend.solves.note_fallback("LOBPCG, since Lanczos could not vouch for its eigenpairs");
     }
   }
-  return lobpcg(backend, problem, system, count, out);
+  EigenPreconditioner preconditioner(backend, problem, system);
+  return lobpcg(backend, problem, preconditioner, count, out);
 }
 
-/// `grouped` has its nodes in the order of `members`.
+/// `grouped` has its nodes in the order of `members`. The system or the adjacency lists serve where
+/// the component is the whole graph.
 int solve_component(Backend& backend, const Edges& grouped, const Buffer<Id>& members,
                     const Span& span, const Buffer<double>& mass, const FiedlerOptions& options,
-                    const System* system, const ComponentPairs& out) {
+                    const System* system, Adjacency adjacency, const ComponentPairs& out) {
   const auto own = members.slice(span.first_node, span.nodes);
   const bool whole = span.nodes == grouped.nodes;
   const auto shifted = [&](const Buffer<Id>& ends) {
@@ -80,17 +83,19 @@ int solve_component(Backend& backend, const Edges& grouped, const Buffer<Id>& me
   };
   const Edges edges{span.nodes, shifted(grouped.u), shifted(grouped.v),
                     grouped.w.slice(span.first_edge, span.edges)};
+  if (!whole) adjacency = make_adjacency(backend, edges);
   const EigenProblem problem{
       edges,
-      whole ? out.laplacian : make_laplacian(backend, edges, false),
+      whole ? out.laplacian : make_laplacian(backend, edges, adjacency, false),
       mass.empty() ? filled(backend, span.nodes, 1.0) : gather(backend, mass, own),
       options.tolerance,
       {options.seed, Purpose::start_vector}};
   const Index count = smaller(out.stride, span.nodes - 1);
-  const auto vectors = allocate<double>(backend, span.nodes * count);
+  const auto vectors = whole ? out.vectors : allocate<double>(backend, span.nodes * count);
   const int iterations =
-      solve_connected(backend, problem, whole ? system : nullptr, count,
+      solve_connected(backend, problem, whole ? system : nullptr, std::move(adjacency), count,
                       {out.values.slice(span.component * out.stride, count), vectors, count});
+  if (whole && mass.empty()) return iterations;
   const auto own_mass = problem.mass;
   for_each(backend, span.nodes, [=] GOKU_DEVICE(Index i) {
     const double root = std::sqrt(own_mass[i]);
@@ -110,16 +115,17 @@ double largest_residual(Backend& backend, const LaplacianMatrix<double>& matrix,
   const double* x = pairs.vectors.data() + first;
   const auto values = upload(backend, &pairs.values[first], W);
   const auto norms = allocate<double>(backend, W);
-  sum_rows<double, W>(
-      backend, matrix.rows,
-      [=] GOKU_DEVICE(Index u, Index arc, int c) {
-        const Index v = matrix.neighbour[arc];
-        return matrix.weight[arc] * ((scaled ? 1 : scale[u]) * x[u * count + c] -
-                                     (scaled ? 1 : scale[v]) * x[v * count + c]);
-      },
+  const auto sx = allocate_panel<double, W>(backend, matrix.rows.count);
+  const auto to_sx = scaled ? filled(backend, scale.size(), 1.0) : scale;
+  const auto inverse_square = tabulate<double>(backend, scale.size(), [=] GOKU_DEVICE(Index u) {
+    return scale[u] > 0 ? 1 / square(scale[u]) : 0;
+  });
+  for_cells<W>(backend, sx.rows(),
+               [=] GOKU_DEVICE(Index u, int c) { sx(u, c) = to_sx[u] * x[u * count + c]; });
+  multiply(
+      backend, matrix, sx,
       [=] GOKU_DEVICE(Index u, int c, double flow) {
-        return Sums{
-            square(scale[u] * flow - values[c] * x[u * count + c] / (scaled ? scale[u] : 1))};
+        return Sums{square(scale[u] * (flow - values[c] * inverse_square[u] * sx(u, c)))};
       },
       [=] GOKU_DEVICE(int c, Sums total) { norms[c] = std::sqrt(total.first); });
   double most = 0;
@@ -181,14 +187,18 @@ void fix_signs(Backend& backend, const Buffer<double>& vectors, Index count,
   const auto own = [=]
       GOKU_DEVICE(Index u) -> Index { return graph_of.empty() ? 0 : graph_of[u] * count; };
   for_each(backend, n, [=] GOKU_DEVICE(Index u) {
-    for (Index k = 0; k < count; ++k)
-      atomic_max(most[own(u) + k], ordered_bits(std::abs(vectors[u * count + k])));
+    const double* row = &vectors[u * count];
+    Key* largest = &most[own(u)];
+    for (Index k = 0, end = count; k < end; ++k)
+      atomic_max(largest[k], ordered_bits(std::abs(row[k])));
   });
   for_each(backend, n, [=] GOKU_DEVICE(Index u) {
-    for (Index k = 0; k < count; ++k) {
-      if (Key(u) < atomic_load(first[own(u) + k]) &&
-          100 * std::abs(vectors[u * count + k]) > from_ordered_bits(most[own(u) + k])) {
-        atomic_min(first[own(u) + k], Key(u));
+    const Index cell = own(u);
+    Key* earliest = &first[cell];
+    for (Index k = 0, end = count; k < end; ++k) {
+      if (Key(u) < atomic_load(earliest[k]) &&
+          100 * std::abs(vectors[u * count + k]) > from_ordered_bits(most[cell + k])) {
+        atomic_min(earliest[k], Key(u));
       }
     }
   });
@@ -211,7 +221,10 @@ ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Compo
       larger<Index>(1, smaller(options.count, largest_size(backend, components) - 1));
   ComponentPairs out{stride, filled(backend, components.count() * stride, kInfinity),
                      filled(backend, n * stride, 0.0)};
-  out.laplacian = system != nullptr ? system->laplacian : make_laplacian(backend, edges, false);
+  Adjacency adjacency = system != nullptr ? Adjacency{} : make_adjacency(backend, edges);
+  out.laplacian =
+      system != nullptr ? system->laplacian : make_laplacian(backend, edges, adjacency, false);
+  if (kOnGpu || components.count() > 1) adjacency = {};
   const auto mass = out.mass = read_mass(backend, out.laplacian, n, options);
   const auto iterative = tabulate<std::uint8_t>(
       backend, components.count(), [=] GOKU_DEVICE(Index c) { return components.size(c) > 1; });
@@ -249,7 +262,8 @@ ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Compo
   std::vector<int> iterations(all.size());
   const auto solve = [&](Backend& own, Index k) {
     iterations[k] =
-        solve_component(own, grouped, components.members, all[k], mass, options, system, out);
+        solve_component(own, grouped, components.members, all[k], mass, options, system,
+                        components.count() == 1 ? std::exchange(adjacency, {}) : Adjacency{}, out);
   };
   for_each_call(backend, small, solve);
   for (Index k = small; k < std::ssize(all); ++k) solve(backend, k);
@@ -275,8 +289,12 @@ SmallestPairs smallest_pairs(Backend& backend, const Edges& edges, const Fiedler
   if (components.count() == 1 && n > 1)
     out.eigenvalue = out.values.empty() ? fetch(backend, pairs.values) : out.values[0];
   out.values.insert(out.values.begin(), zeros, 0.0);
-  const auto vectors = out.vectors = allocate<double>(backend, n * count);
-  for_each(backend, n, [=] GOKU_DEVICE(Index u) {
+  // A connected graph's own table is the result, unless rounding has reordered equal values.
+  const bool is_in_order = !kOnGpu && components.count() == 1 && count == pairs.stride &&
+                           zeros == 0 && std::ranges::is_sorted(download(backend, chosen));
+  const auto vectors = out.vectors =
+      is_in_order ? pairs.vectors : allocate<double>(backend, n * count);
+  for_each(backend, is_in_order ? 0 : n, [=] GOKU_DEVICE(Index u) {
     for (Index k = zeros; k < count; ++k) {
       const Index own = chosen[k - zeros] - components.of[u] * pairs.stride;
       vectors[u * count + k] =
@@ -293,9 +311,12 @@ SmallestPairs smallest_pairs(Backend& backend, const Edges& edges, const Fiedler
   const auto scale = tabulate<double>(backend, n, [=] GOKU_DEVICE(Index u) {
     return normalized ? std::sqrt(matrix.inverse_degree[u]) : mass ? 1 / std::sqrt(mass[u]) : 1;
   });
-  for (Index k = 0; k < count; k += k + 4 <= count ? 4 : 1) {
-    const auto residual = k + 4 <= count ? largest_residual<4> : largest_residual<1>;
-    out.residual = larger(out.residual, residual(backend, matrix, scale, bool(mass), out, k));
+  // The last eight columns may overlap those before them.
+  const Index width = count >= 8 ? 8 : 1;
+  const auto residual = count >= 8 ? largest_residual<8> : largest_residual<1>;
+  for (Index k = 0; k < count; k += width) {
+    out.residual = larger(
+        out.residual, residual(backend, matrix, scale, bool(mass), out, smaller(k, count - width)));
   }
 
   const auto is_first = [=] GOKU_DEVICE(Index u) -> bool {

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "linalg/direct/factor.hpp"
-#include "linalg/eigen/lobpcg.hpp"
+#include "linalg/eigen/problem.hpp"
 
 namespace goku::GOKU_BACKEND {
 

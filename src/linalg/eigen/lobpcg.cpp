@@ -1,8 +1,11 @@
-// LOBPCG (Knyazev 2001), preconditioned by one cycle of the Laplacian solver. Each step takes the
-// best block in the span of the last one, its preconditioned residuals and its last change. A block
-// has as many random starts as it finds pairs, and so misses no copy of a repeated eigenvalue, and
-// finished blocks are locked out of the later ones. The host solves each step's 3W × 3W
-// eigenproblem.
+// LOBPCG (Knyazev 2001). Each step takes the best block X in the span of the last one, its
+// preconditioned residuals W and its last change P. A block has at least as many random starts as
+// it finds pairs, and so misses no copy of a repeated eigenvalue. Its last columns are guards,
+// which speed up the others and show the gap above them. Finished blocks are locked out of later
+// ones.
+//
+// Where the weights allow, a block iterates in fp32 as far as that goes. It always ends in fp64,
+// which alone decides whether it has converged, and mostly needs only to confirm that it has.
 
 #include "linalg/eigen/lobpcg.hpp"
 
@@ -14,379 +17,387 @@
 
 #include "core/convergence.hpp"
 #include "core/text.hpp"
+#include "linalg/eigen/lobpcg_block.hpp"
 #include "linalg/eigen/rayleigh_ritz.hpp"
-#include "linalg/solver.hpp"
 
 namespace goku::GOKU_BACKEND {
+namespace lobpcg_block {
 namespace {
 
 /// Tens are usual, and hundreds where eigenvalues cluster.
 constexpr int kMaxIterations = 3000;
+/// fp32 hands over to fp64 after this many steps that have not halved the squared error.
+constexpr int kMostIdleSteps = 12;
 
-template <int W>
-using Block = Panel<double, W>;
+/// A bound on the error that the implied products of X and P may have.
+constexpr double kMostDrift = 1e-3;
 
-/// One column's figures.
-struct Estimate {
-  /// The Rayleigh quotient θ of x; r = Lx − θMx.
-  double value;
-  /// xᵀMx. It falls short of 1 if x had strayed towards the constants or a locked vector.
-  double norm_squared;
-  /// Σr/Σm, which is only rounding.
-  double imbalance;
-  /// rᵀM⁻¹r, and the preconditioner's rᵀL⁺r.
-  double residual_squared;
-  double energy;
-  /// What rounding x adds to θ: ε²·xᵀDx.
-  double rounding;
-};
+/// The block and its basis, from one step to the next.
+template <class T>
+class Iteration {
+ public:
+  static constexpr bool kIsFp32 = std::is_same_v<T, float>;
 
-/// What all blocks share.
-template <int W>
-struct Space {
-  EigenProblem problem;
-  LaplacianMatrix<double> matrix;
-  double total_mass;
-  /// The pairs found so far, M-orthonormal; spare columns are 0.
-  std::vector<Block<W>> locked;
-  Buffer<double> products;
-  Buffer<Estimate> estimates;
-};
+  /// Begins with the Ritz vectors in the span of `start`.
+  Iteration(Backend& backend, const Space<T>& space, Panels<T> start)
+      : backend_(backend),
+        space_(space),
+        x_(std::move(start)),
+        columns_(int(x_.size()) * kWidth),
+        r_(panels_like_x()),
+        lw_(panels_like_x()),
+        theta_(columns_),
+        estimates_(filled(backend, columns_, Estimate{})) {
+    deflate<T>(backend, space, x_);
+    restart();
+  }
 
-/// The basis: the current vectors, their preconditioned residuals and their last steps.
-template <int W>
-struct Basis {
-  Block<W> x, w, p;
-  Block<W> lx, lw, lp;
-  Block<W> spare;
-};
-
-/// Column c of a·C for one row.
-template <int W>
-GOKU_DEVICE double times(const Block<W>& a, Index u, const double* combination, int c) {
-  double total = 0;
-  GOKU_UNROLL
-  for (int k = 0; k < W; ++k) total += a(u, k) * combination[k * W + c];
-  return total;
-}
-
-/// Makes v M-orthogonal to y; or, if v is a residual, orthogonal.
-template <int W>
-void project_out(Backend& backend, const Space<W>& space, const Block<W>& y, const Block<W>& v,
-                 bool residual) {
-  const auto mass = space.problem.mass;
-  double* along = space.products.data();
-  PanelProducts product;
-  product.add(y.cells.data(), residual ? nullptr : mass.data(), v.cells.data());
-  multiply_panels<W>(backend, v.rows(), product, along);
-  for_cells<W>(backend, v.rows(), [=] GOKU_DEVICE(Index u, int c) {
-    v(u, c) -= (residual ? mass[u] : 1) * times(y, u, along, c);
-  });
-}
-
-template <int W>
-void lock_out(Backend& backend, const Space<W>& space, const Block<W>& v, bool residual) {
-  for (const Block<W>& y : space.locked) project_out(backend, space, y, v, residual);
-}
-
-/// Sets v to f, made M-orthogonal to the constants and the locked vectors, and each estimate's
-/// energy to |rᵀf|.
-template <int W, class F>
-void deflate(Backend& backend, const Space<W>& space, const F& f, const Block<W>& r,
-             const Block<W>& v) {
-  const auto mass = space.problem.mass;
-  const auto estimates = space.estimates;
-  const double total_mass = space.total_mass;
-  double* mean = space.products.data();
-  sum_columns<W>(
-      backend, v.rows(),
-      [=] GOKU_DEVICE(Index u, int c) {
-        const double value = v(u, c) = f(u, c);
-        return Sums{mass[u] * value, r(u, c) * value};
-      },
-      [=] GOKU_DEVICE(int c, Sums total) {
-        mean[c] = total.first / total_mass;
-        estimates[c].energy = std::abs(total.second);
-      });
-  for_cells<W>(backend, v.rows(), [=] GOKU_DEVICE(Index u, int c) { v(u, c) -= mean[c]; });
-  lock_out(backend, space, v, false);
-}
-
-template <int W>
-void apply_laplacian(Backend& backend, const Space<W>& space, const Block<W>& v,
-                     const Block<W>& lv) {
-  multiply(backend, space.matrix, v,
-           [=] GOKU_DEVICE(Index u, int c, double flow) { lv(u, c) = flow; });
-}
-
-/// Sets each θ, the residuals, and w ≈ L⁺r.
-template <int W>
-void expand(Backend& backend, const Space<W>& space, PanelSolver<double, W>& solver,
-            const Basis<W>& basis) {
-  const auto mass = space.problem.mass;
-  const auto estimates = space.estimates;
-  const double total_mass = space.total_mass;
-  const auto x = basis.x;
-  const auto lx = basis.lx;
-  const auto r = basis.spare;
-  const auto inverse_degree = space.matrix.inverse_degree;
-  const Index n = x.rows();
-  sum_columns<W>(
-      backend, n,
-      [=]
-      GOKU_DEVICE(Index u, int c) { return Sums{x(u, c) * lx(u, c), mass[u] * square(x(u, c))}; },
-      [=] GOKU_DEVICE(int c, Sums total) {
-        estimates[c].norm_squared = total.second;
-        estimates[c].value = total.second > 0 ? total.first / total.second : 0;
-      });
-  sum_columns<W>(
-      backend, n,
-      [=] GOKU_DEVICE(Index u, int c) {
-        return Sums{r(u, c) = lx(u, c) - estimates[c].value * mass[u] * x(u, c)};
-      },
-      [=] GOKU_DEVICE(int c, Sums total) { estimates[c].imbalance = total.first / total_mass; });
-  lock_out(backend, space, r, true);
-  const auto b = solver.b();
-  sum_columns<W>(
-      backend, n,
-      [=] GOKU_DEVICE(Index u, int c) {
-        const double value = b(u, c) = r(u, c) -= mass[u] * estimates[c].imbalance;
-        return Sums{square(value) / mass[u], square(x(u, c)) / inverse_degree[u]};
-      },
-      [=] GOKU_DEVICE(int c, Sums total) {
-        estimates[c].residual_squared = total.first;
-        estimates[c].rounding = square(DBL_EPSILON) * total.second;
-      });
-  solver.approximate();
-  deflate(backend, space, solver.x(), r, basis.w);
-}
-
-/// p ← p·C_p + w·C_w and x ← x·C_x + p, for the vectors or for their images under L.
-template <int W>
-void advance(Backend& backend, const double* factors, Block<W>& x, const Block<W>& w, Block<W>& p,
-             Block<W>& spare) {
-  const Block<W> old_x = x;
-  const Block<W> old_p = p;
-  const Block<W> new_p = spare;
-  for_cells<W>(backend, w.rows(), [=] GOKU_DEVICE(Index u, int c) {
-    new_p(u, c) =
-        times(w, u, factors + Index{W} * W, c) + times(old_p, u, factors + Index{2} * W * W, c);
-  });
-  for_cells<W>(backend, w.rows(), [=] GOKU_DEVICE(Index u, int c) {
-    old_p(u, c) = times(old_x, u, factors, c) + new_p(u, c);
-  });
-  x = old_p;
-  p = new_p;
-  spare = old_x;
-}
-
-/// The blocks of the basis's two Gram matrices, in L and in M.
-template <int W>
-Later<double> gram_blocks(Backend& backend, const Space<W>& space, const Basis<W>& basis) {
-  const Block<W> vectors[] = {basis.x, basis.w, basis.p};
-  const Block<W> images[] = {basis.lx, basis.lw, basis.lp};
-  PanelProducts products;
-  for (int i = 0; i < 3; ++i) {
-    for (int j = i; j < 3; ++j) {
-      products.add(images[i].cells.data(), nullptr, vectors[j].cells.data());
-      products.add(vectors[i].cells.data(), space.problem.mass.data(), vectors[j].cells.data());
+  /// Sets the residuals, and the estimates but for their energy.
+  void update_residuals() {
+    if (measures_) deflate<T>(backend_, space_, x_);
+    for (std::size_t k = 0; k < x_.size(); ++k) {
+      find_residuals(backend_, space_, x_[k], numbers_.data() + k * kWidth, r_[k], lw_[k],
+                     estimates_of(k));
     }
   }
-  multiply_panels<W>(backend, basis.x.rows(), products, space.products.data());
-  return {backend, space.products};
-}
 
-/// Replaces x by the lowest Ritz vectors in the span of the basis. Returns how many there are.
-template <int W>
-int improve(Backend& backend, const Space<W>& space, const std::vector<double>& cells,
-            Basis<W>& basis) {
-  if (!std::ranges::all_of(cells, [](double cell) { return std::isfinite(cell); })) {
-    fail_on_weights("an eigenproblem overflowed");
-  }
-  SmallMatrix grams[] = {SmallMatrix(3 * W), SmallMatrix(3 * W)};
-  const double* next = cells.data();
-  for (int i = 0; i < 3; ++i) {
-    for (int j = i; j < 3; ++j) {
-      for (int cell = 0; cell < 2 * W * W; ++cell, ++next) {
-        const int row = i * W + cell / W % W;
-        const int column = j * W + cell % W;
-        SmallMatrix& gram = grams[cell / (W * W)];
-        if (row <= column) gram(row, column) = gram(column, row) = *next;
-      }
+  /// Sets W for the panels from `first` on. The earlier panels have converged, and only stay in
+  /// the basis.
+  void precondition(EigenPreconditioner& preconditioner, int first) {
+    if (w_.empty()) w_ = panels_like_x();
+    first_active_ = first;
+    for (std::size_t k = first; k < x_.size(); ++k) {
+      preconditioner.apply(r_[k], estimates_of(k), w_[k], lw_[k]);
+      measure_energy(backend_, space_, r_[k], w_[k], estimates_of(k));
     }
   }
-  const RitzBasis ritz = rayleigh_ritz(grams[0], grams[1]);
 
-  std::vector<double> factors(Index{3} * W * W);
-  for (int cell = 0; cell < 3 * W * W; ++cell) {
-    factors[cell] = ritz.combinations(cell / W, cell % W);
+  /// Starts the products that the next improve() needs. It uses the residuals up.
+  void project_onto_basis() {
+    const PanelSpan<T> w = PanelSpan<T>(w_).subspan(first_active_);
+    const PanelSpan<T> lw = PanelSpan<T>(lw_).subspan(first_active_);
+    const PanelSpan<T> p = PanelSpan<T>(p_).first(change_panels_);
+    project_out<T>(backend_, space_, space_.locked, w, {}, false);
+    if (!kIsFp32) {
+      // Where a few nodes have nearly all of the mass, what is new in W is too small a share of its
+      // norm to be told from X by their products alone. Taking X out magnifies what rounding left
+      // of the constants and the locked vectors, and minimising would seize on that.
+      project_out<T>(backend_, space_, x_, w, {}, false);
+      deflate<T>(backend_, space_, w);
+    }
+    apply_laplacian<T>(backend_, space_, w, lw);
+    const int first_w = columns_ + change_panels_ * kWidth;
+    if (!measures_) return start_products(first_w, w, lw, {x_, p, w});
+    deflate<T>(backend_, space_, p);
+    start_products(0, x_, r_, {x_, p, w});
+    apply_laplacian<T>(backend_, space_, p, r_);
+    start_products(columns_, p, PanelSpan<T>(r_).first(p.size()), {{}, p, w});
+    start_products(first_w, w, lw, {{}, {}, w});
   }
-  backend.copy_from_host(space.products.data(), factors.data(), factors.size() * sizeof(double));
-  advance(backend, space.products.data(), basis.x, basis.w, basis.p, basis.spare);
-  advance(backend, space.products.data(), basis.lx, basis.lw, basis.lp, basis.spare);
-  return smaller(ritz.rank, W);
-}
 
-/// With η² = rᵀL⁺r/θ, θ's relative error is at most η, and about η²/gap where the next eigenvalue
-/// is a relative `gap` above it. The factor 0.01 covers the preconditioner's error in η². ‖r‖²/θ
-/// bounds the error too, and is the less where L⁺ magnifies rounding along much lower pairs. A
-/// later vector of the block shows a gap only up to the least eigenvalue that its own η allows.
-///
-/// Where the whole block lies in one cluster, it shows no gap, and an eigenvalue may hide just
-/// below. A random start holds about 1/n of the square of that vector, and no step lessens its
-/// share. So it leaves an η² of at least tolerance²/n, and the rule asks for a tenth of that, with
-/// `start_share` for 1/n. Four random starts all hold less than a tenth of 1/n once in a thousand
-/// times.
-bool has_converged(const std::vector<Estimate>& estimates, int wanted, int rank, double tolerance,
-                   double mean_degree, double start_share) {
-  const auto eta_squared = [](const Estimate& pair) {
-    return smaller(pair.energy, pair.residual_squared / pair.value) / pair.value;
+  /// Replaces X by the lowest Ritz vectors in the span of the basis. `latest` are X's estimates.
+  void improve(std::span<const Estimate> latest) {
+    const PanelSpan<T> w = PanelSpan<T>(w_).subspan(w_.empty() ? 0 : first_active_);
+    const auto basis = List<T>::of(PanelSpan<T>(x_), PanelSpan<T>(p_).first(change_panels_), w);
+    GramMatrices grams = grams_.resized(int(basis.columns()));
+    for (std::size_t k = 0; !measures_ && k < latest.size(); ++k) {
+      grams.mass(int(k), int(k)) = latest[k].norm_squared;
+      grams.stiffness(int(k), int(k)) = latest[k].norm_squared * latest[k].value;
+    }
+    for (const Products& products : std::exchange(products_, {})) copy_products(products, grams);
+    is_finite_ = grams.is_finite();
+    if (!is_finite_) return;
+
+    change_panels_ = int(w.size());
+    const RitzStep step = lobpcg_step(grams, columns_, change_panels_ * kWidth, kIsFp32);
+    grams_ = step.next;
+    rank_ = step.rank;
+    std::vector<T> numbers(step.values.begin(), step.values.end());
+    theta_.assign(numbers.begin(), numbers.end());
+    numbers.insert(numbers.end(), step.factors.begin(), step.factors.end());
+    numbers_ = upload(backend_, numbers.data(), std::ssize(numbers));
+    combine_panels(backend_, basis, numbers_.data() + columns_,
+                   List<T>::of(PanelSpan<T>(r_), PanelSpan<T>(lw_).first(change_panels_)));
+    std::swap(x_, r_);
+    if (change_panels_ > 0) std::swap(p_, lw_);
+    if (lw_.empty()) lw_ = panels_like_x();
+
+    // In fp32 the products of X and P with each other follow from the last step's, which halves the
+    // dense work. They are measured again once their error may have grown, or θ has fallen far
+    // below the scale at which they were last rounded.
+    if (measures_) {
+      drift_ = 0;
+      measured_scale_ = theta_.back();
+    }
+    drift_ = (drift_ + FLT_EPSILON) * step.growth;
+    measures_ = !kIsFp32 || drift_ > kMostDrift || 16 * theta_.back() < measured_scale_;
+  }
+
+  void measure_next_step() { measures_ = true; }
+  /// Takes a step within X alone, which makes it orthonormal.
+  void restart() {
+    change_panels_ = 0;
+    w_.clear();
+    products_.clear();
+    std::fill(theta_.begin(), theta_.end(), 0.0);
+    apply_laplacian<T>(backend_, space_, x_, r_);
+    start_products(0, x_, r_, {x_, {}, {}});
+    improve({});
+  }
+
+  [[nodiscard]] Later<Estimate> read_estimates() const {
+    return {backend_, estimates_.slice(0, rank_)};
+  }
+  [[nodiscard]] const Panels<T>& vectors() const { return x_; }
+  [[nodiscard]] bool is_finite() const { return is_finite_; }
+  [[nodiscard]] bool has_full_rank() const { return rank_ == columns_; }
+
+ private:
+  /// The products of the last `rows` vectors of the basis with MV and LV, where V is `columns`
+  /// vectors from `first` on.
+  struct Products {
+    int first;
+    int columns;
+    int rows;
+    Later<double> cells;
   };
-  double shown = 0;
-  for (int c = 0; c < rank; ++c)
-    shown = larger(shown, estimates[c].value * (1 - std::sqrt(eta_squared(estimates[c]))));
-  return rank >= wanted &&
-         std::all_of(estimates.begin(), estimates.begin() + wanted, [&](const Estimate& pair) {
-           // An η within a hundred times the rounding of x cannot be lowered.
-           const double least = 1e4 * pair.rounding / (0.1 * square(tolerance) * pair.value);
-           const double gap =
-               larger(10 * tolerance * std::clamp(least, start_share, 1.0), 1 - pair.value / shown);
-           return eta_squared(pair) <= 0.01 * tolerance * gap &&
-                  pair.residual_squared <= square(tolerance * mean_degree);
-         });
-}
+  struct BasisParts {
+    PanelSpan<T> x, p, w;
+  };
 
-/// Random vectors, but for the last block's guards, which are nearly the next pairs.
-template <int W>
-Basis<W> first_basis(Backend& backend, const Space<W>& space, const Block<W>& guards) {
-  const auto mass = space.problem.mass;
-  const Random random = space.problem.random;
-  const Index first = std::ssize(space.locked) * W;
-  const Index cells = mass.size() * W;
-  const auto zeros = [&] { return Block<W>{filled(backend, cells, 0.0)}; };
-  const Basis<W> basis{zeros(), zeros(), zeros(), zeros(), zeros(), zeros(), zeros()};
-  const auto start = basis.x;
-  for_each(backend, cells / 2, [=] GOKU_DEVICE(Index i) {
-    const Index u = 2 * i / W;
-    const Bits bits = random.bits(Key(u), first + 2 * i % W);
-    start.cells[2 * i] = (unit_interval(bits.low) - 0.5) / std::sqrt(mass[u]);
-    start.cells[2 * i + 1] = (unit_interval(bits.high) - 0.5) / std::sqrt(mass[u]);
-  });
-  for_cells<W>(backend, guards.rows(), [=] GOKU_DEVICE(Index u, int c) {
-    if (c >= W - W / 4) start(u, c) = guards(u, c);
-  });
-  deflate(backend, space, start, basis.spare, start);
-  apply_laplacian(backend, space, start, basis.lx);
-  return basis;
-}
+  Panels<T> panels_like_x() { return allocate_panels<T>(backend_, x_[0].rows(), std::ssize(x_)); }
+  [[nodiscard]] Buffer<Estimate> estimates_of(std::size_t panel) const {
+    return estimates_.slice(Index(panel) * kWidth, kWidth);
+  }
 
-/// The last columns of a block are guards: they speed up the others, and show the gap above them.
-template <int W>
-int run(Backend& backend, const EigenProblem& problem, const System& system, Index count,
-        const PairTable& out) {
-  constexpr Index kWanted = W - W / 4;
-  const Edges edges = problem.edges;
-  const auto mass = problem.mass;
-  PanelSolver<double, W> solver(backend, system);
-  const auto inverse_degree = problem.laplacian.inverse_degree.fp64;
-  const Sums totals = sums(backend, edges.nodes, [=] GOKU_DEVICE(Index u) {
-    return Sums{mass[u], 1 / inverse_degree[u]};
-  });
-  Space<W> space{problem,
-                 problem.laplacian.as<double>(),
-                 totals.first,
-                 {},
-                 allocate<double>(backend, Index{PanelProducts::kMost} * W * W),
-                 allocate<Estimate>(backend, W)};
-  const double mean_degree = totals.second / totals.first;
-  const auto estimates = space.estimates;
+  void start_products(int first, PanelSpan<T> v, PanelSpan<T> lv, const BasisParts& with) {
+    if (v.empty()) return;
+    const auto left = List<T>::of(with.x, with.p, with.w);
+    const auto right = List<T>::of(v, lv);
+    const auto out = allocate<double>(backend_, left.columns() * right.columns());
+    multiply_panels(backend_, left, right, out.data(),
+                    RowScale<T>{space_.mass.data(), int(v.size())});
+    products_.push_back({first, int(v.size()) * kWidth, int(left.columns()), {backend_, out}});
+  }
 
-  // A nearly dependent basis magnifies what rounding leaves of the constants and the locked
-  // vectors, and minimising would seize on it. That takes wide weights, or a block that fills its
-  // space.
-  const bool careful = (W > 4 && edges.nodes < 100 * (count + W)) || !system.suits_fp32;
-  int iterations = 0;
-  Block<W> guards;
-  for (Index first = 0; first < count; first += kWanted) {
-    const int wanted = int(smaller(count - first, +kWanted));
-    Basis<W> basis = first_basis(backend, space, guards);
-    std::optional<Later<double>> grams = gram_blocks(backend, space, basis);
-    const auto prepare_next_step = [&] {
-      apply_laplacian(backend, space, basis.w, basis.lw);
-      grams.emplace(gram_blocks(backend, space, basis));
-    };
-    bool afresh = true;
-    for (int step = 0;; ++step, ++iterations) {
-      if (step == kMaxIterations) {
-        throw ConvergenceError(text("eigenvector ", first + 1,
-                                    " or one of the next did not converge; a smaller count, a "
-                                    "larger tolerance or a narrower range of weights may help"));
+  /// Of two estimates of an entry, this keeps the one from the earlier vector's image, so that a
+  /// tiny θ keeps its digits. For X that image is the residual, which lacks θMx.
+  void copy_products(const Products& products, GramMatrices& grams) const {
+    const std::vector<double>& cells = products.cells.get();
+    const int first_row = grams.mass.size - products.rows;
+    for (int c = products.columns - 1; c >= 0; --c) {
+      const int j = products.first + c;
+      for (int i = first_row; i < grams.mass.size; ++i) {
+        const double* row = &cells[Index{2} * (i - first_row) * products.columns];
+        grams.mass(i, j) = grams.mass(j, i) = row[c];
+        grams.stiffness(i, j) = grams.stiffness(j, i) =
+            row[products.columns + c] + (j < columns_ ? theta_[j] * row[c] : 0);
       }
-      backend.progress.tick();
-      const int rank = improve(backend, space, grams->get(), basis);
-      if (careful) deflate(backend, space, basis.p, basis.spare, basis.p);
-      if (afresh) {
-        deflate(backend, space, basis.x, basis.spare, basis.x);
-        apply_laplacian(backend, space, basis.x, basis.lx);
-      }
-      expand(backend, space, solver, basis);
-      const Later<Estimate> latest(backend, estimates);
-      // Where a few nodes have nearly all of the mass, what is new in w is too small a share of its
-      // norm to be told from x by their products alone.
-      if (!system.suits_fp32) project_out(backend, space, basis.x, basis.w, false);
-      if (careful) deflate(backend, space, basis.w, basis.spare, basis.w);
-      // On a GPU, one read then serves this step's end and the next one's start.
-      if (kOnGpu) prepare_next_step();
-      const std::vector<Estimate>& now = latest.get();
-      if (now[0].rounding > problem.tolerance * now[0].value)
-        fail_on_weights("an eigenvalue is lost in rounding");
-      const auto within = [&](double tolerance) {
-        // A guard that is still far from any pair would overstate the gap.
-        const Estimate& last = now[larger(rank, 1) - 1];
-        if (first > 0 &&
-            !(smaller(last.energy, last.residual_squared / last.value) <= 0.01 * last.value))
-          return false;
-        return has_converged(now, wanted, rank, tolerance, mean_degree, 1 / double(edges.nodes));
-      };
-      if (afresh && within(problem.tolerance)) {
-        const auto is_unit = [](const Estimate& pair) {
-          return std::abs(pair.norm_squared - 1) <= 1e-10;
-        };
-        if (std::all_of(now.begin(), now.begin() + wanted, is_unit)) break;
-        // A nearly dependent basis has spoilt the norms. A step within x alone restores them.
-        fill(backend, basis.w.cells, 0.0);
-        fill(backend, basis.p.cells, 0.0);
-        fill(backend, basis.lp.cells, 0.0);
-        prepare_next_step();
-        continue;
-      }
-      // Lx by recurrence saves a product, but a tiny θ would drown in it, and no result rests on
-      // it.
-      afresh = careful || !(now[0].value > 1e-6 * mean_degree) || step % 16 == 15 ||
-               within(10 * problem.tolerance);
-      if (!kOnGpu) prepare_next_step();
     }
-    if (first + kWanted < count) guards = {copy(backend, basis.x.cells)};
-    const auto x = space.locked.emplace_back(basis.x);
-    for_each(backend, x.cells.size(), [=] GOKU_DEVICE(Index cell) {
-      const Index c = cell % W;
-      if (c >= wanted) {
-        x.cells[cell] = 0;
-        return;
+  }
+
+  Backend& backend_;
+  const Space<T>& space_;
+  Panels<T> x_;
+  int columns_;
+  Panels<T> r_, lw_, w_, p_;
+  int change_panels_ = 0;
+  int first_active_ = 0;
+  int rank_ = 0;
+  /// The Ritz values as T rounds them. On the device they are followed by the last step's factors.
+  std::vector<double> theta_;
+  Buffer<T> numbers_;
+  Buffer<Estimate> estimates_;
+  /// The products of X and P with each other, as the last step implies them.
+  GramMatrices grams_;
+  std::vector<Products> products_;
+  bool measures_ = true;
+  bool is_finite_ = true;
+  double drift_ = 0;
+  double measured_scale_ = 0;
+};
+
+/// What both precisions share while they work on one block.
+struct Search {
+  Backend& backend;
+  EigenPreconditioner& preconditioner;
+  StoppingRule rule;
+  /// The pairs that earlier blocks found, and those that this block is to find.
+  Index first = 0;
+  int wanted = 0;
+  int steps = 0;
+
+  [[nodiscard]] std::vector<double> shortfalls(const std::vector<Estimate>& block) const {
+    std::vector<double> out = rule.shortfalls(block, wanted);
+    // A later block starts with the last one's guards. Until its own guards are near some pair,
+    // they would overstate the gap.
+    if (first > 0 && !block.empty() && !(block.back().eta_squared() <= 0.01))
+      out.back() = larger(out.back(), 1 + block.back().eta_squared());
+    return out;
+  }
+};
+
+/// Iterates until the pairs pass the rule with some room, or fp32 can do no more for them. It
+/// returns nothing if fp32 has overflowed or lost a vector.
+Panels<float> search_in_fp32(Search& search, const Space<float>& space, Panels<float> start) {
+  constexpr double kRoom = 0.7;
+  Iteration<float> block(search.backend, space, std::move(start));
+  int first_active = 0;
+  double best = kInfinity;
+  int best_step = 0;
+  const auto is_over = [&](const std::vector<Estimate>& now) {
+    const std::vector<double> shortfalls = search.shortfalls(now);
+    int done = 0;
+    while (done < search.wanted &&
+           (shortfalls[done] <= kRoom ||
+            now[done].energy <= square(2 * FLT_EPSILON) * now[done].degree)) {
+      ++done;
+    }
+    first_active = done / kWidth;
+    // While a Ritz value still falls, a new eigenvector may be coming in, and the error may rise.
+    const double worst = std::ranges::max(shortfalls);
+    if (worst < best / 2 || !(now[search.wanted - 1].eta_squared() < 1e-4)) {
+      best = worst;
+      best_step = search.steps;
+    }
+    if (search.steps - best_step == 2) block.measure_next_step();
+    search.preconditioner.adapt(now, search.wanted, search.steps);
+    return done == search.wanted || search.steps - best_step >= kMostIdleSteps ||
+           search.steps >= kMaxIterations / 10 || !search.preconditioner.suits_fp32();
+  };
+  for (; block.is_finite() && block.has_full_rank(); ++search.steps) {
+    search.backend.progress.tick();
+    block.update_residuals();
+    const Later<Estimate> latest = block.read_estimates();
+    // A GPU runs ahead, so that one read serves both the estimates and the products.
+    if (!kOnGpu && is_over(latest.get())) return block.vectors();
+    block.precondition(search.preconditioner, first_active);
+    block.project_onto_basis();
+    if (kOnGpu && is_over(latest.get())) return block.vectors();
+    block.improve(latest.get());
+  }
+  return {};
+}
+
+struct FoundPairs {
+  Panels<double> vectors;
+  std::vector<double> values;
+};
+
+/// Iterates until the pairs pass the rule. Throws ConvergenceError.
+FoundPairs search_in_fp64(Search& search, const Space<double>& space, Panels<double> start) {
+  Iteration<double> block(search.backend, space, std::move(start));
+  const auto passes = [&](const std::vector<Estimate>& now) {
+    return std::ranges::max(search.shortfalls(now)) <= 1;
+  };
+  for (bool is_first = true;; ++search.steps, is_first = false) {
+    if (!block.is_finite()) fail_on_weights("an eigenproblem overflowed");
+    if (search.steps >= kMaxIterations) {
+      throw ConvergenceError(text("eigenvector ", search.first + 1,
+                                  " or one of the next did not converge; a smaller count, a "
+                                  "larger tolerance or a narrower range of weights may help"));
+    }
+    search.backend.progress.tick();
+    block.update_residuals();
+    // After fp32 the residuals alone may pass the rule, and then need no preconditioner.
+    std::vector<Estimate> now;
+    if (is_first) now = block.read_estimates().get();
+    bool is_projected = false;
+    if (!is_first || !passes(now)) {
+      block.precondition(search.preconditioner, 0);
+      const Later<Estimate> latest = block.read_estimates();
+      is_projected = kOnGpu && !is_first;
+      if (is_projected) block.project_onto_basis();
+      now = latest.get();
+    }
+    if (square(DBL_EPSILON) * now.at(0).degree > search.rule.tolerance * now[0].value)
+      fail_on_weights("an eigenvalue is lost in rounding");
+    if (passes(now)) {
+      now.resize(search.wanted);
+      FoundPairs found{block.vectors(), {}};
+      for (const Estimate& pair : now) {
+        if (std::abs(pair.norm_squared - 1) <= 1e-10) found.values.push_back(pair.value);
       }
-      out.vectors[cell / W * out.stride + first + c] = x.cells[cell];
-      if (cell < W) out.values[first + c] = estimates[c].value;
+      if (found.values.size() == now.size()) return found;
+      // A nearly dependent basis has spoilt the norms.
+      block.restart();
+      continue;
+    }
+    search.preconditioner.leave_fp32();
+    search.preconditioner.adapt(now, search.wanted, search.steps);
+    if (!is_projected) block.project_onto_basis();
+    block.improve(now);
+  }
+}
+
+/// Random panels, and then `guards`, which are nearly the next pairs.
+template <class T>
+Panels<T> start_block(const Search& search, const Space<T>& space, Random random, Index panels,
+                      const Panels<double>& guards) {
+  Panels<T> start = convert<T, double>(search.backend, guards, space.node);
+  while (std::ssize(start) < panels) {
+    start.push_back(
+        random_panel<T>(search.backend, space, random, search.first + std::ssize(start)));
+  }
+  return start;
+}
+
+void write_pairs(Backend& backend, const FoundPairs& found, Index first, const PairTable& out) {
+  const Index wanted = std::ssize(found.values);
+  backend.copy_from_host(out.values.data() + first, found.values.data(), wanted * sizeof(double));
+  for (Index done = 0; done < wanted; done += kWidth) {
+    const EigenPanel<double> x = found.vectors[done / kWidth];
+    for_cells<kWidth>(backend, x.rows(), [=] GOKU_DEVICE(Index u, int c) {
+      if (done + c < wanted) out.vectors[u * out.stride + first + done + c] = x(u, c);
     });
   }
+}
+
+int find_pairs(Backend& backend, const EigenProblem& problem, EigenPreconditioner& preconditioner,
+               Index count, const PairTable& out) {
+  Space<float> rough{preconditioner.matrices<float>(), preconditioner.total_mass()};
+  Space<double> precise{preconditioner.matrices<double>(), preconditioner.total_mass()};
+  Search search{backend,
+                preconditioner,
+                {problem.tolerance, preconditioner.mean_degree(), problem.edges.nodes}};
+  int iterations = 0;
+  Panels<double> guards;
+  for (; search.first < count; search.first += search.wanted) {
+    // A block has up to three panels, and at least four guards.
+    const Index left = count - search.first;
+    search.wanted = int(left <= 3 * kWidth - 4 ? left : 2 * kWidth);
+    const Index panels = divide_up(search.wanted + 4, kWidth);
+    if ((panels - 1) * kWidth < search.wanted) guards.clear();
+    search.steps = 0;
+    Panels<double> start;
+    if (preconditioner.suits_fp32()) {
+      start = convert<double, float>(
+          backend,
+          search_in_fp32(search, rough, start_block(search, rough, problem.random, panels, guards)),
+          rough.row);
+    }
+    if (start.empty()) start = start_block(search, precise, problem.random, panels, guards);
+    const FoundPairs found = search_in_fp64(search, precise, std::move(start));
+    iterations += search.steps;
+    write_pairs(backend, found, search.first, out);
+    if (search.wanted == left) break;
+    guards = {found.vectors.back()};
+    const auto finished = PanelSpan<double>(found.vectors).first(2);
+    precise.locked.insert(precise.locked.end(), finished.begin(), finished.end());
+    if (!preconditioner.suits_fp32()) continue;
+    for (const auto& panel : convert<float>(backend, finished, rough.node))
+      rough.locked.push_back(panel);
+  }
+  preconditioner.note_path();
   return iterations;
 }
 
 }  // namespace
+}  // namespace lobpcg_block
 
-int lobpcg(Backend& backend, const EigenProblem& problem, const System& system, Index count,
-           const PairTable& out) {
-  return count <= 2 ? run<4>(backend, problem, system, count, out)
-                    : run<16>(backend, problem, system, count, out);
+int lobpcg(Backend& backend, const EigenProblem& problem, EigenPreconditioner& preconditioner,
+           Index count, const PairTable& out) {
+  return lobpcg_block::find_pairs(backend, problem, preconditioner, count, out);
 }
 
 }  // namespace goku::GOKU_BACKEND

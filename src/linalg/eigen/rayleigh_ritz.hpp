@@ -11,19 +11,39 @@ struct SmallMatrix {
   int size;
   std::vector<double> cells;
 
-  explicit SmallMatrix(int rows) : size(rows), cells(Index{rows} * rows) {}
+  explicit SmallMatrix(int rows = 0) : size(rows), cells(Index{rows} * rows) {}
   double& operator()(int i, int j) { return cells[Index{i} * size + j]; }
   double operator()(int i, int j) const { return cells[Index{i} * size + j]; }
 };
 
-struct RitzBasis {
-  /// Column k combines the basis into the k-th lowest Ritz vector; it is 0 from `rank` on.
-  SmallMatrix combinations;
-  int rank;
+/// SᵀLS and SᵀMS for a basis S.
+struct GramMatrices {
+  SmallMatrix stiffness;
+  SmallMatrix mass;
+
+  /// The matrices of a basis that starts with the same vectors. The new entries are 0.
+  [[nodiscard]] GramMatrices resized(int size) const;
+  [[nodiscard]] bool is_finite() const;
 };
 
-/// Solves stiffness·y = θ·mass·y, leaving out each basis vector that depends on those before it.
-/// Tiny θ keep their relative accuracy if their vectors come first in the basis.
-RitzBasis rayleigh_ritz(const SmallMatrix& stiffness, const SmallMatrix& mass);
+/// One step of LOBPCG, within the span of a basis that starts with the current block.
+struct RitzStep {
+  /// A row for each vector of the basis. The columns combine them into the next block, which is the
+  /// lowest Ritz vectors, and then into its change.
+  std::vector<double> factors;
+  std::vector<double> values;
+  /// How many Ritz vectors there are. The block's other columns and values are 0.
+  int rank;
+  /// The Gram matrices of the next block and its change.
+  GramMatrices next;
+  /// About how much the step magnifies errors in the Gram matrices.
+  double growth;
+};
+
+/// Solves stiffness·y = θ·mass·y for the `block` lowest pairs, leaving out each basis vector that
+/// depends on those before it. The change is that of the block's last `changes` vectors, made
+/// orthonormal to the next block (Hetmaniuk and Lehoucq 2006). Unless the matrices are `rough`, as
+/// those from fp32 are, tiny θ keep their relative accuracy if their vectors come first.
+RitzStep lobpcg_step(const GramMatrices& grams, int block, int changes, bool rough);
 
 }  // namespace goku

@@ -17,6 +17,7 @@ namespace {
 /// A solve of four columns takes hardly longer than one of a single column.
 constexpr int kBlockWidth = 4;
 using Vectors = Panel<double, kBlockWidth>;
+using List = PanelList<double, kBlockWidth>;
 /// Row-major.
 using Square = std::array<double, std::size_t{kBlockWidth} * kBlockWidth>;
 
@@ -58,7 +59,7 @@ class BlockLanczos {
     for_cells<kBlockWidth>(backend_, n_, [=](Index u, int c) {
       w(u, c) = root_mass[u] * w(u, c) - times(last, u, turned, c);
     });
-    const Square along = diagonal.emplace_back(overlaps(basis.size() - 1, w).back());
+    const Square along = diagonal.emplace_back(overlap(basis.back(), w));
     // The constants go last. Otherwise the recurrence would multiply the basis's share of them.
     const double* current = basis.back().cells.data();
     centre(w, [=](Index u, int c) { return w(u, c) - times(current, u, along, c); });
@@ -94,27 +95,19 @@ class BlockLanczos {
                            [=](Index u, int c) { w(u, c) -= root_mass[u] * mean[c]; });
   }
 
-  /// How much w has of each block from `first` on.
-  std::vector<Square> overlaps(std::size_t first, const Vectors& w) {
-    std::vector<Square> along(basis.size() - first);
-    for (std::size_t done = 0; done < along.size(); done += PanelProducts::kMost) {
-      PanelProducts products;
-      while (products.count < PanelProducts::kMost && done + products.count < along.size()) {
-        products.add(basis[first + done + products.count].cells.data(), nullptr, w.cells.data());
-      }
-      multiply_panels<kBlockWidth>(backend_, n_, products, along[done].data());
-    }
-    return along;
+  Square overlap(const Vectors& a, const Vectors& b) {
+    Square product{};
+    multiply_panels(backend_, List::of(a), List::of(b), product.data());
+    return product;
   }
 
   void reorthogonalize(const Vectors& w) {
-    const std::vector<Square> along = overlaps(0, w);
-    for (std::size_t k = 0; k < along.size(); ++k) {
-      for_cells<kBlockWidth>(
-          backend_, n_,
-          [to = w.cells.data(), v = basis[k].cells.data(), by = along[k]](Index u, int c) {
-            to[u * kBlockWidth + c] -= times(v, u, by, c);
-          });
+    for (Index done = 0; done < std::ssize(basis); done += kMostPanels) {
+      const List some = List::from(basis, done);
+      std::vector<double> along(some.columns() * kBlockWidth);
+      multiply_panels(backend_, some, List::of(w), along.data());
+      for (double& cell : along) cell = -cell;
+      combine_panels(backend_, some, along.data(), List::of(w), true);
     }
   }
 
@@ -123,10 +116,7 @@ class BlockLanczos {
   bool append(const Vectors& w) {
     Square total{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     for (double least_share = 0; least_share < 1e-3;) {
-      Square r{};
-      PanelProducts gram;
-      gram.add(w.cells.data(), nullptr, w.cells.data());
-      multiply_panels<kBlockWidth>(backend_, n_, gram, r.data());
+      Square r = overlap(w, w);
       least_share = factorize(r);
       if (!(least_share > 1e-12)) return false;
       const Square inverse = upper_inverse(r);
@@ -267,7 +257,7 @@ bool write_pairs(Backend& backend, const EigenProblem& problem, const Buffer<Id>
     stiffness(i, i) = 1 / ritz.values[i];
     for (int j = 0; j < count; ++j) mass(i, j) = double(i == j) + ritz.overlap(i, j);
   }
-  const SmallMatrix mix = rayleigh_ritz(stiffness, mass).combinations;
+  const std::vector<double> mix = lobpcg_step({stiffness, mass}, count, 0, false).factors;
   const Index n = position.size();
   const auto found = allocate_panel<double, W>(backend, n);
   const auto x = allocate_panel<double, W>(backend, n);
@@ -280,24 +270,13 @@ bool write_pairs(Backend& backend, const EigenProblem& problem, const Buffer<Id>
       for (int k = 0; k < count; ++k) {
         const double entry = row < ritz.size ? ritz.vectors[k * ritz.size + row]
                                              : ritz.beyond(k, int(row - ritz.size));
-        for (int c = 0; c < width; ++c) factors[row * W + c] += entry * mix(k, first + c);
+        for (int c = 0; c < width; ++c) factors[row * W + c] += entry * mix[k * count + first + c];
       }
     }
-    Backend::run(divide_up(n, kChunkRows), backend.threads_for(n * ritz.size), [&](Index chunk) {
-      const Index end = smaller(n, (chunk + 1) * kChunkRows);
-      std::fill(&found(chunk * kChunkRows, 0), &found(end - 1, 0) + W, 0.0);
-      vectorized<W>(backend.simd(), [&] {
-        for (Index block = 0; block < std::ssize(run.basis); ++block) {
-          const double* by = &factors[block * kBlockWidth * W];
-          for (Index u = chunk * kChunkRows; u < end; ++u) {
-            each_column<W>([v = &run.basis[block](u, 0), to = &found(u, 0), by](int c) {
-              to[c] +=
-                  v[0] * by[c] + v[1] * by[W + c] + v[2] * by[2 * W + c] + v[3] * by[3 * W + c];
-            });
-          }
-        }
-      });
-    });
+    for (Index done = 0; done < std::ssize(run.basis); done += kMostPanels) {
+      combine_panels(backend, List::from(run.basis, done), &factors[done * kBlockWidth * W],
+                     PanelList<double, W>::of(found), done > 0);
+    }
     for_cells<W>(backend, n,
                  [=](Index u, int c) { x(u, c) = found(position[u], c) * (1 / std::sqrt(m[u])); });
     std::array<double, W> value{};

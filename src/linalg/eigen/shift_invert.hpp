@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "linalg/direct/factor.hpp"
-#include "linalg/eigen/lobpcg.hpp"
+#include "linalg/eigen/problem.hpp"
 
 namespace goku::GOKU_BACKEND {
 

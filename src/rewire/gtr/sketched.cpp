@@ -62,12 +62,9 @@ NodePair choose_in_pool(Backend& backend, const System& system, const Buffer<Id>
   PanelSolver<double, 16> solver(backend, system);
   solve_for_nodes(backend, system, solver, pool, 1e-3, low);
   solve_for_nodes(backend, system, solver, pool.slice(16, 16), 1e-3, high);
-  PanelProducts products;
-  products.add(low.cells.data(), nullptr, low.cells.data());
-  products.add(low.cells.data(), nullptr, high.cells.data());
-  products.add(high.cells.data(), nullptr, high.cells.data());
-  const auto gram = allocate<double>(backend, Index{3} * 256);
-  multiply_panels<16>(backend, edges.nodes, products, gram.data());
+  const auto both = PanelList<double, 16>::of(low, high);
+  const auto gram = allocate<double>(backend, Index{kPool} * kPool);
+  multiply_panels(backend, both, both, gram.data());
 
   const auto winner = allocate<Id>(backend, 1);
   pick(backend, Index{kPool} * kPool, winner, 0, [=] GOKU_DEVICE(Index cell) {
@@ -79,9 +76,7 @@ NodePair choose_in_pool(Backend& backend, const System& system, const Buffer<Id>
         edges.has(smaller(u, v), larger(u, v))) {
       return 0.0;
     }
-    const auto s = [&](int i, int j) {
-      return gram[(i / 16 + j / 16) * 256 + i % 16 * 16 + j % 16];
-    };
+    const auto s = [&](int i, int j) { return gram[i * kPool + j]; };
     const auto m = [&](Id node, int j) { return j < 16 ? low(node, j) : high(node, j - 16); };
     return (s(a, a) + s(b, b) - 2 * s(a, b)) / (1 + m(u, a) + m(v, b) - m(u, b) - m(v, a));
   });
