@@ -1,8 +1,12 @@
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
+#include <cmath>
+#include <ctime>
 #include <functional>
 #include <iostream>
 #include <memory>
+#include <optional>
 #include <random>
 #include <string>
 #include <thread>
@@ -36,16 +40,22 @@ Input hold(Owner graph) {
   return {owner->view(), owner};
 }
 
-std::vector<Workload> workloads() {
+/// Each is named as its file is, up to the first dot. There are none without the data.
+std::vector<Workload> real_graphs(std::initializer_list<const char*> files) {
   std::vector<Workload> all;
-  if (test::has_data()) {
-    for (const char* file :
-         {"nodes/cora", "graphs/pubmed.mtx", "graphs/github_social.csv", "graphs/wing.graph"}) {
-      all.push_back({std::filesystem::path(file).stem(), [=] { return hold(test::load(file)); }});
-    }
-  } else {
-    std::cerr << "Skipping the real graphs: no data in " << test::data_folder() << '\n';
+  if (!test::has_data()) return all;
+  for (const char* file : files) {
+    all.push_back(
+        {std::filesystem::path(file).stem().stem(), [=] { return hold(test::load(file)); }});
   }
+  return all;
+}
+
+std::vector<Workload> workloads() {
+  if (!test::has_data())
+    std::cerr << "Skipping the real graphs: no data in " << test::data_folder() << '\n';
+  auto all = real_graphs(
+      {"nodes/cora", "graphs/pubmed.mtx", "graphs/github_social.csv", "graphs/wing.graph"});
   all.push_back(
       {"blocks", [] { return hold(generate::block_model(100'000, 20, 1'000'000, 0.05, 64, 1)); }});
   all.push_back({"grid", [] { return hold(generate::grid(500, 500)); }});
@@ -140,6 +150,52 @@ void time_one_solve(benchmark::State& state, const Context& context, const Graph
   state.counters["residual"] = solution.residual;
 }
 
+/// Set-ups take turns with set_weights(), on weights that are the graph's own times random factors
+/// from 0.5 to 2. The counters are the least CPU times of the process, and the steps of one solve
+/// after each.
+void time_set_weights(benchmark::State& state, const Context& context, const GraphView& graph) {
+  std::vector<double> weights(graph.edges);
+  GraphView changed = graph;
+  changed.weights = weights.data();
+  changed.duplicates = Duplicates::max;
+  std::mt19937_64 random;
+  const auto draw = [&] {
+    for (std::int64_t edge = 0; edge < graph.edges; ++edge) {
+      const double factor = std::exp2(std::uniform_real_distribution(-1.0, 1.0)(random));
+      weights[edge] = factor * (graph.weights ? graph.weights[edge] : 1);
+    }
+  };
+  const auto keep_least = [&](const char* name, const auto& call) {
+    const std::clock_t start = std::clock();
+    call();
+    const double time = 1000.0 * double(std::clock() - start) / CLOCKS_PER_SEC;
+    double& least = state.counters.try_emplace(name, time).first->second.value;
+    least = std::min(least, time);
+  };
+  std::optional<LaplacianSolver> kept;
+  std::optional<LaplacianSolver> fresh;
+  SolverReport report;
+  while (state.KeepRunning()) {
+    draw();
+    kept.emplace(context, changed);
+    draw();
+    keep_least("first_ms", [&] { report = kept->set_weights(weights); });
+    state.counters["setups"].value += double(report.setups);
+    draw();
+    keep_least("later_ms", [&] { report = kept->set_weights(weights); });
+    state.counters["setups"].value += double(report.setups);
+    fresh.reset();
+    keep_least("fresh_ms", [&] { fresh.emplace(context, changed); });
+  }
+  if (!kept || !fresh) return;
+  const std::vector<double> sides = right_hand_sides(graph);
+  const MatrixView b{.rows = graph.nodes, .columns = kSolveColumns, .values = sides.data()};
+  state.counters["steps"] = kept->solve(b).iterations;
+  state.counters["fresh_steps"] = fresh->solve(b).iterations;
+  state.counters["ratio"] = state.counters["later_ms"] / state.counters["fresh_ms"];
+  state.SetLabel(std::string(name(report.path)));
+}
+
 Graph cube(std::int32_t side) {
   Graph graph{};
   graph.nodes = std::int64_t{side} * side * side;
@@ -201,6 +257,14 @@ void register_calls(const std::vector<Processor>& processors) {
   }
   for (const Processor& processor : processors) {
     add({"solve", time_one_solve}, {"cube", [] { return hold(cube(100)); }}, processor);
+  }
+  auto reweighted = real_graphs({"graphs/power.graph", "graphs/road_ny.mtx.gz", "graphs/wing.graph",
+                                 "graphs/wave.graph.gz", "graphs/github_social.csv"});
+  reweighted.push_back({"grid-1M", [] { return hold(generate::grid(707, 707)); }});
+  for (const Workload& workload : reweighted) {
+    add({"set_weights", time_set_weights}, workload,
+        {"cpu:1", {.device = Device::cpu, .threads = 1}})
+        ->Iterations(5);
   }
   // It takes minutes and tens of gigabytes, so the filter must name it.
   if (benchmark::GetBenchmarkFilter().find(kLargeName) == std::string::npos) return;

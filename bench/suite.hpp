@@ -22,6 +22,7 @@ double seconds_of(const Call& call) {
 
 /// TASK/GRAPH/PROCESSOR: the public calls, from host arrays to host arrays.
 /// busy/GRAPH/cpu:all: the default threads against one, while every core has other work.
+/// set_weights/GRAPH/cpu:1: a solver's new weights against a fresh set-up, in CPU time.
 void register_calls(const std::vector<Processor>& processors);
 
 /// batch/GRAPHS/PROCESSOR: the rewiring of many small graphs, from host arrays to host arrays.

@@ -16,11 +16,12 @@ goku_module(graph
     input.cpp rooted_forest.cpp similarity.cpp
   CPU editable.cpp)
 goku_module(linalg
-  PORTABLE boundary.cpp distributed.cpp laplacian.cpp plan.cpp probe_solver.cpp refinement.cpp solver.cpp system.cpp
+  PORTABLE boundary.cpp distributed.cpp laplacian.cpp plan.cpp probe_solver.cpp refinement.cpp reweighting.cpp
+    solver.cpp system.cpp
     cg/bounded.cpp cg/spectral_gap.cpp
     direct/elimination.cpp direct/selected_inverse.cpp
     eigen/eigenpairs.cpp eigen/fiedler_guide.cpp eigen/lobpcg.cpp eigen/rough_guide.cpp eigen/small_components.cpp
-    multigrid/aggregation.cpp multigrid/levels.cpp
+    multigrid/aggregation.cpp multigrid/level_recipe.cpp multigrid/levels.cpp
   CPU direct/factor.cpp direct/factor_inverse.cpp direct/fronts.cpp direct/ordering.cpp
     direct/pattern.cpp direct/peeling.cpp direct/schedule.cpp direct/substitution.cpp eigen/inertia.cpp eigen/shift_invert.cpp)
 goku_module(analysis

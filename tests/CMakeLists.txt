@@ -31,7 +31,8 @@ set(GOKU_API_TESTS
   rewire/swap_test.cpp
   api/arcs_test.cpp
   api/duplicates_test.cpp
-  api/boundary_test.cpp)
+  api/boundary_test.cpp
+  api/set_weights_test.cpp)
 
 # Tests of internals, on the fixture in support/backend_test.hpp. They are compiled for each backend.
 set(GOKU_INTERNAL_TESTS

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -77,6 +78,17 @@ class BasicLaplacianSolver {
   /// Each pair's effective resistance, to 1e-9 relative, by one solve; infinite across components.
   /// With a Boundary, current may also flow through the ground, of which the fixed nodes are part.
   [[nodiscard]] Array<double, M> resistances(const BasicPairsView<M>& pairs) const;
+
+  /// Gives the same edges new weights, in the memory of the graph: one for each edge that the graph
+  /// listed, merged by the same rule for duplicates. The Boundary stays. The solver keeps its
+  /// ordering or its aggregates unless the weights no longer suit them. It then sets itself up
+  /// afresh, and the report has 1 in `setups` and the reason in `fallback`.
+  ///
+  /// Throws InputError for a wrong length, a weight that the constructor would refuse, or an entry
+  /// that changes from 0 or to 0. After any error the solver is as it was. Copies of the solver
+  /// keep their weights.
+  SolverReport set_weights(std::span<const double> weights);
+  SolverReport set_weights(std::span<const float> weights);
 
   /// What a user should be told about the graph, a sentence each.
   [[nodiscard]] const std::vector<std::string>& warnings() const;

@@ -3,6 +3,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <span>
 #include <variant>
 
 #include "arcs.hpp"
@@ -46,6 +47,26 @@ class Prepared {
       const BasicMatrixView<M> view{extent(b, 0), extent(b, 1), reals(b)};
       return fields_of(without_gil([&] { return get<M>().solve(view, options); }), exporter);
     });
+  }
+
+  [[nodiscard]] nb::dict set_weights(const Input& weights) {
+    const RealPointer values = reals(weights);
+    struct {
+      SolverReport solver;
+      std::vector<std::string> warnings;
+    } result;
+    in_memory_of(weights, [&]<Memory M>(Exporter<M>) {
+      auto& solver = std::get<Kind<M>>(solver_);
+      result.solver = without_gil([&] {
+        return values.narrow != nullptr
+                   ? solver.set_weights(std::span(values.narrow, weights.size()))
+                   : solver.set_weights(std::span(values.wide, weights.size()));
+      });
+      result.warnings = solver.warnings();
+    });
+    const nb::dict out;
+    add_common_fields(out, result);
+    return out;
   }
 
   [[nodiscard]] nb::object resistances(const Input& asked) const {
@@ -192,6 +213,7 @@ void bind_tools(nb::module_& module) {
            "context"_a, "graph"_a, "ground"_a.none(), "fixed"_a.none())
       .def("warnings", &Solver::warnings)
       .def("solve", &Solver::solve, "b"_a, "start"_a.none(), "values"_a.none(), "options"_a)
+      .def("set_weights", &Solver::set_weights, "weights"_a)
       .def("resistances", &Solver::resistances, "pairs"_a);
   nb::class_<Sketch>(module, "Sketch")
       .def(nb::new_([](const Context& context, const GraphArrays& graph, const nb::dict& keywords) {

@@ -16,6 +16,7 @@
 #include "graph/arcs.hpp"
 #include "linalg/boundary.hpp"
 #include "linalg/eigen/eigenpairs.hpp"
+#include "linalg/reweighting.hpp"
 #include "rewire/batch/rewire_batch.hpp"
 #include "rewire/method.hpp"
 #include "sparsify/likelihood.hpp"
@@ -43,13 +44,30 @@ Buffer<double> curvatures(Backend& backend, const Edges& edges, const CurvatureO
 template <Memory M>
 class BackendSolver final : public detail::Solver<M> {
  public:
-  BackendSolver(std::shared_ptr<Backend> backend, const InputGraph& input, const Boundary& boundary)
+  BackendSolver(std::shared_ptr<Backend> backend, const LocalView& view, const Boundary& boundary)
       : backend_(std::move(backend)) {
+    const InputGraph input = read_input(*backend_, view, false, &layout_);
     if (boundary.ground || boundary.fixed_count > 0)
       grounded_ = ground_graph(*backend_, input.edges, boundary);
     system_ = make_system(*backend_, grounded_ ? grounded_->edges : input.edges);
     this->nodes = input.edges.nodes;
     this->warnings = input.warnings();
+  }
+
+  std::shared_ptr<detail::Solver<M>> with_weights(RealPointer weights,
+                                                  SolverReport& report) override {
+    Transfer<M> transfer(*backend_);
+    backend_->solves = {};
+    const InputGraph input =
+        read_weights(*backend_, layout_, transfer.in(weights, this->listed_edges, "weights"));
+    const auto next = std::make_shared<BackendSolver>(*this);
+    if (grounded_) next->grounded_ = reweigh_grounded(*backend_, *grounded_, input.edges);
+    next->reweighting_.apply(*backend_, (grounded_ ? next->grounded_->edges : input.edges).w,
+                             next->system_);
+    next->warnings = input.warnings();
+    backend_->synchronize();
+    report = backend_->solves.report();
+    return next;
   }
 
   BasicSolution<M> solve(const BasicMatrixView<M>& b, const SolveOptions& options) override {
@@ -59,9 +77,11 @@ class BackendSolver final : public detail::Solver<M> {
     const SolveOptions own{options.tolerance, options.max_iterations,
                            transfer.in(options.start, b.rows * b.columns, "start"),
                            transfer.in(options.values, this->fixed_count * b.columns, "values")};
-    const Solved solved = grounded_ ? solve_grounded(*backend_, *grounded_, system_, local, own)
-                                    : solve_checked(*backend_, system_, local, own,
-                                                    balance_slack(local, own.tolerance));
+    const Solved solved = reweighting_.or_afresh(*backend_, system_, [&] {
+      return grounded_ ? solve_grounded(*backend_, *grounded_, system_, local, own)
+                       : solve_checked(*backend_, system_, local, own,
+                                       balance_slack(local, own.tolerance));
+    });
     return {{b.rows, b.columns, transfer.out(solved.x)},
             solved.iterations,
             solved.residual,
@@ -75,13 +95,16 @@ class BackendSolver final : public detail::Solver<M> {
     if (grounded_)
       ends = {merge_fixed(*backend_, *grounded_, ends.u),
               merge_fixed(*backend_, *grounded_, ends.v)};
-    return transfer.out(solve_pairs(*backend_, system_, ends));
+    return transfer.out(reweighting_.or_afresh(
+        *backend_, system_, [&] { return solve_pairs(*backend_, system_, ends); }));
   }
 
  private:
   std::shared_ptr<Backend> backend_;
+  InputLayout layout_;
   std::optional<GroundedGraph> grounded_;
   System system_;
+  Reweighting reweighting_;
 };
 
 template <Memory M>
@@ -185,7 +208,7 @@ class BackendCalls final : public detail::Calls<M> {
     const Boundary local{transfer.in(boundary.ground, graph.nodes, "ground"),
                          transfer.in(boundary.fixed, boundary.fixed_count, "fixed"),
                          boundary.fixed_count};
-    const auto solver = std::make_shared<BackendSolver<M>>(backend_, transfer.read(graph), local);
+    const auto solver = std::make_shared<BackendSolver<M>>(backend_, transfer.in(graph), local);
     backend_->synchronize();
     return solver;
   }

@@ -164,7 +164,34 @@ BasicLaplacianSolver<M>::BasicLaplacianSolver(const Context& context,
     throw InputError(text("there are ", boundary.fixed_count, " fixed nodes, but `fixed` is null"));
   solver_ =
       calls(context, graph, cost::of_edges(size_of(graph), cost::kSolver)).solver(graph, boundary);
+  solver_->listed_edges = graph.edges;
   solver_->fixed_count = boundary.fixed_count;
+}
+
+namespace {
+
+template <Memory M, class Real>
+SolverReport replace_weights(std::shared_ptr<detail::Solver<M>>& solver,
+                             std::span<const Real> weights) {
+  if (std::ssize(weights) != solver->listed_edges) {
+    throw InputError(text("there are ", weights.size(), " weights, but the graph listed ",
+                          solver->listed_edges, " edges"));
+  }
+  SolverReport report;
+  solver = solver->with_weights(weights.data(), report);
+  return report;
+}
+
+}  // namespace
+
+template <Memory M>
+SolverReport BasicLaplacianSolver<M>::set_weights(std::span<const double> weights) {
+  return replace_weights(solver_, weights);
+}
+
+template <Memory M>
+SolverReport BasicLaplacianSolver<M>::set_weights(std::span<const float> weights) {
+  return replace_weights(solver_, weights);
 }
 
 template <Memory M>

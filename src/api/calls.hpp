@@ -31,7 +31,10 @@ template <Memory M>
 class Solver : public Sketch<M> {
  public:
   virtual BasicSolution<M> solve(const BasicMatrixView<M>& b, const SolveOptions& options) = 0;
+  /// Another solver, which has these weights, one for each listed edge, and shares what it can.
+  virtual std::shared_ptr<Solver> with_weights(RealPointer weights, SolverReport& report) = 0;
 
+  std::int64_t listed_edges = 0;
   std::int64_t fixed_count = 0;
 };
 

@@ -16,9 +16,32 @@ namespace {
 /// It serves as the sketch too.
 class ReferenceSolver final : public detail::Solver<Memory::host> {
  public:
-  ReferenceSolver(const GraphView& view, const Boundary& boundary) : circuit_(view, boundary) {
+  ReferenceSolver(const GraphView& view, const Boundary& boundary)
+      : circuit_(view, boundary), duplicates_(view.duplicates) {
     nodes = circuit_.graph.nodes;
     warnings = circuit_.graph.warnings;
+    for (Index i = 0; i < view.edges; ++i) listed_.push_back(listed_edge(view, i));
+    for (Index u = 0; boundary.ground && u < nodes; ++u) ground_.push_back(boundary.ground[u]);
+    for (Index i = 0; i < boundary.fixed_count; ++i) fixed_.push_back(boundary.fixed[i]);
+  }
+
+  /// It keeps nothing, and reads the whole graph again.
+  std::shared_ptr<Solver> with_weights(RealPointer weights, SolverReport& report) override {
+    std::vector<Index> sources;
+    std::vector<Index> targets;
+    for (Index i = 0; i < listed_edges; ++i) {
+      if (!may_become(listed_[i], weights[i])) refuse_new_weight(i, weights[i]);
+      sources.push_back(listed_[i].u);
+      targets.push_back(listed_[i].v);
+    }
+    GraphView view{nodes, listed_edges, sources.data(), targets.data(), weights};
+    view.duplicates = duplicates_;
+    const auto next = std::make_shared<ReferenceSolver>(*this);
+    next->circuit_ =
+        Circuit(view, {ground_.empty() ? nullptr : ground_.data(), fixed_.data(), fixed_count});
+    next->warnings = next->circuit_.graph.warnings;
+    report.path = SolverPath::dense;
+    return next;
   }
 
   Solution solve(const MatrixView& b, const SolveOptions& options) override {
@@ -39,6 +62,10 @@ class ReferenceSolver final : public detail::Solver<Memory::host> {
 
  private:
   Circuit circuit_;
+  std::optional<Duplicates> duplicates_;
+  std::vector<ListedEdge> listed_;
+  std::vector<double> ground_;
+  std::vector<Index> fixed_;
 };
 
 template <class Result>

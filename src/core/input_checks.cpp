@@ -15,6 +15,20 @@ void check_count(Index count, const char* what) {
   }
 }
 
+/// Refuses a weight outside the supported range. `which` names its edge.
+[[noreturn]] void refuse_weight(const std::string& which, double w) {
+  constexpr auto kOfWeights = InputError::Code::weights;
+  if (!std::isfinite(w))
+    throw InputError(text(which, "has the weight ", w, ", which is not finite"), kOfWeights);
+  if (w < 0) {
+    throw InputError(text(which, "has the negative weight ", w, ", as a Laplacian's entries do"),
+                     kOfWeights);
+  }
+  throw InputError(text(which, "has the weight ", w, ", outside the supported range of ",
+                        kMinWeight, " to ", kMaxWeight),
+                   kOfWeights);
+}
+
 }  // namespace
 
 void check_shape(const LocalView& view) {
@@ -51,17 +65,16 @@ void refuse_edge(Index position, const ListedEdge& edge, Index nodes) {
     throw InputError(
         text(which, "names a node outside the graph's ", nodes, ", which count from 0"));
   }
-  constexpr auto kOfWeights = InputError::Code::weights;
-  if (!std::isfinite(edge.w))
-    throw InputError(text(which, "has the weight ", edge.w, ", which is not finite"), kOfWeights);
-  if (edge.w < 0) {
-    throw InputError(
-        text(which, "has the negative weight ", edge.w, ", as a Laplacian's entries do"),
-        kOfWeights);
-  }
-  throw InputError(text(which, "has the weight ", edge.w, ", outside the supported range of ",
-                        kMinWeight, " to ", kMaxWeight),
-                   kOfWeights);
+  refuse_weight(which, edge.w);
+}
+
+void refuse_new_weight(Index position, double weight) {
+  const std::string which = text("edge ", position, " ");
+  if (!(weight >= 0 && weight <= kMaxWeight)) refuse_weight(which, weight);
+  throw InputError(text(which, "has the weight ", weight,
+                        weight < kMinWeight ? ", which would remove it from the graph"
+                                            : ", but had the weight 0 and so is not in the graph",
+                        "; other edges need a new solver"));
 }
 
 void refuse_offset(Index position, Index offset, Index nodes) {

@@ -48,6 +48,13 @@ GOKU_DEVICE inline ListedEdge listed_edge(const LocalView& view, Index i) {
   return {source, view.targets[i], view.weights ? view.weights[i] : 1.0};
 }
 
+/// Whether an entry may take the weight w and leave the graph its edges. Only a loop's weight is
+/// free.
+GOKU_HOST_DEVICE inline bool may_become(const ListedEdge& entry, double w) {
+  const ListedEdge next{entry.u, entry.v, w};
+  return next.is_valid(kMaxCount) && next.takes_part() == entry.takes_part();
+}
+
 /// A batch's offsets rise from 0 to `nodes`, and those of compressed rows to the edges.
 GOKU_DEVICE inline bool is_valid_offset(IndexPointer offsets, Index i, Index count, Index nodes) {
   return (i == 0 ? offsets[i] == 0 : offsets[i] >= offsets[i - 1]) &&
@@ -65,6 +72,8 @@ void check_range(const char* name, T value, T least, T most) {
 void check_shape(const LocalView& view);
 
 [[noreturn]] void refuse_edge(Index position, const ListedEdge& edge, Index nodes);
+/// Refuses a weight for which may_become() is false.
+[[noreturn]] void refuse_new_weight(Index position, double weight);
 [[noreturn]] void refuse_offset(Index position, Index offset, Index nodes);
 [[noreturn]] void refuse_row_offset(Index position, Index offset, Index edges);
 [[noreturn]] void refuse_crossing(Index position, const ListedEdge& edge);

@@ -98,6 +98,12 @@ inline constexpr double kJacobiGapOfRoughSolves = 0.01;
 inline constexpr Index kMostEdgeGrowth = 5;
 inline constexpr Index kLeanEdgeGrowth = 2;
 
+/// A solver that is given new weights keeps its aggregates, or its test for Jacobi, up to this
+/// drift. The drift is the largest ratio of an edge's new weight to its weight at that choice, over
+/// the least such ratio. A drift of κ can cost √κ times the steps, and random changes of this size
+/// cost a solve about as much time as a fresh set-up takes.
+inline constexpr double kMostWeightDrift = 20;
+
 /// Where Lanczos fails, bisection takes about 25 factorisations for each eigenvalue. It is tried
 /// before LOBPCG if a factorisation for each costs at most this for each edge, plus the allowance.
 inline constexpr double kSlicingFlopsPerEdge = 20'000;

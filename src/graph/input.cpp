@@ -26,28 +26,15 @@ Buffer<Id> expand_rows(Backend& backend, const LocalView& view) {
 constexpr std::uint8_t kUpward = 1;
 constexpr std::uint8_t kDownward = 2;
 
-/// The distinct edges, sorted, and the entries that list each of them.
-struct Listings {
-  Buffer<Id> u;
-  Buffer<Id> v;
-  /// The entries' positions in the caller's arrays, edge by edge, and increasing within an edge.
-  Buffer<Id> entries;
-  /// Where each edge's entries start.
-  Buffer<Id> starts;
-
-  [[nodiscard]] GOKU_DEVICE Index end(Index e) const {
-    return e + 1 < starts.size() ? starts[e + 1] : entries.size();
+/// The entries of edge e. Null weights are all 1.
+GOKU_DEVICE EdgeEntries entries_of(const Listings& listings, RealPointer weights, Index e) {
+  EdgeEntries out;
+  for (Index k = listings.starts[e], last = listings.end(e); k < last; ++k) {
+    const Id i = listings.entries[k];
+    out.add(weights ? weights[i] : 1.0, listings.directions[i] == kUpward);
   }
-
-  [[nodiscard]] GOKU_DEVICE EdgeEntries of_edge(const LocalView& view, Index e) const {
-    EdgeEntries out;
-    for (Index k = starts[e], last = end(e); k < last; ++k) {
-      const Id i = entries[k];
-      out.add(view.weights ? view.weights[i] : 1.0, view.sources[i] == u[e]);
-    }
-    return out;
-  }
-};
+  return out;
+}
 
 /// For entries in any order. Consumes `entries`.
 Listings list_by_sorting(Backend& backend, const LocalView& view, Buffer<Id> entries) {
@@ -59,8 +46,8 @@ Listings list_by_sorting(Backend& backend, const LocalView& view, Buffer<Id> ent
       backend, pairs.size(), [=] GOKU_DEVICE(Index i) { return i > 0 && pairs[i] < pairs[i - 1]; });
   if (unsorted < pairs.size()) backend.sort(pairs, entries, code.bits());
   const auto starts = run_starts(backend, pairs);
-  const Listings out{allocate<Id>(backend, starts.size()), allocate<Id>(backend, starts.size()),
-                     entries, starts};
+  const Listings out{view.nodes, allocate<Id>(backend, starts.size()),
+                     allocate<Id>(backend, starts.size()), entries, starts};
   for_each(backend, starts.size(), [=] GOKU_DEVICE(Index e) {
     out.u[e] = code.low(pairs[starts[e]]);
     out.v[e] = code.high(pairs[starts[e]]);
@@ -96,7 +83,8 @@ std::optional<Listings> list_by_mirroring(Backend& backend, const LocalView& vie
     return view.sources[down[k]] != v[e] || view.targets[down[k]] != u[e];
   });
   if (mismatch < m) return std::nullopt;
-  return Listings{u, v, both, tabulate<Id>(backend, m, [] GOKU_DEVICE(Index e) { return 2 * e; })};
+  return Listings{view.nodes, u, v, both,
+                  tabulate<Id>(backend, m, [] GOKU_DEVICE(Index e) { return 2 * e; })};
 }
 
 /// Throws InputError for the first bad entry.
@@ -119,55 +107,53 @@ Listings list_edges(Backend& backend, const LocalView& view) {
   // A GPU sorts in less time than the shortcut's further launches and reads would take.
   const auto mirrored =
       kOnGpu ? std::nullopt : list_by_mirroring(backend, view, directions, entries.size());
-  return mirrored ? *mirrored : list_by_sorting(backend, view, entries);
+  Listings out = mirrored ? *mirrored : list_by_sorting(backend, view, entries);
+  out.directions = directions;
+  return out;
 }
 
-/// Throws InputError for the first edge whose entries the view's rule refuses.
-void refuse_repeats(Backend& backend, const LocalView& view, const Listings& listings) {
-  const RepeatRule by(view);
+/// Throws InputError for the first edge whose entries the rule refuses.
+void refuse_repeats(Backend& backend, const Listings& listings, RealPointer weights,
+                    RepeatRule by) {
   const Index bad = find_first(backend, listings.u.size(), [=] GOKU_DEVICE(Index e) {
-    return listings.of_edge(view, e).are_refused(by);
+    return entries_of(listings, weights, e).are_refused(by);
   });
   const auto entries = evaluate<EdgeEntries>(
-      backend, bad, [=] GOKU_DEVICE(Index e) { return listings.of_edge(view, e); });
+      backend, bad, [=] GOKU_DEVICE(Index e) { return entries_of(listings, weights, e); });
   entries.refuse(by,
                  edge_between(fetch(backend, listings.u, bad), fetch(backend, listings.v, bad)));
 }
 
-}  // namespace
-
-InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean) {
-  backend.progress.enter("graph");
-  const auto sources = view.offsets ? expand_rows(backend, view) : Buffer<Id>();
-  if (view.offsets) view.sources = sources.data();
-  const Listings listings = list_edges(backend, view);
-  const auto entries = listings.entries;
-  const auto starts = listings.starts;
-  backend.memory.plan(view.nodes, starts.size(), 0, can_be_lean);
-  const Edges edges{view.nodes, listings.u, listings.v, allocate<double>(backend, starts.size())};
-  const auto origin = allocate<Id>(backend, edges.count());
-  const RepeatRule by(view);
+/// Gives each edge the weight that its entries settle on, and fills in `origin` unless that is
+/// empty. entry(i) is the ListedEdge at position i, of which only `takes_part()` and `w` matter.
+template <class Entry>
+InputGraph merge_entries(Backend& backend, const Listings& listings, RealPointer weights,
+                         RepeatRule by, const Buffer<Id>& origin, const Entry& entry) {
+  const Edges edges{listings.nodes, listings.u, listings.v,
+                    allocate<double>(backend, listings.u.size())};
+  const bool has_repeats = edges.count() < listings.entries.size();
   // It counts the edges that deserve a warning, and those that are refused.
   const auto merge = [=] GOKU_DEVICE(Index e) -> Sums {
-    origin[e] = entries[starts[e]];
-    if (!by.has_weights && by.takes_largest()) {
-      edges.w[e] = 1;
+    if (origin.size() > 0) origin[e] = listings.entries[listings.starts[e]];
+    if (!has_repeats || (!by.has_weights && by.takes_largest())) {
+      edges.w[e] = weights ? weights[listings.entries[e]] : 1.0;
       return Sums{};
     }
-    const EdgeEntries own = listings.of_edge(view, e);
+    const EdgeEntries own = entries_of(listings, weights, e);
     edges.w[e] = own.weight(by.rule);
     return Sums{double(!by.is_given && own.differ()), double(own.are_refused(by))};
   };
   Sums odd{};
-  if (view.weights && starts.size() < entries.size()) {
+  if (weights && has_repeats) {
     odd = sums(backend, edges.count(), merge);
   } else {
     for_each(backend, edges.count(), merge);
   }
-  if (odd.second > 0) refuse_repeats(backend, view, listings);
+  if (odd.second > 0) refuse_repeats(backend, listings, weights, by);
+  const Index listed = listings.directions.size();
   const Sums dropped =
-      entries.size() == view.edges ? Sums{} : sums(backend, view.edges, [=] GOKU_DEVICE(Index i) {
-        const ListedEdge edge = listed_edge(view, i);
+      listings.entries.size() == listed ? Sums{} : sums(backend, listed, [=] GOKU_DEVICE(Index i) {
+        const ListedEdge edge = entry(i);
         if (edge.u == edge.v || edge.takes_part()) return Sums{};
         return Sums{double(edge.w == 0), double(edge.w != 0)};
       });
@@ -175,15 +161,56 @@ InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean) {
   if (oddities.faint > 0) {
     check_faint_weights(oddities.faint, edges.count() > 0 ? weight_range(backend, edges).most : 0);
   }
+  return {edges, origin, oddities};
+}
+
+}  // namespace
+
+InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean, InputLayout* layout) {
+  backend.progress.enter("graph");
+  const auto sources = view.offsets ? expand_rows(backend, view) : Buffer<Id>();
+  if (view.offsets) view.sources = sources.data();
+  const Listings listings = list_edges(backend, view);
+  const auto entries = listings.entries;
+  const auto starts = listings.starts;
+  backend.memory.plan(view.nodes, starts.size(), 0, can_be_lean);
+  InputGraph out = merge_entries(backend, listings, view.weights, RepeatRule(view),
+                                 allocate<Id>(backend, starts.size()),
+                                 [=] GOKU_DEVICE(Index i) { return listed_edge(view, i); });
+  if (layout != nullptr) {
+    *layout = {listings,
+               tabulate<std::uint8_t>(
+                   backend, entries.size() < view.edges ? view.edges : 0,
+                   [=] GOKU_DEVICE(Index i) { return view.sources[i] == view.targets[i]; }),
+               view.duplicates};
+  }
   const std::uint8_t* marks = view.protected_edges;
-  if (marks == nullptr) return {edges, origin, oddities};
-  return {edges, origin, oddities,
-          tabulate<std::uint8_t>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
-            const Index end = listings.end(e);
-            bool marked = false;
-            for (Index i = starts[e]; i < end; ++i) marked = marked || marks[entries[i]] != 0;
-            return marked;
-          })};
+  if (marks == nullptr) return out;
+  out.is_protected = tabulate<std::uint8_t>(backend, starts.size(), [=] GOKU_DEVICE(Index e) {
+    const Index end = listings.end(e);
+    bool marked = false;
+    for (Index i = starts[e]; i < end; ++i) marked = marked || marks[entries[i]] != 0;
+    return marked;
+  });
+  return out;
+}
+
+InputGraph read_weights(Backend& backend, const InputLayout& layout, RealPointer weights) {
+  backend.progress.enter("graph");
+  const auto directions = layout.listings.directions;
+  const auto is_loop = layout.is_loop;
+  // An entry's ends are not kept, so nodes 0 and 1 stand in for them.
+  const auto entry = [=] GOKU_DEVICE(Index i) -> ListedEdge {
+    return {0, is_loop.size() > 0 && is_loop[i] != 0 ? 0 : 1, weights[i]};
+  };
+  const Index bad = find_first(backend, directions.size(), [=] GOKU_DEVICE(Index i) {
+    const ListedEdge now = entry(i);
+    return !may_become({now.u, now.v, double(directions[i] != 0)}, now.w);
+  });
+  if (bad < directions.size()) refuse_new_weight(bad, evaluate<ListedEdge>(backend, bad, entry).w);
+  backend.memory.plan(layout.listings.nodes, layout.listings.u.size());
+  const RepeatRule by(LocalView{.weights = weights, .duplicates = layout.duplicates});
+  return merge_entries(backend, layout.listings, weights, by, {}, entry);
 }
 
 Buffer<Index> find_origins(Backend& backend, const InputGraph& input, const Derived& derived) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -20,9 +22,39 @@ struct InputGraph {
   [[nodiscard]] std::vector<std::string> warnings() const { return input_warnings(oddities); }
 };
 
+/// The distinct edges of a caller's graph, sorted, and the entries that list each of them.
+struct Listings {
+  Index nodes = 0;
+  Buffer<Id> u = {};
+  Buffer<Id> v = {};
+  /// The entries' positions in the caller's arrays, edge by edge, and increasing within an edge.
+  Buffer<Id> entries = {};
+  /// Where each edge's entries start.
+  Buffer<Id> starts = {};
+  /// For each position in the caller's arrays, which way its entry points, if it takes part.
+  Buffer<std::uint8_t> directions = {};
+
+  [[nodiscard]] GOKU_DEVICE Index end(Index e) const {
+    return e + 1 < starts.size() ? starts[e + 1] : entries.size();
+  }
+};
+
+/// What read_weights() needs of a caller's arrays, after they are gone.
+struct InputLayout {
+  Listings listings;
+  /// Flags the self-loops. It is empty if every entry takes part.
+  Buffer<std::uint8_t> is_loop;
+  std::optional<Duplicates> duplicates;
+};
+
 /// Throws InputError for the first bad entry, and for repeats that `view.duplicates` does not
-/// settle.
-InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean = false);
+/// settle. It fills in `layout`, if there is one.
+InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean = false,
+                      InputLayout* layout = nullptr);
+
+/// The same edges with another weight for each entry, and with no origins. It also throws
+/// InputError for an entry that would start or cease to take part.
+InputGraph read_weights(Backend& backend, const InputLayout& layout, RealPointer weights);
 
 /// Where each edge of a graph made from the input first stands in the caller's arrays, or −1.
 Buffer<Index> find_origins(Backend& backend, const InputGraph& input, const Derived& derived);

@@ -28,6 +28,14 @@ Buffer<Id> read_fixed(Backend& backend, IndexPointer fixed, Index count, Index n
   });
 }
 
+/// The positions of the edges that have so many fixed ends.
+Buffer<Id> with_fixed_ends(Backend& backend, const Edges& edges, const Buffer<Id>& place,
+                           int count) {
+  return select(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
+    return int(place[edges.u[e]] != kNone) + int(place[edges.v[e]] != kNone) == count;
+  });
+}
+
 }  // namespace
 
 GroundedGraph ground_graph(Backend& backend, const Edges& edges, const Boundary& boundary) {
@@ -45,26 +53,51 @@ GroundedGraph ground_graph(Backend& backend, const Edges& edges, const Boundary&
   }
   const auto place = read_fixed(backend, boundary.fixed, boundary.fixed_count, n);
 
+  const auto own_ground = tabulate<double>(backend, grounds, [=] GOKU_DEVICE(Index u) {
+    return ground[u] < kMinWeight ? 0.0 : ground[u];
+  });
+
   // The graph's edges come first, and then an edge from each node to the ground.
   const auto weights = tabulate<double>(backend, m + grounds, [=] GOKU_DEVICE(Index i) {
-    return i < m ? edges.w[i] : ground[i - m];
+    return i < m ? edges.w[i] : own_ground[i - m];
   });
   const PairCode code(n + 1);
   const auto pairs = tabulate<Key>(backend, m + grounds, [=] GOKU_DEVICE(Index i) -> Key {
     const Index u = i < m ? Index(edges.u[i]) : i - m;
     const Index a = place[u] == kNone ? u : n;
     const Index b = i < m && place[edges.v[i]] == kNone ? Index(edges.v[i]) : n;
-    return a == b || weights[i] < kMinWeight ? Key(kNoPair) : code.pack(a, b);
+    return a == b || weights[i] == 0 ? Key(kNoPair) : code.pack(a, b);
   });
-  const Edges border =
-      subgraph(backend, edges, select(backend, m, [=] GOKU_DEVICE(Index e) {
-                 return (place[edges.u[e]] == kNone) != (place[edges.v[e]] == kNone);
-               }));
+  const Edges border = subgraph(backend, edges, with_fixed_ends(backend, edges, place, 1));
   const auto free_end = tabulate<Id>(backend, border.count(), [=] GOKU_DEVICE(Index e) {
     return place[border.u[e]] == kNone ? border.u[e] : border.v[e];
   });
-  return {add_parallel(backend, n + 1, pairs, sequence(backend, m + grounds), weights), place,
-          boundary.fixed_count, border, group_by(backend, free_end, n)};
+  return {add_parallel(backend, n + 1, pairs, sequence(backend, m + grounds), weights),
+          place,
+          boundary.fixed_count,
+          border,
+          group_by(backend, free_end, n),
+          own_ground};
+}
+
+GroundedGraph reweigh_grounded(Backend& backend, GroundedGraph graph, const Edges& edges) {
+  const Index n = edges.nodes;
+  graph.border.w = gather(backend, edges.w, with_fixed_ends(backend, edges, graph.place, 1));
+  graph.edges.w = allocate<double>(backend, graph.edges.count());
+  const Edges out = graph.edges;
+  // The edges between free nodes are in the same order in both graphs.
+  const auto from = with_fixed_ends(backend, edges, graph.place, 0);
+  const auto to = select(backend, out.count(), [=] GOKU_DEVICE(Index e) { return out.v[e] != n; });
+  for_each(backend, to.size(), [=] GOKU_DEVICE(Index i) { out.w[to[i]] = edges.w[from[i]]; });
+  for_each(backend, out.count(), [=] GOKU_DEVICE(Index e) {
+    if (out.v[e] != n) return;
+    const Id u = out.u[e];
+    double total = 0;
+    for (Index i = graph.border_of.offsets[u]; i < graph.border_of.offsets[u + 1]; ++i)
+      total += graph.border.w[graph.border_of.members[i]];
+    out.w[e] = total + (graph.ground.size() > 0 ? graph.ground[u] : 0);
+  });
+  return graph;
 }
 
 Solved solve_grounded(Backend& backend, const GroundedGraph& graph, const System& system,

@@ -17,10 +17,15 @@ struct GroundedGraph {
   /// The caller's edges that join a fixed node to a free one, and their grouping by the free one.
   Edges border;
   Groups border_of;
+  /// Each of the caller's nodes' own weight to the ground. It is empty if none was given.
+  Buffer<double> ground;
 };
 
 /// The boundary's arrays are in the backend's memory. Throws InputError for a bad entry.
 GroundedGraph ground_graph(Backend& backend, const Edges& edges, const Boundary& boundary);
+
+/// The same graph for `edges`, which differ only in their weights from those that it was made of.
+GroundedGraph reweigh_grounded(Backend& backend, GroundedGraph graph, const Edges& edges);
 
 /// Solves the caller's system. `system` is that of `graph.edges`.
 Solved solve_grounded(Backend& backend, const GroundedGraph& graph, const System& system,

@@ -10,9 +10,13 @@ Reals make_reals(Backend& backend, const Buffer<double>& values, bool with_fp32)
 }
 
 Laplacian make_laplacian(Backend& backend, const Edges& edges, bool with_fp32) {
-  const Adjacency adjacency = make_adjacency(backend, edges);
-  const auto weight = gather(backend, edges.w, adjacency.edge);
-  const auto inverse_degree = allocate<double>(backend, edges.nodes);
+  return weigh_laplacian(backend, make_adjacency(backend, edges), edges.w, with_fp32);
+}
+
+Laplacian weigh_laplacian(Backend& backend, const Adjacency& adjacency,
+                          const Buffer<double>& weights, bool with_fp32) {
+  const auto weight = gather(backend, weights, adjacency.edge);
+  const auto inverse_degree = allocate<double>(backend, adjacency.rows.count);
   sum_rows<double, 1>(
       backend, adjacency.rows, [=] GOKU_DEVICE(Index, Index arc, int) { return weight[arc]; },
       [=] GOKU_DEVICE(Index u, int, double degree) {

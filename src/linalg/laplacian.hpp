@@ -43,6 +43,10 @@ Laplacian make_laplacian(Backend& backend, const Edges& edges, bool with_fp32);
 /// The same with no numbers in fp64. `adjacency` is that of `edges`.
 Laplacian make_fp32_laplacian(Backend& backend, const Edges& edges, const Adjacency& adjacency);
 
+/// The Laplacian of the graph that has this adjacency, and these weights on its edges.
+Laplacian weigh_laplacian(Backend& backend, const Adjacency& adjacency,
+                          const Buffer<double>& weights, bool with_fp32);
+
 /// Calls finish(u, column, (Lx)_u), and `then` as sum_rows does.
 template <class T, int W, class... Finish>
 void multiply(Backend& backend, const LaplacianMatrix<T>& matrix, const Panel<T, W>& x,

@@ -56,8 +56,7 @@ bool try_small_world(Backend& backend, const Plan& plan, const Adjacency& adjace
 /// where that is enough, and otherwise with multigrid.
 void prepare_iteration(Backend& backend, const Plan& plan, System& system) {
   const bool only_probes = plan.small_world_hops > 0;
-  // A solver that has to take a wide panel one column at a time does so in fp64.
-  const bool has_room = only_probes || system.panel_row_bytes >= 16 * sizeof(float);
+  const bool has_room = only_probes || system.has_room_for_fp32();
   Edges core = system.edges;
   const Level& first = system.levels.emplace_back(make_level(
       backend, core, system.suits_fp32 && has_room, plan.first_level_nodes, system.laplacian));
@@ -76,8 +75,7 @@ void prepare_iteration(Backend& backend, const Plan& plan, System& system) {
     system.jacobi_gap = kSureShareOfGap * plan.jacobi_gap;
     return;
   }
-  system.has_weak_cuts = plan.has_wide_weights;
-  system.suits_fp32 = system.suits_fp32 && !system.has_weak_cuts;
+  system.allow_for_weak_cuts(plan);
   add_coarse_levels(backend, std::exchange(core, {}), plan, system.suits_fp32 && has_room,
                     system.levels);
 }

@@ -46,6 +46,13 @@ struct System {
 
   [[nodiscard]] LaplacianMatrix<double> matrix() const { return laplacian.as<double>(); }
   [[nodiscard]] SolverPath path() const;
+  /// A solver that has to take a wide panel one column at a time does so in fp64.
+  [[nodiscard]] bool has_room_for_fp32() const { return panel_row_bytes >= 16 * sizeof(float); }
+  /// Sets the precision for a path that no spectral gap protects from weak cuts.
+  void allow_for_weak_cuts(const Plan& plan) {
+    has_weak_cuts = plan.has_wide_weights;
+    suits_fp32 = suits_fp32 && !has_weak_cuts;
+  }
   /// Records the path for the report of the current call.
   void note_in(SolverLog& log) const;
 };

@@ -186,6 +186,56 @@ TEST_F(DeviceView, GivesTheBitsOfAHostViewInEveryTool) {
       refuses([&] { compare(context, copy.view, copy.view, {labels.data()}); }, "`labels`"));
 }
 
+TEST_F(DeviceView, TakesGroundFixedNodesAndNewWeights) {
+  const Context context = callers_context();
+  const auto ground = random_values(graph.nodes, 0, 2, 1);
+  const auto b = random_values(graph.nodes, -1, 1, 2);
+  const auto weights = random_values(graph.edges(), 1, 3, 3);
+  const std::vector<Id> fixed{17, 3};
+  const std::vector<double> values{4, -2};
+  const auto device_ground = to_device(ground);
+  const auto device_fixed = to_device(fixed);
+  const auto device_values = to_device(values);
+  const auto device_b = to_device(b);
+  const DeviceCopy<Id> copy(graph);
+  DeviceLaplacianSolver solver(context, copy.view, {device_ground.data(), device_fixed.data(), 2});
+  const auto solve = [&](const double* at_fixed) {
+    return to_host(
+        solver.solve({graph.nodes, 1, device_b.data()}, {.tolerance = 1e-11, .values = at_fixed})
+            .x.values);
+  };
+  const auto expected = [&] {
+    return LaplacianSolver(reference_context(), graph.view(), {ground.data(), fixed.data(), 2})
+        .solve({graph.nodes, 1, b.data()}, {.values = values.data()})
+        .x.values;
+  };
+  EXPECT_TRUE(near(solve(device_values.data()), expected(), 1e-8));
+  graph.weights = weights;
+  EXPECT_EQ(solver.set_weights(std::span(to_device(weights).data(), weights.size())).setups, 0);
+  EXPECT_TRUE(near(solve(device_values.data()), expected(), 1e-8));
+
+  const auto set_up = [&](const Boundary& boundary) {
+    (void)DeviceLaplacianSolver(context, copy.view, boundary);
+  };
+  EXPECT_TRUE(refuses([&] { set_up({ground.data()}); }, "`ground`"));
+  EXPECT_TRUE(refuses([&] { set_up({nullptr, fixed.data(), 2}); }, "`fixed`"));
+  EXPECT_TRUE(refuses([&] { solve(values.data()); }, "`values`"));
+  EXPECT_TRUE(refuses([&] { solver.set_weights(weights); }, "`weights`"));
+}
+
+TEST_F(DeviceView, TakesAMass) {
+  const DeviceCopy<Id> copy(graph);
+  const auto mass = random_values(graph.nodes, 1, 3, 1);
+  const auto device_mass = to_device(mass);
+  FiedlerOptions options{.count = 3, .tolerance = 1e-9, .mass = mass.data()};
+  const Eigenpairs expected = fiedler(reference_context(), graph.view(), options);
+  EXPECT_TRUE(refuses([&] { fiedler(make_context(), copy.view, options); }, "`mass`"));
+  options.mass = device_mass.data();
+  const auto found = fiedler(make_context(), copy.view, options);
+  EXPECT_TRUE(near(found.eigenvalues, expected.eigenvalues, 1e-8));
+  EXPECT_TRUE(near(to_host(found.vectors.values), expected.vectors.values, 0, 1e-5));
+}
+
 TEST_F(DeviceView, NamesAnArrayThatIsOnTheHost) {
   DeviceCopy<Id> copy(graph);
   copy.view.targets = graph.targets.data();

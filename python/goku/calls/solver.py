@@ -9,7 +9,7 @@ from typing import Any
 
 from goku import _core
 from goku._errors import DeviceError, InputError, warn
-from goku.arrays.arguments import read_integers, read_pairs, read_rows
+from goku.arrays.arguments import read_integers, read_pairs, read_reals, read_rows, require_length
 from goku.arrays.context import lease_context
 from goku.arrays.libraries import Array, library_of
 from goku.calls.call import Common, Unpack, calling, shows_common
@@ -46,14 +46,15 @@ class _Prepared:
             self._lease.release_memory()
             form.warnings += self._solver.warnings()
             self._stream = call.library.stream()
-            # The caller's graph is kept only if it has names to match.
-            self._form = Form(None, None) if form.names is None else form
             self._process, self._lock = os.getpid(), threading.Lock()
+            edge_index, self._listed_edges = call.edge_index, call.edge_index.shape[1]
             if call.library.gpu is None:
-                copies = copy.deepcopy((call.edge_index, call.weights))
+                edge_index, weights = copy.deepcopy((edge_index, call.weights))
                 again = {"nodes": self._nodes, "duplicates": form.duplicates, "device": call.device}
+                again["threads"] = call.threads
                 boundary = copy.deepcopy((ground, fixed))
-                self._arguments = (*copies, again | {"threads": call.threads}, sketch, *boundary)
+                self._arguments = (edge_index, weights, again, sketch, *boundary)
+            self._form = form.for_solver(edge_index)
 
     def __getstate__(self) -> tuple[Any, Form]:
         """Another process gets the graph, and sets up a solver of its own."""
@@ -168,6 +169,29 @@ class LaplacianSolver(_Prepared):
             x = self._form.on_nodes(self._like(given, fields["x"]).reshape(rows.shape), rhs)
         warn(fields.pop("warnings"))
         return Solution(**fields | {"x": x, "solver": SolverReport(**fields["solver"])})
+
+    def set_weights(self, weights: Any) -> SolverReport:
+        """Gives the same edges new weights, which is quicker than setting up a new solver.
+
+        `weights` has one for each edge as the graph listed them, and the same rule merges repeats.
+        If the graph was a sparse matrix, it is a matrix with the same stored entries, or the new
+        `data` of sorted compressed rows. No entry may change from 0 or to 0. `ground` and `fixed`
+        stay. After an error the solver is as it was.
+
+        The solver keeps its ordering or its aggregates unless the weights no longer suit them. It
+        then sets itself up afresh, and the report has 1 in `setups` and the reason in `fallback`.
+        """
+        with self._turn():
+            array = read_reals(self._library, self._form.edge_column(weights, "weights"), "weights")
+            require_length(array, self._listed_edges, "weights", "listed edge")
+            self._wait_for(self._library.stream())
+            if self._library.gpu is None:
+                array = copy.deepcopy(array)
+            fields = self._solver.set_weights(array)
+            if self._library.gpu is None:
+                self._arguments = (self._arguments[0], array, *self._arguments[2:])
+        warn(fields["warnings"])
+        return SolverReport(**fields["solver"])
 
 
 class ResistanceSketch(_Prepared):

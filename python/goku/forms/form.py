@@ -61,6 +61,11 @@ class Form:
         """The argument `name`, with an entry for each listed edge. It may name an attribute."""
         return value
 
+    def for_solver(self, edge_index: Array) -> "Form":
+        """What a solver keeps to read its later arguments. It has `edge_index` already."""
+        # The caller's graph is kept only if it has names to match.
+        return Form(None, None) if self.names is None else self
+
     def node_rows(self, value: Any, name: str) -> Any:
         """The argument `name`, with an entry for each node, in the nodes' order."""
         return value

@@ -92,17 +92,12 @@ Removal remove_stars(Backend& backend, Edges& graph, const Stars& stars, const B
     removed[u] = 1;
     stars.sort(u);
     double w[kSlots];
-    double degree = 0;
     for (Index k = 0; k < kSlots; ++k) {
       const Id e = k < stars.degree[u] ? stars.edge[u * kSlots + k] : kNone;
       out.neighbour[i * kSlots + k] = e == kNone ? kNone : other_end(edges, e, u);
-      degree += w[k] = e == kNone ? 0 : edges.w[e];
+      w[k] = e == kNone ? 0 : edges.w[e];
     }
-    const double inverse = out.inverse_degree[i] = degree > 0 ? 1 / degree : 0;
-    for (Index k = 0; k < kSlots; ++k) {
-      out.share[i * kSlots + k] = w[k] * inverse;
-      fill_weight[i * kSlots + k] = w[k] * inverse * w[(k + 1) % kSlots];
-    }
+    out.inverse_degree[i] = weigh_star(w, &out.share[i * kSlots], &fill_weight[i * kSlots]);
   });
 
   const PairCode code(edges.nodes);

@@ -25,6 +25,20 @@ struct EliminationRound {
   Reals sent_share;
 };
 
+/// The arithmetic of a removal, which replaces a star of weights w by a clique of weights
+/// w_a·w_b/d. It sets each slot's share and the weight of its new edge, which joins neighbours k
+/// and k + 1, cyclically. It returns 1/d. A spare slot has the weight 0.
+GOKU_DEVICE inline double weigh_star(const double* w, double* share, double* fill) {
+  double degree = 0;
+  for (int k = 0; k < kMaxEliminatedDegree; ++k) degree += w[k];
+  const double inverse = degree > 0 ? 1 / degree : 0;
+  for (int k = 0; k < kMaxEliminatedDegree; ++k) {
+    share[k] = w[k] * inverse;
+    fill[k] = w[k] * inverse * w[(k + 1) % kMaxEliminatedDegree];
+  }
+  return inverse;
+}
+
 /// A graph less its trees, chains and other nodes of low degree.
 struct Reduction {
   /// Each node's row in a solver's panels. The nodes that remain come first, in their old order.

@@ -242,6 +242,10 @@ std::shared_ptr<const Factor> shift_factor(Backend& backend, const Factor& facto
   return shifted;
 }
 
+std::shared_ptr<const Factor> refactor(Backend& backend, const Factor& factor, const Edges& edges) {
+  return shift_factor(backend, factor, edges, {}, 0);
+}
+
 std::optional<Index> count_eigenvalues_below(Backend& backend, const Factor& factor,
                                              const Edges& edges, const Buffer<double>& mass,
                                              double shift) {

@@ -24,6 +24,10 @@ std::shared_ptr<const Factor> try_factor(Backend& backend, const Edges& edges,
                                          const FactorBudget& budget,
                                          const Adjacency* adjacency = nullptr);
 
+/// The factor of `edges`, which differ only in their weights from those that `factor` was made for.
+/// The order reads no weights and no pivot can cancel, so this is as good as a new factor.
+std::shared_ptr<const Factor> refactor(Backend& backend, const Factor& factor, const Edges& edges);
+
 /// The factor of L − shift·diag(mass), where `factor` is that of L, the Laplacian of `edges`. It
 /// keeps the order of `factor`, so a pivot may be small: check what substitute() finds with it.
 std::shared_ptr<const Factor> shift_factor(Backend& backend, const Factor& factor,

@@ -10,18 +10,6 @@ Index work(const Backend& backend, const Level& level) {
   return level.laplacian.rows.entries + 4 * level.nodes() + dense_tuning(backend).level_overhead;
 }
 
-bool try_inverting(Backend& backend, Level& level, const Edges& edges) {
-  const Index n = edges.nodes;
-  const double spread = weight_range(backend, edges).spread();
-  if (spread > kMaxDenseSpread) return false;
-  level.inverse = grounded_inverse(backend, edges);
-  if (level.inverse.empty()) return false;
-  level.inverse_error = 1e-15 * double(n * n) * spread;
-  level.inverse_rows = make_rows(
-      backend, tabulate<Index>(backend, n + 1, [=] GOKU_DEVICE(Index row) { return row * n; }));
-  return true;
-}
-
 void link(Backend& backend, Level& fine, const Buffer<Id>& group, Level& coarse) {
   fine.coarse_row = gather(backend, coarse.reduction.position, group);
   const Groups groups = group_by(backend, fine.coarse_row, coarse.nodes());
@@ -44,15 +32,30 @@ void choose_steps(const Backend& backend, std::vector<Level>& levels) {
 
 }  // namespace
 
+bool try_inverting(Backend& backend, Level& level, const Edges& edges) {
+  const Index n = edges.nodes;
+  const double spread = weight_range(backend, edges).spread();
+  if (spread > kMaxDenseSpread) return false;
+  level.inverse = grounded_inverse(backend, edges);
+  if (level.inverse.empty()) return false;
+  level.inverse_error = 1e-15 * double(n * n) * spread;
+  level.inverse_rows = make_rows(
+      backend, tabulate<Index>(backend, n + 1, [=] GOKU_DEVICE(Index row) { return row * n; }));
+  return true;
+}
+
+Laplacian copy_for_level(Backend& backend, const Laplacian& whole, bool with_fp32) {
+  return {whole.rows, whole.neighbour, make_reals(backend, whole.weight.fp64, with_fp32),
+          make_reals(backend, whole.inverse_degree.fp64, with_fp32)};
+}
+
 Level make_level(Backend& backend, Edges& edges, bool with_fp32, Index enough,
                  const Laplacian& whole) {
   backend.progress.tick();
   Level level;
   level.reduction = eliminate(backend, edges, with_fp32, enough);
   if (whole.rows.count > 0 && level.reduction.rounds.empty()) {
-    level.laplacian = {whole.rows, whole.neighbour,
-                       make_reals(backend, whole.weight.fp64, with_fp32),
-                       make_reals(backend, whole.inverse_degree.fp64, with_fp32)};
+    level.laplacian = copy_for_level(backend, whole, with_fp32);
   } else {
     level.laplacian = make_laplacian(backend, edges, with_fp32);
   }

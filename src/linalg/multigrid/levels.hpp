@@ -31,10 +31,16 @@ struct Level {
   [[nodiscard]] Index remaining() const { return laplacian.rows.count; }
 };
 
+/// A Laplacian that shares the arrays of `whole`, and may have its numbers in fp32 too.
+Laplacian copy_for_level(Backend& backend, const Laplacian& whole, bool with_fp32);
+
 /// Eliminates nodes of low degree until at most `enough` nodes are left, and replaces `edges` by
 /// what remains. `whole` is the Laplacian of `edges`, or empty. It is reused if no node goes.
 Level make_level(Backend& backend, Edges& edges, bool with_fp32, Index enough,
                  const Laplacian& whole = {});
+
+/// Gives the level the dense inverse of `edges`, its remaining graph, if the weights allow one.
+bool try_inverting(Backend& backend, Level& level, const Edges& edges);
 
 /// Adds coarser levels below the only one in `levels`, whose remaining graph is `edges`.
 void add_coarse_levels(Backend& backend, Edges edges, const Plan& plan, bool with_fp32,
