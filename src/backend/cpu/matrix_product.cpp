@@ -9,41 +9,48 @@
 namespace goku::cpu {
 namespace {
 
-/// Twelve of AVX2's sixteen registers.
-constexpr Index kTileRows = 12;
+/// A tile's column is three vectors of `Lanes` numbers, so a tile takes twelve of AVX2's sixteen
+/// registers.
+template <int Lanes>
+constexpr Index kTileRows = Index{3} * Lanes;
 constexpr Index kTileColumns = 4;
 /// A strip of B stays in the first cache, and a block of A in the second.
 constexpr Index kBlockDepth = 128;
-constexpr Index kBlockRows = 8 * kTileRows;
+constexpr Index kBlockRows = 96;
 
-using Four = double __attribute__((vector_size(32), aligned(8), may_alias));
+template <int Lanes>
+struct VectorOf {
+  using Type [[gnu::vector_size(8 * Lanes), gnu::aligned(8), gnu::may_alias]] = double;
+};
 
+template <int Lanes>
 void add_tile(const double* a, const double* b, Index depth, double* c, Index stride, Index rows,
               Index columns) {
-  Four sum[kTileColumns][3] = {};
-  for (Index l = 0; l < depth; ++l, a += kTileRows, b += kTileColumns) {
+  using Vector = typename VectorOf<Lanes>::Type;
+  constexpr Index kRows = kTileRows<Lanes>;
+  Vector sum[kTileColumns][3] = {};
+  for (Index l = 0; l < depth; ++l, a += kRows, b += kTileColumns) {
     GOKU_UNROLL
     for (int j = 0; j < kTileColumns; ++j) {
       GOKU_UNROLL
-      for (int i = 0; i < 3; ++i) sum[j][i] += reinterpret_cast<const Four*>(a)[i] * b[j];
+      for (int i = 0; i < 3; ++i) sum[j][i] += reinterpret_cast<const Vector*>(a)[i] * b[j];
     }
   }
-  const bool whole = rows >= kTileRows && columns >= kTileColumns;
-  double edge[kTileColumns * kTileRows];
+  const bool whole = rows >= kRows && columns >= kTileColumns;
+  double edge[kTileColumns * kRows];
   GOKU_UNROLL
   for (int j = 0; j < kTileColumns; ++j) {
     GOKU_UNROLL
     for (int i = 0; i < 3; ++i) {
       if (whole) {
-        reinterpret_cast<Four*>(c + j * stride)[i] += sum[j][i];
+        reinterpret_cast<Vector*>(c + j * stride)[i] += sum[j][i];
       } else {
-        reinterpret_cast<Four*>(edge + j * kTileRows)[i] = sum[j][i];
+        reinterpret_cast<Vector*>(edge + j * kRows)[i] = sum[j][i];
       }
     }
   }
   for (Index j = 0; !whole && j < smaller(columns, kTileColumns); ++j) {
-    for (Index i = 0; i < smaller(rows, kTileRows); ++i)
-      c[i + j * stride] += edge[i + j * kTileRows];
+    for (Index i = 0; i < smaller(rows, kRows); ++i) c[i + j * stride] += edge[i + j * kRows];
   }
 }
 
@@ -58,26 +65,29 @@ void pack_b(const MatrixProduct& p, Index first, Index depth, double* to) {
   }
 }
 
+template <int Lanes>
 void add_block(const MatrixProduct& p, const double* b, Index first, Index depth, Index top) {
-  alignas(32) double a[kBlockRows * kBlockDepth];
+  using Vector = typename VectorOf<Lanes>::Type;
+  constexpr Index kRows = kTileRows<Lanes>;
+  alignas(64) double a[kBlockRows * kBlockDepth];
   const Index rows = smaller(kBlockRows, p.rows - top);
   for (Index l = 0; l < depth; ++l) {
     const double* from = p.a + top + (first + l) * p.a_stride;
-    for (Index i = 0; i < rows; i += kTileRows) {
-      double* to = a + i * depth + l * kTileRows;
-      if (i + kTileRows <= rows) {
+    for (Index i = 0; i < rows; i += kRows) {
+      double* to = a + i * depth + l * kRows;
+      if (i + kRows <= rows) {
         for (int k = 0; k < 3; ++k)
-          reinterpret_cast<Four*>(to)[k] = reinterpret_cast<const Four*>(from + i)[k];
+          reinterpret_cast<Vector*>(to)[k] = reinterpret_cast<const Vector*>(from + i)[k];
       } else {
-        for (Index k = 0; k < kTileRows; ++k) to[k] = i + k < rows ? from[i + k] : 0;
+        for (Index k = 0; k < kRows; ++k) to[k] = i + k < rows ? from[i + k] : 0;
       }
     }
   }
   for (Index j = 0; j < (p.lower ? smaller(p.columns, top + rows) : p.columns); j += kTileColumns) {
-    for (Index i = 0; i < rows; i += kTileRows) {
-      if (p.lower && top + i + kTileRows <= j) continue;
-      add_tile(a + i * depth, b + j * depth, depth, p.c + top + i + j * p.c_stride, p.c_stride,
-               rows - i, p.columns - j);
+    for (Index i = 0; i < rows; i += kRows) {
+      if (p.lower && top + i + kRows <= j) continue;
+      add_tile<Lanes>(a + i * depth, b + j * depth, depth, p.c + top + i + j * p.c_stride,
+                      p.c_stride, rows - i, p.columns - j);
     }
   }
 }
@@ -96,8 +106,13 @@ void add_product(const Backend& backend, const MatrixProduct& p, bool may_use_th
     const Index threads =
         may_use_threads ? smaller(blocks, backend.threads_for(p.rows * p.columns * depth / 32)) : 1;
     Backend::run(blocks, threads, [&](Index block) {
-      vectorized<4>(backend.simd(),
-                    [&] { add_block(p, b, first, depth, (blocks - 1 - block) * kBlockRows); });
+      const Index top = (blocks - 1 - block) * kBlockRows;
+      // Either width adds each entry's terms in the same order.
+      if (backend.simd() == Simd::avx512) {
+        vectorized<8>(backend.simd(), [&] { add_block<8>(p, b, first, depth, top); });
+      } else {
+        vectorized<4>(backend.simd(), [&] { add_block<4>(p, b, first, depth, top); });
+      }
     });
   }
 }
