@@ -15,7 +15,7 @@
 namespace goku::GOKU_BACKEND {
 
 /// A graph's Laplacian, set up once for any number of solves, which every step of a call shares.
-/// Nothing in it changes afterwards, so a solve's result does not depend on the solves before it.
+/// A solve changes nothing in it, so a solve's result does not depend on the solves before it.
 /// A PanelSolver holds the working memory of the solves.
 struct System {
   Edges edges;
