@@ -56,6 +56,7 @@ set(GOKU_INTERNAL_TESTS
   linalg/probe_solver_test.cpp
   analysis/resistance/edge_resistances_test.cpp
   linalg/distributed_test.cpp
+  linalg/reweighting_test.cpp
   linalg/eigen/fiedler_guide_test.cpp)
 
 # Tests of the public interface on device arrays, for gpu_test and ptx_test.

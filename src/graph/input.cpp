@@ -134,7 +134,7 @@ InputGraph merge_entries(Backend& backend, const Listings& listings, RealPointer
   const bool has_repeats = edges.count() < listings.entries.size();
   // It counts the edges that deserve a warning, and those that are refused.
   const auto merge = [=] GOKU_DEVICE(Index e) -> Sums {
-    if (origin.size() > 0) origin[e] = listings.entries[listings.starts[e]];
+    if (!origin.empty()) origin[e] = listings.entries[listings.starts[e]];
     if (!has_repeats || (!by.has_weights && by.takes_largest())) {
       edges.w[e] = weights ? weights[listings.entries[e]] : 1.0;
       return Sums{};
@@ -201,7 +201,7 @@ InputGraph read_weights(Backend& backend, const InputLayout& layout, RealPointer
   const auto is_loop = layout.is_loop;
   // An entry's ends are not kept, so nodes 0 and 1 stand in for them.
   const auto entry = [=] GOKU_DEVICE(Index i) -> ListedEdge {
-    return {0, is_loop.size() > 0 && is_loop[i] != 0 ? 0 : 1, weights[i]};
+    return {0, !is_loop.empty() && is_loop[i] != 0 ? 0 : 1, weights[i]};
   };
   const Index bad = find_first(backend, directions.size(), [=] GOKU_DEVICE(Index i) {
     const ListedEdge now = entry(i);

@@ -95,7 +95,7 @@ GroundedGraph reweigh_grounded(Backend& backend, GroundedGraph graph, const Edge
     double total = 0;
     for (Index i = graph.border_of.offsets[u]; i < graph.border_of.offsets[u + 1]; ++i)
       total += graph.border.w[graph.border_of.members[i]];
-    out.w[e] = total + (graph.ground.size() > 0 ? graph.ground[u] : 0);
+    out.w[e] = total + (graph.ground.empty() ? 0 : graph.ground[u]);
   });
   return graph;
 }
