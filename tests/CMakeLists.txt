@@ -31,7 +31,8 @@ set(GOKU_API_TESTS
   rewire/swap_test.cpp
   api/arcs_test.cpp
   api/duplicates_test.cpp
-  api/boundary_test.cpp)
+  api/boundary_test.cpp
+  api/set_weights_test.cpp)
 
 # Tests of internals, on the fixture in support/backend_test.hpp. They are compiled for each backend.
 set(GOKU_INTERNAL_TESTS
@@ -55,6 +56,7 @@ set(GOKU_INTERNAL_TESTS
   linalg/probe_solver_test.cpp
   analysis/resistance/edge_resistances_test.cpp
   linalg/distributed_test.cpp
+  linalg/reweighting_test.cpp
   linalg/eigen/fiedler_guide_test.cpp)
 
 # Tests of the public interface on device arrays, for gpu_test and ptx_test.

@@ -86,7 +86,7 @@ int solve_component(Backend& backend, const Edges& grouped, const Buffer<Id>& me
   if (!whole) adjacency = make_adjacency(backend, edges);
   const EigenProblem problem{
       edges,
-      whole ? out.laplacian : make_laplacian(backend, edges, adjacency, false),
+      whole ? out.laplacian : weigh_laplacian(backend, adjacency, edges.w, false),
       mass.empty() ? filled(backend, span.nodes, 1.0) : gather(backend, mass, own),
       options.tolerance,
       {options.seed, Purpose::start_vector}};
@@ -223,7 +223,7 @@ ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Compo
                      filled(backend, n * stride, 0.0)};
   Adjacency adjacency = system != nullptr ? Adjacency{} : make_adjacency(backend, edges);
   out.laplacian =
-      system != nullptr ? system->laplacian : make_laplacian(backend, edges, adjacency, false);
+      system != nullptr ? system->laplacian : weigh_laplacian(backend, adjacency, edges.w, false);
   if (kOnGpu || components.count() > 1) adjacency = {};
   const auto mass = out.mass = read_mass(backend, out.laplacian, n, options);
   const auto iterative = tabulate<std::uint8_t>(
