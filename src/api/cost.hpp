@@ -14,9 +14,9 @@
 
 namespace goku::cost {
 
-/// Pairs are found four at a time.
+/// Sixteen pairs take about four times as long as one, and each further sixteen as long again.
 inline double of_fiedler(Size size, const FiedlerOptions& options) {
-  return of_edges(size, kFiedler * std::max(1.0, double(options.count) / 4));
+  return of_edges(size, kFiedler * (0.8 + 0.2 * double(options.count)));
 }
 
 /// 5% takes about the work of 14 solves, and exact values a solve for each node.

@@ -60,8 +60,11 @@ class MemoryPlan {
     return smaller(larger(2 * kMostWorkspace, in_proportion), spare_bytes_ / 2);
   }
 
-  /// The most that a row of one of a solver's panels may take.
-  [[nodiscard]] double panel_row_bytes() const { return panel_row_bytes_; }
+  /// The most that a row of one of a solver's panels may take, where its caller holds
+  /// `other_bytes` for each node.
+  [[nodiscard]] double panel_row_bytes(double other_bytes = 0) const {
+    return panel_row_bytes_ - other_bytes / kPanels;
+  }
   /// The most that a library's workspace should take. It has the room of the panels, which are
   /// not in use at the same time.
   [[nodiscard]] double workspace_bytes() const { return smaller(kMostWorkspace, spare_bytes_); }

@@ -59,8 +59,9 @@ TEST(HiddenEigenvalues, AreFoundInSymmetricGraphsWithOneLighterPart) {
                                  .tolerance = std::array{1e-6, 1e-4, 1e-8}[seed / 12],
                                  .seed = seed};
     const double lighter = 1 - options.tolerance * std::array{100, 4, 20, 1000, 10}[seed % 5];
+    // From 500 nodes on, LOBPCG starts in fp32.
     const TestGraph graph =
-        shuffled(spider((is_slow() ? 520 : 240) / length, length, lighter), seed);
+        shuffled(spider((seed % 7 < 2 ? 520 : 240) / length, length, lighter), seed);
     expect_smallest(graph, options,
                     fiedler(reference_context(), graph.view(), options).eigenvalues);
   }

@@ -66,8 +66,7 @@ int solve_connected(Backend& backend, const EigenProblem& problem, const System*
       backend.solves.note_fallback("LOBPCG, since Lanczos could not vouch for its eigenpairs");
     }
   }
-  EigenPreconditioner preconditioner(backend, problem, system);
-  return lobpcg(backend, problem, preconditioner, count, out);
+  return lobpcg(backend, problem, system, count, out);
 }
 
 /// `grouped` has its nodes in the order of `members`. The system or the adjacency lists serve where

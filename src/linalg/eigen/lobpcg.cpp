@@ -353,8 +353,17 @@ void write_pairs(Backend& backend, const FoundPairs& found, Index first, const P
   }
 }
 
-int find_pairs(Backend& backend, const EigenProblem& problem, EigenPreconditioner& preconditioner,
-               Index count, const PairTable& out) {
+int find_pairs(Backend& backend, const EigenProblem& problem, const System* system, Index count,
+               const PairTable& out) {
+  // A block has up to three panels, and at least four guards.
+  const auto panels_for = [](Index pairs) {
+    return smaller<Index>(divide_up(pairs + 4, kWidth), 3);
+  };
+  // In fp64 the iteration has five arrays of the block's size. Found pairs are kept in both
+  // precisions.
+  const double bytes_per_node = 40.0 * kWidth * double(panels_for(count)) + 12 * double(count);
+  backend.memory.require_spare("LOBPCG", bytes_per_node * double(problem.edges.nodes));
+  EigenPreconditioner preconditioner(backend, problem, system, bytes_per_node);
   Space<float> rough{preconditioner.matrices<float>(), preconditioner.total_mass()};
   Space<double> precise{preconditioner.matrices<double>(), preconditioner.total_mass()};
   Search search{backend,
@@ -363,10 +372,9 @@ int find_pairs(Backend& backend, const EigenProblem& problem, EigenPreconditione
   int iterations = 0;
   Panels<double> guards;
   for (; search.first < count; search.first += search.wanted) {
-    // A block has up to three panels, and at least four guards.
     const Index left = count - search.first;
     search.wanted = int(left <= 3 * kWidth - 4 ? left : 2 * kWidth);
-    const Index panels = divide_up(search.wanted + 4, kWidth);
+    const Index panels = panels_for(search.wanted);
     if ((panels - 1) * kWidth < search.wanted) guards.clear();
     search.steps = 0;
     Panels<double> start;
@@ -395,9 +403,9 @@ int find_pairs(Backend& backend, const EigenProblem& problem, EigenPreconditione
 }  // namespace
 }  // namespace lobpcg_block
 
-int lobpcg(Backend& backend, const EigenProblem& problem, EigenPreconditioner& preconditioner,
-           Index count, const PairTable& out) {
-  return lobpcg_block::find_pairs(backend, problem, preconditioner, count, out);
+int lobpcg(Backend& backend, const EigenProblem& problem, const System* system, Index count,
+           const PairTable& out) {
+  return lobpcg_block::find_pairs(backend, problem, system, count, out);
 }
 
 }  // namespace goku::GOKU_BACKEND

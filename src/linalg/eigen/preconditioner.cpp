@@ -173,8 +173,8 @@ void cycle(Backend& backend, const EigenOperator<T>& matrices, const Buffer<std:
 }  // namespace
 
 EigenPreconditioner::EigenPreconditioner(Backend& backend, const EigenProblem& problem,
-                                         const System* system)
-    : backend_(backend), problem_(problem), system_(system) {
+                                         const System* system, double block_bytes)
+    : backend_(backend), problem_(problem), block_bytes_(block_bytes), system_(system) {
   const Index n = problem.edges.nodes;
   const Later<NodeExtremes> extremes(backend, find_extremes(backend, problem));
   const Later<Sums> totals(backend, mass_and_volume(backend, problem));
@@ -218,6 +218,7 @@ void EigenPreconditioner::set_up_solver() {
     system_ = &own_system_.emplace(
         make_system(backend_, problem_.edges, workload, {&whole, &problem_.laplacian}));
   }
+  if (own_system_) own_system_->panel_row_bytes = backend_.memory.panel_row_bytes(block_bytes_);
   uses_solver_ = system_->jacobi_gap == 0 || !suits_fp32_;
   suits_fp32_ = suits_fp32_ && system_->suits_fp32 && !system_->factor && hubs_.is_hub.empty();
   cycles_in_fp32_ = cycles_in_fp32_ && suits_fp32_;

@@ -21,7 +21,9 @@ using EigenPanel = Panel<T, kEigenWidth>;
 class EigenPreconditioner {
  public:
   /// `system` is the graph's, if the caller has set one up. Both must outlive the preconditioner.
-  EigenPreconditioner(Backend& backend, const EigenProblem& problem, const System* system);
+  /// LOBPCG's own arrays take `block_bytes` for each node, which a solver cannot have.
+  EigenPreconditioner(Backend& backend, const EigenProblem& problem, const System* system,
+                      double block_bytes);
 
   [[nodiscard]] bool suits_fp32() const { return suits_fp32_; }
   /// The matrices in fp32 are there only where that suits the problem.
@@ -59,6 +61,7 @@ class EigenPreconditioner {
   Backend& backend_;
   const EigenProblem& problem_;
   std::tuple<EigenOperator<float>, EigenOperator<double>> matrices_;
+  double block_bytes_;
   double total_mass_ = 0;
   double mean_degree_ = 0;
   /// The least degree over its node's mass.
