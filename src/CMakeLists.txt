@@ -20,6 +20,7 @@ goku_module(linalg
     cg/bounded.cpp cg/spectral_gap.cpp
     direct/elimination.cpp direct/selected_inverse.cpp
     eigen/eigenpairs.cpp eigen/fiedler_guide.cpp eigen/lobpcg.cpp eigen/rough_guide.cpp eigen/small_components.cpp
+    eigen/small_sparse/pairs.cpp
     multigrid/aggregation.cpp multigrid/levels.cpp
   CPU direct/factor.cpp direct/factor_inverse.cpp direct/fronts.cpp direct/ordering.cpp
     direct/pattern.cpp direct/peeling.cpp direct/schedule.cpp direct/substitution.cpp eigen/inertia.cpp eigen/shift_invert.cpp)

@@ -31,6 +31,7 @@ set(GOKU_API_TESTS
   rewire/swap_test.cpp
   api/arcs_test.cpp
   api/duplicates_test.cpp
+  api/small_components_test.cpp
   api/boundary_test.cpp)
 
 # Tests of internals, on the fixture in support/backend_test.hpp. They are compiled for each backend.

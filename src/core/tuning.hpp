@@ -14,8 +14,12 @@ namespace goku {
 struct Tuning {
   /// Multigrid ends in a dense inverse once a level has at most this many nodes.
   Index coarsest_nodes;
-  /// A component of at most this many nodes gets its eigenpairs from a dense matrix.
+  /// A component of at most this many nodes gets its eigenpairs from a dense matrix, unless
+  /// bisection has found them.
   Index dense_eigen_nodes;
+  /// Dense eigenproblems whose sizes are within this ratio are padded to one size, and form a
+  /// batch. A GPU waits once for each batch, and has at most 11 of them up to 512 nodes.
+  double dense_padding;
   /// A graph of a batch with at most this many nodes is rewired or measured densely, by one team.
   Index dense_batch_nodes;
   /// The fixed cost of a visit to a multigrid level, counted in passes over one arc.
@@ -33,6 +37,7 @@ struct Tuning {
 
 inline constexpr Tuning kCpuTuning{.coarsest_nodes = 64,
                                    .dense_eigen_nodes = 64,
+                                   .dense_padding = 1,
                                    .dense_batch_nodes = 256,
                                    .level_overhead = 0,
                                    .jacobi_steps_per_read = 1,
@@ -44,6 +49,7 @@ inline constexpr Tuning kCpuTuning{.coarsest_nodes = 64,
 /// Iterating instead would cost a thousand launches for each small graph or component.
 inline constexpr Tuning kGpuTuning{.coarsest_nodes = 1024,
                                    .dense_eigen_nodes = 512,
+                                   .dense_padding = 1.6,
                                    .dense_batch_nodes = 1024,
                                    .level_overhead = 1'000'000,
                                    .jacobi_steps_per_read = 8,
@@ -102,6 +108,23 @@ inline constexpr Index kLeanEdgeGrowth = 2;
 /// before LOBPCG if a factorisation for each costs at most this for each edge, plus the allowance.
 inline constexpr double kSlicingFlopsPerEdge = 20'000;
 inline constexpr double kSlicingFlopsAllowance = 1e8;
+
+// When a small component gets its eigenpairs by bisection, with a lane for each eigenvalue.
+
+/// A dense matrix is quicker below the first size. Above the second, the lanes' factors no longer
+/// fit in a core's cache. Each step compares every lane with every other, which limits the pairs.
+inline constexpr Index kLeastBisectedNodes = 5;
+inline constexpr Index kMostBisectedNodes = 512;
+inline constexpr Index kMostBisectedPairs = 63;
+/// Bisection factors some twenty times, so it suits only a factor with little fill. A component
+/// may have this many independent cycles for each node. Its factor may have two entries and two
+/// updates for each node, which is enough for a ring, and so many more for each cycle.
+inline constexpr double kMostBisectedCyclesPerNode = 1.5;
+inline constexpr int kBisectedEntriesPerCycle = 4;
+inline constexpr int kBisectedUpdatesPerCycle = 32;
+/// Inverse iteration takes over once each eigenvalue's bracket is this many times narrower than its
+/// distance from the others. Three solves then usually reach the limit of rounding.
+inline constexpr double kBracketIsolation = 32;
 
 // When rewiring takes its rough steps, and how it then solves.
 

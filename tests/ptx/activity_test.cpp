@@ -99,6 +99,40 @@ TEST(Activity, AnEncodingTakesTheSameLaunchesForAnyNumberOfSmallComponents) {
   EXPECT_EQ(run(2), run(12));
 }
 
+TEST(Activity, AnEncodingTakesTheSameLaunchesForMoleculesOfAnyNumberOfSizes) {
+  const auto run = [](Id sizes) {
+    std::vector<TestGraph> molecules;
+    for (Id n = 8; n < 8 + sizes; ++n) molecules.push_back(random_connected(n, n + 1, n));
+    const TestBatch batch(molecules);
+    const Context context({.device = Device::cuda});
+    ptx::counts() = {};
+    laplacian_encoding(context, batch.view(), 3);
+    EXPECT_EQ(ptx::counts().library_calls, 0);
+    return std::pair(ptx::counts().kernels, ptx::counts().synchronizations);
+  };
+  // The larger molecules' workspaces may need another launch, with more shared memory.
+  const auto few = run(2);
+  const auto many = run(20);
+  EXPECT_LE(many.first, few.first + 1);
+  EXPECT_EQ(many.second, few.second);
+}
+
+TEST(Activity, DenseComponentsOfManySizesShareAFewCallsOfTheLibrary) {
+  std::vector<TestGraph> parts;
+  std::vector<double> expected;
+  for (Id n = 2; n <= 40; ++n) {
+    parts.push_back(clique(n));
+    expected.push_back(n);
+  }
+  const TestGraph graph = side_by_side(parts);
+  const Context context({.device = Device::cuda});
+  ptx::counts() = {};
+  EXPECT_TRUE(near(fiedler(context, graph.view()).component_eigenvalues, expected, 1e-12));
+  EXPECT_LE(ptx::counts().library_calls, 6);
+  EXPECT_LE(ptx::counts().kernels, 200);
+  EXPECT_LE(ptx::counts().synchronizations, 35);
+}
+
 TEST(Activity, LaunchesDoNotGrowWithMiddlingMembersOrComponents) {
   const auto run = [](int count) {
     const TestBatch batch(std::vector(count, cycle(260)));

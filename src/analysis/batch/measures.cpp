@@ -90,12 +90,15 @@ PairsByGraph pairs_by_component(Backend& backend, const Edges& edges,
   const auto own_values = pairs.values;
   const auto own_vectors = pairs.vectors;
   const auto of = components.of;
-  const PairsByGraph out{allocate<double>(backend, cells), allocate<double>(backend, cells), 0};
-  for_each(backend, cells, [=] GOKU_DEVICE(Index cell) {
-    const Index u = cell / count;
-    const Index k = cell % count;
-    out.values[cell] = k < stride ? own_values[of[u] * stride + k] : kInfinity;
-    out.vectors[cell] = k < stride ? own_vectors[u * stride + k] : 0;
+  // The vectors need padding only if every component is too small for the count.
+  const PairsByGraph out{allocate<double>(backend, cells),
+                         stride == count ? own_vectors : allocate<double>(backend, cells), 0};
+  for_each(backend, edges.nodes, [=] GOKU_DEVICE(Index u) {
+    for (Index k = 0; k < count; ++k) {
+      out.values[u * count + k] = k < stride ? own_values[of[u] * stride + k] : kInfinity;
+      if (stride != count)
+        out.vectors[u * count + k] = k < stride ? own_vectors[u * stride + k] : 0;
+    }
   });
   fix_signs(backend, out.vectors, count, of, components.count());
   return out;

@@ -3,10 +3,10 @@
 // The components and resistances of one small graph, which a team finds from a dense inverse of the
 // Laplacian.
 
-#include <cstddef>
 #include <cstdint>
 
 #include "backend/team.hpp"
+#include "core/workspace_layout.hpp"
 
 namespace goku::GOKU_BACKEND::small_graph {
 
@@ -21,7 +21,7 @@ struct alignas(16) Link {
 
 /// The arrays for inverting the Laplacian of a graph of n nodes and m edges. Without memory the
 /// constructor only counts `bytes`.
-struct Inverse {
+struct Inverse : WorkspaceLayout {
   int n;
   int m;
   /// The length of a row of `matrix`, and of a vector.
@@ -38,7 +38,6 @@ struct Inverse {
   Id* parent;
   /// The number of nodes in each node's component.
   Id* size;
-  std::size_t bytes = 0;
 
   GOKU_DEVICE Inverse(unsigned char* memory, int nodes, int edges)
       : n(nodes), m(edges), stride(padded(nodes)) {
@@ -59,14 +58,6 @@ struct Inverse {
     for (; parent[v] != v; v = parent[v]) parent[v] = parent[parent[v]];
     parent[larger(u, v)] = smaller(u, v);
     return u != v;
-  }
-
- protected:
-  /// Gives `array` the next free part of `memory`.
-  template <class T>
-  GOKU_DEVICE void take(unsigned char* memory, T*& array, Index count) {
-    array = memory != nullptr ? reinterpret_cast<T*>(memory + bytes) : nullptr;
-    bytes += (count * sizeof(T) + 31) / 32 * 32;
   }
 };
 

@@ -44,14 +44,17 @@ bool suits_exact_spectrum(Backend& backend, const Components& components, bool q
 
 std::vector<double> exact_spectrum(Backend& backend, const Edges& edges,
                                    const Components& components) {
-  std::vector<double> spectrum(components.count());
+  // A component's eigenvalues take the places of its members, and its 0 stays in the first.
+  const auto values = filled(backend, edges.nodes, 0.0);
   const DenseRequest request{.max_size = kMaxExactSpectrum, .vectors = false};
   for (const SpectrumBatch& batch : small_spectra(backend, edges, components, request).batches) {
-    const std::vector<double> values = download(backend, batch.values);
-    for (Index i = 0; i < std::ssize(values); ++i) {
-      if ((i + 1) % batch.size != 0) spectrum.push_back(values[i]);
-    }
+    for_each(backend, batch.values.size(), [=] GOKU_DEVICE(Index i) {
+      const Index c = batch.components[i / batch.size];
+      const Index place = components.rows.begin(c) + 1 + i % batch.size;
+      if (place < components.rows.end(c)) values[place] = batch.values[i];
+    });
   }
+  std::vector<double> spectrum = download(backend, values);
   std::sort(spectrum.begin(), spectrum.end());
   return spectrum;
 }

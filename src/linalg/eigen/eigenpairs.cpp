@@ -9,25 +9,26 @@
 #include "linalg/eigen/inertia.hpp"
 #include "linalg/eigen/shift_invert.hpp"
 #include "linalg/eigen/small_components.hpp"
+#include "linalg/eigen/small_sparse/pairs.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Copies a batch's pairs, and flags the components whose λ₂ was too small for dense arithmetic.
-void take_dense(Backend& backend, const SpectrumBatch& batch, const Buffer<Id>& members,
-                double tolerance, const ComponentPairs& out,
-                const Buffer<std::uint8_t>& iterative) {
+/// Copies a batch's pairs. A component stays `left` if its λ₂ was too small for dense arithmetic.
+void take_dense(Backend& backend, const SpectrumBatch& batch, const Components& components,
+                double tolerance, const ComponentPairs& out, const Buffer<std::uint8_t>& left) {
   const Index size = batch.size;
   for_each(backend, batch.values.size(), [=] GOKU_DEVICE(Index row) {
     const Index i = row % size;
-    const Index c = batch.first_component + row / size;
+    const Index c = batch.components[row / size];
+    if (i >= components.size(c)) return;
+    const Index u = components.members[components.rows.begin(c) + i];
     const double* values = &batch.values[row - i];
-    for (Index k = 0; k < smaller(out.stride, size - 1); ++k) {
-      out.vectors[members[batch.first_member + row] * out.stride + k] =
-          batch.vectors[(row - i + k) * size + i];
+    for (Index k = 0; k < smaller(out.stride, components.size(c) - 1); ++k) {
+      out.vectors[u * out.stride + k] = batch.vectors[(row - i + k) * size + i];
       if (i == 0) out.values[c * out.stride + k] = values[k];
     }
-    if (i == 0) iterative[c] = values[0] * tolerance < 1e-14 * values[size - 1] ? 1 : 0;
+    if (i == 0) left[c] = values[0] * tolerance < 1e-14 * values[size - 1] ? 1 : 0;
   });
 }
 
@@ -213,18 +214,23 @@ ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Compo
                      filled(backend, n * stride, 0.0)};
   out.laplacian = system != nullptr ? system->laplacian : make_laplacian(backend, edges, false);
   const auto mass = out.mass = read_mass(backend, out.laplacian, n, options);
-  const auto iterative = tabulate<std::uint8_t>(
-      backend, components.count(), [=] GOKU_DEVICE(Index c) { return components.size(c) > 1; });
-  // The matrices take 8 bytes a node for each of a component's nodes, and half of what is spare.
+  const auto left = bisect_small_components(backend, components, options, out);
+  // The matrices take 8 bytes a node for each of a component's nodes, and half of what is spare
+  // before they are padded.
   const double roomy = backend.memory.spare_bytes() / (16 * double(n + 1));
   const Index least = Index(std::clamp(roomy, double(kCpuTuning.dense_eigen_nodes),
                                        double(dense_tuning(backend).dense_eigen_nodes)));
+  auto chosen = backend.select(left);
   const DenseRequest request{
-      std::clamp<Index>(kDenseNodesPerPair * stride, least, kMaxDenseEigenNodes), mass};
-  for (const SpectrumBatch& batch : small_spectra(backend, edges, components, request).batches) {
-    take_dense(backend, batch, components.members, options.tolerance, out, iterative);
+      .max_size = std::clamp<Index>(kDenseNodesPerPair * stride, least, kMaxDenseEigenNodes),
+      .mass = mass,
+      .among = chosen};
+  if (const auto batches = small_spectra(backend, edges, components, request).batches;
+      !batches.empty()) {
+    for (const SpectrumBatch& batch : batches)
+      take_dense(backend, batch, components, options.tolerance, out, left);
+    chosen = backend.select(left);
   }
-  const auto chosen = backend.select(iterative);
   const auto finished = [&] {
     if (options.mass) divide_by_root(backend, out.vectors, stride, mass);
     return out;

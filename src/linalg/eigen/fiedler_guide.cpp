@@ -170,22 +170,23 @@ Buffer<double> run_lanczos(Backend& backend, const Large& large, const System& s
 }
 
 /// The start vector's projection onto λ₂'s eigenspace, as a unit vector.
-void project_start(Backend& backend, const SpectrumBatch& batch, const Buffer<Id>& members,
+void project_start(Backend& backend, const SpectrumBatch& batch, const Components& components,
                    Random random, const Buffer<double>& f) {
   const Index size = batch.size;
-  for_each(backend, batch.count(), [=] GOKU_DEVICE(Index c) {
-    const Id* nodes = &members[batch.first_member + c * size];
+  for_each(backend, batch.components.size(), [=] GOKU_DEVICE(Index c) {
+    const Index n = components.size(batch.components[c]);
+    const Id* nodes = &components.members[components.rows.begin(batch.components[c])];
     const double* values = &batch.values[c * size];
     const double repeated = values[0] + 1e-9 * std::abs(values[0]) + 1e-14 * values[size - 1];
     double norm = 0;
-    for (Index k = 0; k + 1 < size && values[k] <= repeated; ++k) {
+    for (Index k = 0; k + 1 < n && values[k] <= repeated; ++k) {
       const double* vector = &batch.vectors[(c * size + k) * size];
       double along = 0;
-      for (Index i = 0; i < size; ++i) along += vector[i] * random.centred(Key(nodes[i]));
-      for (Index i = 0; i < size; ++i) f[nodes[i]] += along * vector[i];
+      for (Index i = 0; i < n; ++i) along += vector[i] * random.centred(Key(nodes[i]));
+      for (Index i = 0; i < n; ++i) f[nodes[i]] += along * vector[i];
       norm += square(along);
     }
-    for (Index i = 0; i < size; ++i) f[nodes[i]] /= std::sqrt(norm);
+    for (Index i = 0; i < n; ++i) f[nodes[i]] /= std::sqrt(norm);
   });
 }
 
@@ -198,7 +199,7 @@ Buffer<double> fiedler_guide(Backend& backend, const System& system, Random rand
   const auto f = filled(backend, n, 0.0);
   const SmallSpectra small = small_spectra(backend, edges, components, {kDenseGuideNodes});
   for (const SpectrumBatch& batch : small.batches) {
-    project_start(backend, batch, components.members, random, f);
+    project_start(backend, batch, components, random, f);
   }
   if (const Index first = small.first_large; first < components.count()) {
     const Large large = large_components(backend, components, first);

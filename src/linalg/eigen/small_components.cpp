@@ -1,40 +1,54 @@
 #include "linalg/eigen/small_components.hpp"
 
+#include <algorithm>
 #include <cmath>
+
+#include "linalg/plan.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
 
-struct Bound {
-  Index component;
-  Index member;
+/// Where the matrices of the components of one size lie. The component at place k of the list has
+/// size² cells from origin + k·size².
+struct MatrixPlaces {
+  Index size;
+  Index origin;
 };
 
 /// The batch's matrices hold −w off the diagonal. Adds the degrees, scales by the mass, and lifts
 /// the constants' eigenvalue above all others, so that a λ₂ lost in rounding cannot mix with it.
-void complete_laplacians(Backend& backend, const SpectrumBatch& batch, const Buffer<Id>& members,
+/// A row of padding has only its diagonal, which is that same lifted value.
+void complete_laplacians(Backend& backend, const SpectrumBatch& batch, const Components& components,
                          const Buffer<double>& mass) {
   const Index size = batch.size;
   const auto cells = batch.vectors;
+  const auto listed = batch.components;
   const auto root_mass = tabulate<double>(backend, batch.values.size(), [=] GOKU_DEVICE(Index row) {
+    const Index c = listed[row / size];
+    if (row % size >= components.size(c)) return 0.0;
     double degree = 0;
     for (Index k = 0; k < size; ++k) degree -= cells[row * size + k];
     cells[row * size + row % size] = degree;
-    return mass.empty() ? 1 : std::sqrt(mass[members[batch.first_member + row]]);
+    return mass.empty()
+               ? 1.0
+               : std::sqrt(mass[components.members[components.rows.begin(c) + row % size]]);
   });
-  const auto lift = tabulate<double>(backend, batch.count(), [=] GOKU_DEVICE(Index c) {
+  const auto lift = tabulate<double>(backend, listed.size(), [=] GOKU_DEVICE(Index k) {
+    const Index padding = k * size + components.size(listed[k]);
     double most = 0;
     double total = 0;
-    for (Index row = c * size; row < (c + 1) * size; ++row) {
+    for (Index row = k * size; row < padding; ++row) {
       most = larger(most, cells[row * size + row % size] / square(root_mass[row]));
       total += square(root_mass[row]);
     }
+    for (Index row = padding; row < (k + 1) * size; ++row)
+      cells[row * size + row % size] = 3 * most;
     return 3 * most / total;
   });
   for_each(backend, cells.size(), [=] GOKU_DEVICE(Index cell) {
-    const Index c = cell / (size * size);
-    const double scale = root_mass[cell / size] * root_mass[c * size + cell % size];
-    cells[cell] = cells[cell] / scale + lift[c] * scale;
+    const Index k = cell / (size * size);
+    const double scale = root_mass[cell / size] * root_mass[k * size + cell % size];
+    if (scale > 0) cells[cell] = cells[cell] / scale + lift[k] * scale;
   });
 }
 
@@ -43,44 +57,52 @@ void complete_laplacians(Backend& backend, const SpectrumBatch& batch, const Buf
 SmallSpectra small_spectra(Backend& backend, const Edges& edges, const Components& components,
                            const DenseRequest& request) {
   const Index max_size = larger<Index>(2, smaller(request.max_size, edges.nodes));
-  // bounds[s] is where the components of size s start, and first_cell[s] their matrices.
-  const auto bounds = tabulate<Bound>(backend, max_size + 2, [=] GOKU_DEVICE(Index size) {
-    const Index first =
-        partition_point(0, components.count(), [&](Index c) { return components.size(c) < size; });
-    return Bound{first, components.rows.begin(first)};
-  });
-  const std::vector<Bound> host_bounds = download(backend, bounds);
-  SmallSpectra out{{}, host_bounds.back().component};
-  if (out.first_large == host_bounds[2].component) return out;
+  const auto listed = request.among ? *request.among : sequence(backend, components.count());
+  // first[s] is where the components of size s start in the list.
+  const std::vector<Index> first =
+      download(backend, tabulate<Index>(backend, max_size + 2, [=] GOKU_DEVICE(Index size) {
+                 return partition_point(0, listed.size(),
+                                        [&](Index k) { return components.size(listed[k]) < size; });
+               }));
+  SmallSpectra out{{}, first.back()};
+  if (out.first_large == first[2]) return out;
 
-  std::vector<Index> host_first_cell(max_size + 2);
-  for (Index size = 2; size <= max_size; ++size) {
-    const Index nodes = host_bounds[size + 1].member - host_bounds[size].member;
+  // The largest size that is left starts a batch, and the sizes just under it join that batch.
+  std::vector<MatrixPlaces> host_places(max_size + 1);
+  Index cell_count = 0;
+  for (Index size = max_size; size >= 2; --size) {
+    if (first[size] == first[size + 1]) continue;
+    const Index least = larger<Index>(2, Index(std::ceil(double(size) / kTuning.dense_padding)));
+    const Index count = first[size + 1] - first[least];
+    out.batches.push_back(
+        {size, listed.slice(first[least], count), allocate<double>(backend, count * size), {}});
+    std::fill(host_places.begin() + least, host_places.begin() + size + 1,
+              MatrixPlaces{size, cell_count - first[least] * size * size});
     // cuSOLVER gets each batch on a 256-byte boundary.
-    host_first_cell[size + 1] = host_first_cell[size] + divide_up(nodes * size, 32) * 32;
+    cell_count += divide_up(count * size * size, 32) * 32;
+    size = least;
   }
-  const auto first_cell = upload(backend, host_first_cell.data(), max_size + 2);
-  const auto cells = filled(backend, host_first_cell.back(), 0.0);
+  const auto places = upload(backend, host_places.data(), max_size + 1);
+  const auto cells = filled(backend, cell_count, 0.0);
   const auto place = places_in(backend, components.members, edges.nodes);
+  const auto list_place = request.among ? places_in(backend, listed, components.count()) : listed;
   for_each(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
-    const Index size = components.size(components.of[edges.u[e]]);
-    if (size > max_size) return;
-    const Index a = place[edges.u[e]] - bounds[size].member;
-    const Index b = place[edges.v[e]] - bounds[size].member;
-    cells[first_cell[size] + a * size + b % size] = -edges.w[e];
-    cells[first_cell[size] + b * size + a % size] = -edges.w[e];
+    const Index c = components.of[edges.u[e]];
+    if (components.size(c) > max_size || list_place[c] == kNone) return;
+    const MatrixPlaces own = places[components.size(c)];
+    double* matrix = &cells[own.origin + list_place[c] * square(own.size)];
+    const Index a = place[edges.u[e]] - components.rows.begin(c);
+    const Index b = place[edges.v[e]] - components.rows.begin(c);
+    matrix[a * own.size + b] = matrix[b * own.size + a] = -edges.w[e];
   });
 
-  for (Index size = 2; size <= max_size; ++size) {
-    const Bound bound = host_bounds[size];
-    const Index nodes = host_bounds[size + 1].member - bound.member;
-    if (nodes == 0) continue;
-    const SpectrumBatch batch{size, bound.component, bound.member, allocate<double>(backend, nodes),
-                              cells.slice(host_first_cell[size], nodes * size)};
-    complete_laplacians(backend, batch, components.members, request.mass);
-    backend.diagonalize(size, batch.vectors, batch.values, request.vectors);
-    backend.solves.note_path(SolverPath::dense, size);
-    out.batches.push_back(batch);
+  for (SpectrumBatch& batch : out.batches) {
+    const Index skipped = batch.components.data() - listed.data();
+    batch.vectors = cells.slice(host_places[batch.size].origin + skipped * square(batch.size),
+                                batch.values.size() * batch.size);
+    complete_laplacians(backend, batch, components, request.mass);
+    backend.diagonalize(batch.size, batch.vectors, batch.values, request.vectors);
+    backend.solves.note_path(SolverPath::dense, batch.size);
   }
   return out;
 }

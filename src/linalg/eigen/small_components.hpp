@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "graph/components.hpp"
@@ -12,25 +13,24 @@ struct DenseRequest {
   /// Where it is not empty, the matrix is M^-½·L·M^-½ for this diagonal M.
   Buffer<double> mass = {};
   bool vectors = true;
+  /// The components to consider, increasing, if not all.
+  std::optional<Buffer<Id>> among = std::nullopt;
 };
 
-/// The dense spectra of all the components of one size.
+/// The dense spectra of components whose matrices are padded to one size.
 struct SpectrumBatch {
   Index size;
-  /// The first of these components, and the place of its first node in Components::members.
-  Index first_component;
-  Index first_member;
-  /// `size` for each component: λ₂ and up, and last a stand-in for the constants' 0.
+  Buffer<Id> components;
+  /// `size` for each component. One of n nodes has its n − 1 values from λ₂ up. The rest stand in
+  /// for the constants' 0 and for the padding, and are larger than those.
   Buffer<double> values;
-  /// A unit vector for each value, over the component's members.
+  /// A unit vector of `size` entries for each value, which begins with the component's members.
   Buffer<double> vectors;
-
-  [[nodiscard]] GOKU_HOST_DEVICE Index count() const { return values.size() / size; }
 };
 
 struct SmallSpectra {
   std::vector<SpectrumBatch> batches;
-  /// The components from this one on are larger.
+  /// Of the components that were considered, those from this one on are larger.
   Index first_large;
 };
 
