@@ -68,6 +68,7 @@ set(GOKU_CPU_METHOD_TESTS
   api/diagnose_test.cpp
   backend/cpu/matrix_product_test.cpp
   linalg/direct/factor_test.cpp
+  linalg/eigen/small_sparse/inverse_iteration_test.cpp
   rewire/borf_test.cpp
   rewire/delaunay_test.cpp
   rewire/sdrf_test.cpp)

@@ -85,9 +85,10 @@ BasicBatchEigenpairs<M> fiedler(const Context& context, const BasicBatchView<M>&
 /// describes. A component of s nodes has only s − 1, and zeros in the other columns.
 ///
 /// Here `eigenvalues` has a row for each node, with the values of that node's component. They are
-/// infinite where the vectors are padded.
+/// infinite where the vectors are padded. That table is as large as the vectors, and has no rows if
+/// the last argument is false.
 template <Memory M>
 BasicBatchEigenpairs<M> laplacian_encoding(const Context& context, const BasicBatchView<M>& batch,
-                                           std::int64_t count);
+                                           std::int64_t count, bool eigenvalues = true);
 
 }  // namespace goku

@@ -11,7 +11,7 @@ enum class SolverPath {
   none,         ///< The call needed no solve.
   dense,        ///< By dense matrices, which suit small graphs.
   elimination,  ///< By eliminating nodes of degree 3 or less until none was left.
-  factor,       ///< By a sparse factorisation, on the CPU.
+  factor,       ///< By a sparse factorisation: on the CPU, or for a small component's eigenpairs.
   jacobi,       ///< By conjugate gradients with the diagonal as the preconditioner.
   multigrid,    ///< By conjugate gradients with algebraic multigrid as the preconditioner.
 };

@@ -96,7 +96,7 @@ nb::dict find_batch_pairs(const Context& context, const GraphArrays& graph, cons
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicBatchView<M> batch = graph.batch<M>(offsets);
     BasicBatchEigenpairs<M> result = without_gil([&] {
-      return as_encoding ? laplacian_encoding(context, batch, options.count)
+      return as_encoding ? laplacian_encoding(context, batch, options.count, false)
                          : fiedler(context, batch, options);
     });
     return fields_of(std::move(result), exporter);

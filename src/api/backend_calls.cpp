@@ -295,11 +295,13 @@ class BackendCalls final : public detail::Calls<M> {
   }
 
   BasicBatchEigenpairs<M> batch_pairs(const BasicBatchView<M>& view, const FiedlerOptions& options,
-                                      bool as_encoding) override {
+                                      detail::BatchPairs kind) override {
+    const bool as_encoding = kind != detail::BatchPairs::by_graph;
+    const bool with_values = kind != detail::BatchPairs::encoding_without_values;
     Transfer<M> transfer(*backend_);
     const Batch batch = transfer.read(view);
     const PairsByGraph pairs =
-        as_encoding ? pairs_by_component(*backend_, batch.input.edges, options)
+        as_encoding ? pairs_by_component(*backend_, batch.input.edges, options, with_values)
                     : pairs_by_graph(*backend_, batch, transfer.in(options, view.graph.nodes));
     std::vector<std::string> warnings = batch.input.warnings();
     if (pairs.short_graphs > 0) {
@@ -307,10 +309,9 @@ class BackendCalls final : public detail::Calls<M> {
                               " graphs have fewer than ", options.count,
                               " non-zero eigenvalues, and zeros in place of the other vectors"));
     }
-    return {
-        {as_encoding ? view.graph.nodes : view.graphs, options.count, transfer.out(pairs.values)},
-        {view.graph.nodes, options.count, transfer.out(pairs.vectors)},
-        warnings};
+    return {{pairs.values.size() / options.count, options.count, transfer.out(pairs.values)},
+            {view.graph.nodes, options.count, transfer.out(pairs.vectors)},
+            warnings};
   }
 
   BasicTotalResistances<M> batch_totals(const BasicBatchView<M>& view,

@@ -321,18 +321,20 @@ BasicBatchEigenpairs<M> fiedler(const Context& context, const BasicBatchView<M>&
   if (options.zeros) throw InputError("zeros is for one graph, and not for a batch");
   return reported(context,
                   calls(context, batch.graph, cost::of_fiedler(size_of(batch.graph), options))
-                      .batch_pairs(edges_of(batch), options, false));
+                      .batch_pairs(edges_of(batch), options, detail::BatchPairs::by_graph));
 }
 
 template <Memory M>
 BasicBatchEigenpairs<M> laplacian_encoding(const Context& context, const BasicBatchView<M>& batch,
-                                           std::int64_t count) {
+                                           std::int64_t count, bool eigenvalues) {
   // A vector has half the digits of its value.
   const FiedlerOptions options{.count = count, .normalized = true, .tolerance = 1e-8};
   check_options(options);
-  return reported(context,
-                  calls(context, batch.graph, cost::of_fiedler(size_of(batch.graph), options))
-                      .batch_pairs(edges_of(batch), options, true));
+  using enum detail::BatchPairs;
+  return reported(
+      context,
+      calls(context, batch.graph, cost::of_fiedler(size_of(batch.graph), options))
+          .batch_pairs(edges_of(batch), options, eigenvalues ? encoding : encoding_without_values));
 }
 
 template <Memory M>
@@ -373,7 +375,7 @@ BatchDiagnosis diagnose(const Context& context, const BatchView& batch,
   template BasicBatchEigenpairs<M> fiedler(const Context&, const BasicBatchView<M>&,               \
                                            const FiedlerOptions&);                                 \
   template BasicBatchEigenpairs<M> laplacian_encoding(const Context&, const BasicBatchView<M>&,    \
-                                                      std::int64_t);                               \
+                                                      std::int64_t, bool);                         \
   template BasicTotalResistances<M> total_resistance(const Context&, const BasicBatchView<M>&,     \
                                                      const ResistanceOptions&);                    \
   template BasicResistances<M> effective_resistance(const Context&, const BasicGraphView<M>&,      \

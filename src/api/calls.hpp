@@ -15,6 +15,9 @@ class Backend;
 
 namespace goku::detail {
 
+/// Which of the calls on a batch's eigenpairs is meant.
+enum class BatchPairs : std::uint8_t { by_graph, encoding, encoding_without_values };
+
 /// What stands behind a ResistanceSketch.
 template <Memory M>
 class Sketch {
@@ -82,7 +85,7 @@ class Calls {
 
   // Some devices lack these.
   virtual BasicBatchEigenpairs<M> batch_pairs(const BasicBatchView<M>&, const FiedlerOptions&,
-                                              bool /*as_encoding*/) {
+                                              BatchPairs) {
     throw DeviceError("this device finds the eigenpairs of one graph at a time");
   }
   virtual BasicTotalResistances<M> batch_totals(const BasicBatchView<M>&,

@@ -107,9 +107,12 @@ class ReferenceCalls final : public detail::Calls<Memory::host> {
   }
 
   BatchEigenpairs batch_pairs(const BatchView& batch, const FiedlerOptions& options,
-                              bool as_encoding) override {
-    return as_encoding ? reference::laplacian_encoding(read(batch), options.count)
-                       : Calls::batch_pairs(batch, options, as_encoding);
+                              detail::BatchPairs kind) override {
+    if (kind == detail::BatchPairs::by_graph) return Calls::batch_pairs(batch, options, kind);
+    BatchEigenpairs out = reference::laplacian_encoding(read(batch), options.count);
+    if (kind == detail::BatchPairs::encoding_without_values)
+      out.eigenvalues = {0, options.count, {}};
+    return out;
   }
 
   Resistances effective_resistance(const GraphView& view, const ResistanceOptions&) override {

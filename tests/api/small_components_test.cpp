@@ -135,5 +135,15 @@ TEST(SmallComponents, KeepTheirOwnPairsAmongOthersOfManySizes) {
   path_to_right_pairs(batch.all, {.count = 30});
 }
 
+TEST(SmallComponents, GiveTheSameEncodingWithoutItsEigenvalues) {
+  const TestBatch batch({path(9), random_tree(12, 1)});
+  for (const Context& context : {make_context(), reference_context()}) {
+    const BatchEigenpairs lean = laplacian_encoding(context, batch.view(), 3, false);
+    EXPECT_EQ(lean.vectors.values, laplacian_encoding(context, batch.view(), 3).vectors.values);
+    EXPECT_EQ(lean.eigenvalues.rows, 0);
+    EXPECT_TRUE(lean.eigenvalues.values.empty());
+  }
+}
+
 }  // namespace
 }  // namespace goku::test

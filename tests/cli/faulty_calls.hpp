@@ -65,8 +65,8 @@ class FaultyCalls : public detail::Calls<Memory::host> {
     return out;
   }
   BatchEigenpairs batch_pairs(const BatchView& batch, const FiedlerOptions& options,
-                              bool as_encoding) override {
-    return spoiled(real_->batch_pairs(batch, options, as_encoding),
+                              detail::BatchPairs kind) override {
+    return spoiled(real_->batch_pairs(batch, options, kind),
                    [](auto& out) { return &out.vectors.values; });
   }
   TotalResistances batch_totals(const BatchView& batch, const ResistanceOptions& options) override {

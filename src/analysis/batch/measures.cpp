@@ -79,8 +79,8 @@ PairsByGraph pairs_by_graph(Backend& backend, const Batch& batch, const FiedlerO
           }))};
 }
 
-PairsByGraph pairs_by_component(Backend& backend, const Edges& edges,
-                                const FiedlerOptions& options) {
+PairsByGraph pairs_by_component(Backend& backend, const Edges& edges, const FiedlerOptions& options,
+                                bool with_values) {
   const Index count = options.count;
   const Index cells = edges.nodes * count;
   backend.memory.require("the vectors", 24.0 * double(cells));
@@ -90,16 +90,16 @@ PairsByGraph pairs_by_component(Backend& backend, const Edges& edges,
   const auto own_values = pairs.values;
   const auto own_vectors = pairs.vectors;
   const auto of = components.of;
-  // The vectors need padding only if every component is too small for the count.
-  const PairsByGraph out{allocate<double>(backend, cells),
-                         stride == count ? own_vectors : allocate<double>(backend, cells), 0};
-  for_each(backend, edges.nodes, [=] GOKU_DEVICE(Index u) {
-    for (Index k = 0; k < count; ++k) {
-      out.values[u * count + k] = k < stride ? own_values[of[u] * stride + k] : kInfinity;
-      if (stride != count)
-        out.vectors[u * count + k] = k < stride ? own_vectors[u * stride + k] : 0;
-    }
+  PairsByGraph out{{}, own_vectors, 0};
+  out.values = tabulate<double>(backend, with_values ? cells : 0, [=] GOKU_DEVICE(Index cell) {
+    return cell % count < stride ? own_values[of[cell / count] * stride + cell % count] : kInfinity;
   });
+  // The vectors need padding only if every component is too small for the count.
+  if (stride < count) {
+    out.vectors = tabulate<double>(backend, cells, [=] GOKU_DEVICE(Index cell) {
+      return cell % count < stride ? own_vectors[cell / count * stride + cell % count] : 0.0;
+    });
+  }
   fix_signs(backend, out.vectors, count, of, components.count());
   return out;
 }

@@ -214,13 +214,13 @@ ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Compo
                      filled(backend, n * stride, 0.0)};
   out.laplacian = system != nullptr ? system->laplacian : make_laplacian(backend, edges, false);
   const auto mass = out.mass = read_mass(backend, out.laplacian, n, options);
-  const auto left = bisect_small_components(backend, components, options, out);
+  const auto left = allocate<std::uint8_t>(backend, components.count());
+  auto chosen = bisect_small_components(backend, components, options, out, left);
   // The matrices take 8 bytes a node for each of a component's nodes, and half of what is spare
   // before they are padded.
   const double roomy = backend.memory.spare_bytes() / (16 * double(n + 1));
   const Index least = Index(std::clamp(roomy, double(kCpuTuning.dense_eigen_nodes),
                                        double(dense_tuning(backend).dense_eigen_nodes)));
-  auto chosen = backend.select(left);
   const DenseRequest request{
       .max_size = std::clamp<Index>(kDenseNodesPerPair * stride, least, kMaxDenseEigenNodes),
       .mass = mass,

@@ -32,12 +32,12 @@ struct InverseIteration : Brackets {
     take(memory, second, width);
   }
 
-  /// Whether it found the `count` smallest pairs after the 0, each value to the relative tolerance.
-  /// The values increase, except by rounding within a repeated one.
-  [[nodiscard]] GOKU_DEVICE bool find(const Team& team, double tolerance,
-                                      std::uint32_t seed) const {
+  /// Follows narrow(), and returns whether it found the `count` smallest pairs after the 0, each
+  /// value to the relative tolerance. The values increase, except by rounding within a repeated
+  /// one.
+  [[nodiscard]] GOKU_DEVICE bool finish(const Team& team, double tolerance,
+                                        std::uint32_t seed) const {
     constexpr int kMostRounds = 4;
-    narrow(team);
     for (Id u = 0; u < n; ++u) {
       const std::uint32_t own = seed + std::uint32_t(u * (kMostBisectedPairs + 1));
       team.lanes(width, [&](int j) { row(vectors, u)[j] = std::int32_t(scramble(own + j)); });

@@ -59,13 +59,12 @@ struct ComponentMatrices {
 
 }  // namespace
 
-Buffer<std::uint8_t> bisect_small_components(Backend& backend, const Components& components,
-                                             const FiedlerOptions& options,
-                                             const ComponentPairs& out) {
+Buffer<Id> bisect_small_components(Backend& backend, const Components& components,
+                                   const FiedlerOptions& options, const ComponentPairs& out,
+                                   const Buffer<std::uint8_t>& left) {
   const Index stride = out.stride;
   const Rows rows = out.laplacian.rows;
   const double room = backend.direct ? backend.memory.workspace_bytes() : 0;
-  const auto left = allocate<std::uint8_t>(backend, components.count());
   const auto edges = allocate<Id>(backend, components.count());
   const auto bytes = tabulate<Id>(backend, components.count(), [=] GOKU_DEVICE(Index c) -> Index {
     const Index n = components.size(c);
@@ -81,7 +80,7 @@ Buffer<std::uint8_t> bisect_small_components(Backend& backend, const Components&
     return double(needed) <= room ? Index(needed) : 0;
   });
   const auto is_tried = [=] GOKU_DEVICE(Index c) -> bool { return bytes[c] > 0; };
-  if (find_first(backend, bytes.size(), is_tried) == bytes.size()) return left;
+  if (find_first(backend, bytes.size(), is_tried) == bytes.size()) return backend.select(left);
 
   const ComponentMatrices matrices{components, places_in(backend, components.members, rows.count),
                                    out.laplacian.as<double>(), out.mass};
@@ -94,7 +93,8 @@ Buffer<std::uint8_t> bisect_small_components(Backend& backend, const Components&
     const small_sparse::InverseIteration s(memory, n, edges[c], smaller(int(stride), n - 1));
     const double bound = matrices.load(team, c, s);
     if (team.sum(1, [&](int) { return s.eliminate() ? 1 : 0; }) == 0) return;
-    if (!s.find(team, tolerance, seed)) return;
+    s.narrow(team);
+    if (!s.finish(team, tolerance, seed)) return;
     team.each(n, [&](Id i) {
       double* own = &vectors[matrices.node(c, i) * stride];
       for (int j = 0; j < s.count; ++j) own[j] = s.row(s.vectors, i)[j];
@@ -107,11 +107,14 @@ Buffer<std::uint8_t> bisect_small_components(Backend& backend, const Components&
       left[c] = 0;
     });
   });
-  const double most_nodes = largest(backend, bytes.size(), [=] GOKU_DEVICE(Index c) {
-    return left[c] == 0 && bytes[c] > 0 ? double(components.size(c)) : 0.0;
+  const auto most_nodes = filled<Key>(backend, 1, 0);
+  for_each(backend, bytes.size(), [=] GOKU_DEVICE(Index c) {
+    if (is_tried(c) && left[c] == 0) atomic_max(most_nodes[0], Key(components.size(c)));
   });
-  backend.solves.note_path(SolverPath::factor, Index(most_nodes));
-  return left;
+  const Later<Key> largest_solved(backend, most_nodes);
+  const auto listed = backend.select(left);
+  backend.solves.note_path(SolverPath::factor, Index(largest_solved.get()[0]));
+  return listed;
 }
 
 }  // namespace goku::GOKU_BACKEND
