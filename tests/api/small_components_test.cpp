@@ -49,8 +49,8 @@ TestGraph sparse_shape(Key seed) {
   }
 }
 
-/// Checks the pairs against the reference's, and returns the path that found them.
-SolverPath path_to_right_pairs(const TestGraph& graph, const FiedlerOptions& options) {
+/// Checks the pairs against the reference's, and returns what the solver did.
+SolverReport checked_against_dense(const TestGraph& graph, const FiedlerOptions& options) {
   const Eigenpairs found = fiedler(make_context(), graph.view(), options);
   const auto expected = fiedler(reference_context(), graph.view(), options).eigenvalues;
   EXPECT_EQ(found.eigenvalues.size(), expected.size());
@@ -61,7 +61,7 @@ SolverPath path_to_right_pairs(const TestGraph& graph, const FiedlerOptions& opt
     EXPECT_TRUE(are_eigenpairs(graph.view(), found, options.normalized,
                                options.tolerance * (options.normalized ? 1 : heaviest)));
   }
-  return found.solver.path;
+  return found.solver;
 }
 
 TEST(SmallComponents, BisectionFindsTreesRingsStarsAndSymmetricMolecules) {
@@ -74,9 +74,8 @@ TEST(SmallComponents, BisectionFindsTreesRingsStarsAndSymmetricMolecules) {
                                  .normalized = seed / 7 % 2 == 1,
                                  .tolerance = 1e-8,
                                  .seed = seed};
-    const Eigenpairs found = fiedler(make_context(), graph.view(), options);
-    bisected += found.solver.path == SolverPath::factor && found.solver.setups == 0 ? 1 : 0;
-    path_to_right_pairs(graph, options);
+    const SolverReport report = checked_against_dense(graph, options);
+    bisected += report.path == SolverPath::factor && report.setups == 0 ? 1 : 0;
   }
   // The dense path would hide a bisection that always failed its checks.
   if (context_options().direct) {
@@ -89,11 +88,11 @@ TEST(SmallComponents, MissNoEigenvalueBesideOrInsideACluster) {
     SCOPED_TRACE(seed);
     const TestGraph arm = std::array{path(1), path(4), cycle(5), cycle(6)}[seed % 4];
     const double change = (seed % 3 == 0 ? 1 : -1) * std::pow(10.0, -1 - double(seed * 5 % 13));
-    path_to_right_pairs(shuffled(arms_round_a_centre(arm, 4 + Id(seed % 3), 1 + change), seed),
-                        {.count = std::array{1, 2, 3, 4, 9}[seed % 5],
-                         .normalized = seed % 7 == 0,
-                         .tolerance = 1e-10,
-                         .seed = seed});
+    checked_against_dense(shuffled(arms_round_a_centre(arm, 4 + Id(seed % 3), 1 + change), seed),
+                          {.count = std::array{1, 2, 3, 4, 9}[seed % 5],
+                           .normalized = seed % 7 == 0,
+                           .tolerance = 1e-10,
+                           .seed = seed});
   }
 }
 
@@ -104,13 +103,16 @@ TEST(SmallComponents, TakeWideWeightsAndMasses) {
     const auto mass = random_values(graph.nodes, 0.1, 10, seed);
     FiedlerOptions options{.count = 1 + Index(seed % 5), .normalized = seed % 4 == 1};
     if (seed % 2 == 0) options.mass = mass.data();
-    path_to_right_pairs(graph, options);
+    checked_against_dense(graph, options);
   }
 }
 
 TEST(SmallComponents, GoToDenseMatricesIfTheirFactorsFillIn) {
-  for (const TestGraph& graph : {clique(12), barbell(9), random_connected(60, 140, 1)})
-    EXPECT_EQ(path_to_right_pairs(graph, {.count = 5}), SolverPath::dense);
+  // A torus has few enough edges to be tried, and runs out of room while it is eliminated.
+  TestGraph torus = cycle(64);
+  for (Id u = 0; u < 64; ++u) torus.add(u, (u + 8) % 64);
+  for (const TestGraph& graph : {clique(12), barbell(9), torus})
+    EXPECT_EQ(checked_against_dense(graph, {.count = 5}).path, SolverPath::dense);
 }
 
 // A path of n nodes has the normalised eigenvalues 1 − cos(kπ/(n − 1)), and a clique has n/(n − 1).
@@ -132,7 +134,7 @@ TEST(SmallComponents, KeepTheirOwnPairsAmongOthersOfManySizes) {
   auto found = laplacian_encoding(make_context(), batch.view(), kCount).eigenvalues.values;
   std::ranges::replace(found, kInfinity, 0);
   EXPECT_TRUE(near(found, expected, 1e-12));
-  path_to_right_pairs(batch.all, {.count = 30});
+  checked_against_dense(batch.all, {.count = 30});
 }
 
 TEST(SmallComponents, GiveTheSameEncodingWithoutItsEigenvalues) {

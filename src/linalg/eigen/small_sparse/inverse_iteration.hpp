@@ -18,6 +18,8 @@ struct InverseIteration : Brackets {
   double* vectors;
   double* values;
   double* residuals;
+  /// A panel for refine().
+  double* corrections;
   /// Two numbers for each lane, which any step may overwrite.
   double* first;
   double* second;
@@ -30,6 +32,7 @@ struct InverseIteration : Brackets {
     take(memory, residuals, width);
     take(memory, first, width);
     take(memory, second, width);
+    take(memory, corrections, Index{n} * width);
   }
 
   /// Follows narrow(), and returns whether it found the `count` smallest pairs after the 0, each
@@ -37,17 +40,20 @@ struct InverseIteration : Brackets {
   /// one.
   [[nodiscard]] GOKU_DEVICE bool finish(const Team& team, double tolerance,
                                         std::uint32_t seed) const {
-    constexpr int kMostRounds = 4;
+    constexpr int kPlainRounds = 2;
+    constexpr int kMostRounds = 7;
     for (Id u = 0; u < n; ++u) {
       const std::uint32_t own = seed + std::uint32_t(u * (kMostBisectedPairs + 1));
       team.lanes(width, [&](int j) { row(vectors, u)[j] = std::int32_t(scramble(own + j)); });
     }
     team.each(count, [&](int j) { values[j] = square((low[j] + high[j]) / 2); });
     for (int round = 0; round < kMostRounds; ++round) {
-      team.each(width, [&](int j) { shift[j] = j < count ? next_shift(j) : -1; });
-      factor(team);
-      // The first shifts are only near their eigenvalues, and the later ones all but equal them.
-      for (int solves = round == 0 ? 2 : 1; solves > 0; --solves) solve(team, vectors);
+      if (round < kPlainRounds) {
+        // The first shifts are only near their eigenvalues, and the next all but equal them.
+        iterate(team, round == 0 ? 2 : 1);
+      } else {
+        refine(team);
+      }
       normalize(team);
       orthogonalize(team);
       measure(team);
@@ -61,11 +67,38 @@ struct InverseIteration : Brackets {
   /// The most that the product of two vectors may differ from 0, or a squared norm from 1.
   static constexpr double kSkew = 1e-10;
 
-  /// A repeated eigenvalue's shift keeps its distance, so that rounding favours no direction of the
-  /// eigenspace.
-  [[nodiscard]] GOKU_DEVICE double next_shift(int j) const {
-    if (is_resolved(j)) return square(low[j]) - resolution(j);
+  [[nodiscard]] GOKU_DEVICE double bracketed_value(int j) const {
     return smaller(larger(values[j], square(low[j])), square(high[j]));
+  }
+
+  /// Steps of x ← (A − σI)⁻¹x. A repeated eigenvalue's shift keeps its distance, so that rounding
+  /// favours no direction of the eigenspace. The spare lanes idle at a harmless shift.
+  GOKU_DEVICE void iterate(const Team& team, int steps) const {
+    team.each(width, [&](int j) {
+      shift[j] = j >= count       ? -1
+                 : is_resolved(j) ? square(low[j]) - resolution(j)
+                                  : bracketed_value(j);
+    });
+    factor(team);
+    for (int step = 0; step < steps; ++step) solve(team, vectors);
+  }
+
+  /// The same step as x ← x − (A − σI)⁻¹(Ax − θx). Where a part of a symmetric graph shares an
+  /// eigenvalue with the whole, a shift at a distance δ gives a pivot of δ and an error of ε/δ,
+  /// which limits the plain step to half the digits. In this form the error only slows the
+  /// convergence.
+  GOKU_DEVICE void refine(const Team& team) const {
+    team.each(width,
+              [&](int j) { shift[j] = j < count ? bracketed_value(j) - 1e-6 * high[j] : -1; });
+    factor(team);
+    multiply(team, vectors, corrections);
+    for (Id u = 0; u < n; ++u) {
+      team.lanes(width, [&](int j) { row(corrections, u)[j] -= values[j] * row(vectors, u)[j]; });
+    }
+    solve(team, corrections);
+    for (Id u = 0; u < n; ++u) {
+      team.lanes(width, [&](int j) { row(vectors, u)[j] -= row(corrections, u)[j]; });
+    }
   }
 
   /// Takes the null vector out of each vector, and scales it to unit length.
