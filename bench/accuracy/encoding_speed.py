@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from time import process_time
+from timeit import repeat
 
 import numpy as np
 import torch
@@ -17,9 +18,8 @@ _VECTORS = 10
 
 
 def _seconds(work: Callable[[], object]) -> float:
-    start = process_time()
-    work()
-    return process_time() - start
+    """The least CPU time of three runs, since the first also pays for fresh memory."""
+    return min(repeat(work, timer=process_time, repeat=3, number=1))
 
 
 def _by_numpy(graph: Data) -> object:
@@ -48,7 +48,7 @@ def encodings(_: Lab) -> str:
     }
     first = next(iter(times.values()))
     rows = [
-        [name, f"{1e3 * own / len(graphs):.2f}", f"{own / first:.1f}×"]
+        [name, f"{1e3 * own / len(graphs):.3f}", f"{own / first:.1f}×"]
         for name, own in times.items()
     ]
     return table(["", "Milliseconds a graph", "Ratio"], rows)

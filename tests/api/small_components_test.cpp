@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "goku/goku.hpp"
 #include "tests/support/batches.hpp"
@@ -57,9 +58,10 @@ SolverReport checked_against_dense(const TestGraph& graph, const FiedlerOptions&
   for (std::size_t k = 0; k < std::min(expected.size(), found.eigenvalues.size()); ++k)
     EXPECT_NEAR(found.eigenvalues[k], expected[k], options.tolerance * expected[k]) << k;
   if (!options.mass) {
-    const double heaviest = graph.weights.empty() ? 1 : std::ranges::max(graph.weights);
+    const double mean_degree =
+        2 * std::reduce(graph.weights.begin(), graph.weights.end()) / graph.nodes;
     EXPECT_TRUE(are_eigenpairs(graph.view(), found, options.normalized,
-                               options.tolerance * (options.normalized ? 1 : heaviest)));
+                               options.tolerance * (options.normalized ? 1 : mean_degree)));
   }
   return found.solver;
 }

@@ -102,7 +102,8 @@ TEST(Activity, AnEncodingTakesTheSameLaunchesForAnyNumberOfSmallComponents) {
 TEST(Activity, AnEncodingTakesTheSameLaunchesForMoleculesOfAnyNumberOfSizes) {
   const auto run = [](Id sizes) {
     std::vector<TestGraph> molecules;
-    for (Id n = 8; n < 8 + sizes; ++n) molecules.push_back(random_connected(n, n + 1, n));
+    // Each is a chain that ends in a ring of five.
+    for (Id n = 8; n < 8 + sizes; ++n) molecules.push_back(path(n).add(0, 4));
     const TestBatch batch(molecules);
     const Context context({.device = Device::cuda});
     ptx::counts() = {};

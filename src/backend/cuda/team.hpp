@@ -3,37 +3,55 @@
 // Shares out small problems among blocks. Include backend/team.hpp, not this.
 
 #include <algorithm>
+#include <vector>
 
 #include "backend/backend.hpp"
 #include "kernels/team.cuh"
 
 namespace goku::cuda {
 
+/// Problems whose workspaces are of like size share a launch. Smaller workspaces let more blocks
+/// share a multiprocessor. The first classes are in shared memory, and the others in global memory.
+inline constexpr int kTeamClasses = 7;
+inline constexpr int kSharedTeamClasses = 4;
+
+/// Any GPU gives a block 48 KiB of shared memory, of which a team needs a little for itself.
+GOKU_HOST_DEVICE constexpr Index most_bytes_of_class(int k) {
+  if (k < kSharedTeamClasses) return smaller(Index{6} << (10 + k), Index{47} << 10);
+  return k + 1 < kTeamClasses ? Index{256} << (10 + 3 * (k - kSharedTeamClasses)) : INT32_MAX;
+}
+
 template <class F>
 void for_each_team(Backend& backend, const Buffer<Id>& bytes, const F& f) {
-  // Smaller workspaces let more blocks share a multiprocessor. Any GPU gives a block 48 KiB of
-  // shared memory, of which a team needs a little for itself.
-  constexpr Index kMostShared = 47 << 10;
-  Index above = 0;
-  for (const Index most : {Index{6} << 10, Index{12} << 10, Index{24} << 10, kMostShared,
-                           Index{256} << 10, Index{2} << 20, Index{INT32_MAX}}) {
+  // The host learns the size of every class, and its largest workspace, from one wait.
+  const auto census = filled<Id>(backend, 2 * kTeamClasses, 0);
+  auto classes = tabulate<Key>(backend, bytes.size(), [=] GOKU_DEVICE(Index i) {
+    int k = bytes[i] > 0 ? 0 : kTeamClasses;
+    while (k < kTeamClasses && bytes[i] > most_bytes_of_class(k)) ++k;
+    if (k < kTeamClasses) {
+      atomic_add(census[k], 1);
+      atomic_max(census[kTeamClasses + k], bytes[i]);
+    }
+    return k;
+  });
+  const auto by_class = sort_positions(backend, classes, bits_below(kTeamClasses + 1));
+  const Later<Id> largest_bytes(backend, census.slice(kTeamClasses, kTeamClasses));
+  const std::vector<Id> counts = download(backend, census.slice(0, kTeamClasses));
+  const Id* items = by_class.data();
+  for (int k = 0; k < kTeamClasses; items += counts[k++]) {
     backend.progress.tick();
-    const auto items = select(backend, bytes.size(), [=] GOKU_DEVICE(Index i) {
-      return bytes[i] > above && bytes[i] <= most;
-    });
-    above = most;
-    if (most <= kMostShared) {
-      launch<kWarpSize>(backend, "run_teams", run_teams<F>, items.size(), most, items.size(),
-                        items.data(), nullptr, 0, f);
-    } else if (!items.empty()) {
-      const double needed = largest(backend, items.size(),
-                                    [=] GOKU_DEVICE(Index k) { return double(bytes[items[k]]); });
-      const Index room = divide_up(Index(needed), 256) * 256;
+    const Index count = counts[k];
+    if (count == 0) continue;
+    if (k < kSharedTeamClasses) {
+      launch<kWarpSize>(backend, "run_teams", run_teams<F>, count, most_bytes_of_class(k), count,
+                        items, nullptr, 0, f);
+    } else {
+      const Index room = divide_up(largest_bytes.get()[k], 256) * 256;
       const Index blocks =
-          std::clamp<Index>(Index(backend.memory.workspace_bytes()) / room, 1, items.size());
+          std::clamp<Index>(Index(backend.memory.workspace_bytes()) / room, 1, count);
       const auto spill = allocate<unsigned char>(backend, blocks * room);
-      launch<kLargestTeam>(backend, "run_teams", run_teams<F>, blocks, 0, items.size(),
-                           items.data(), spill.data(), room, f);
+      launch<kLargestTeam>(backend, "run_teams", run_teams<F>, blocks, 0, count, items,
+                           spill.data(), room, f);
     }
   }
 }

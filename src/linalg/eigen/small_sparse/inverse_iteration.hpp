@@ -188,13 +188,14 @@ struct InverseIteration : Brackets {
     });
     factor(team);
     backward_errors(team, second);
-    return team.sum(width, [&](int j) {
+    const auto proves = [&](int j) {
       // The count holds for every eigenvalue below this.
       const double counted = shift[j] - second[j];
       int known = 1;
       for (int i = 0; i < count; ++i) known += values[i] * (1 + tolerance / 4) < counted ? 1 : 0;
-      return counted >= values[count - 1] * (1 - 0.75 * tolerance) && negatives[j] == known ? 1 : 0;
-    }) > 0;
+      return counted >= values[count - 1] * (1 - 0.75 * tolerance) && negatives[j] == known;
+    };
+    return team.sum(width, [&](int j) { return proves(j) ? 1 : 0; }) > 0;
   }
 };
 
