@@ -24,7 +24,7 @@ GOKU_HOST_DEVICE constexpr Index most_bytes_of_class(int k) {
 template <class F>
 void for_each_team(Backend& backend, const Buffer<Id>& bytes, const F& f) {
   // The host learns the size of every class, and its largest workspace, from one wait.
-  const auto census = filled<Id>(backend, 2 * kTeamClasses, 0);
+  const auto census = filled<Id>(backend, Index{2} * kTeamClasses, 0);
   auto classes = tabulate<Key>(backend, bytes.size(), [=] GOKU_DEVICE(Index i) {
     int k = bytes[i] > 0 ? 0 : kTeamClasses;
     while (k < kTeamClasses && bytes[i] > most_bytes_of_class(k)) ++k;
