@@ -31,6 +31,7 @@ set(GOKU_API_TESTS
   rewire/swap_test.cpp
   api/arcs_test.cpp
   api/duplicates_test.cpp
+  api/small_components_test.cpp
   api/boundary_test.cpp
   api/set_weights_test.cpp)
 
@@ -69,6 +70,7 @@ set(GOKU_CPU_METHOD_TESTS
   api/diagnose_test.cpp
   backend/cpu/matrix_product_test.cpp
   linalg/direct/factor_test.cpp
+  linalg/eigen/small_sparse/inverse_iteration_test.cpp
   rewire/borf_test.cpp
   rewire/delaunay_test.cpp
   rewire/sdrf_test.cpp)
