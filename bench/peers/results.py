@@ -39,8 +39,8 @@ class Task:
 
 # The 5% is an expectation, so a single run gets a twentieth more.
 RESISTANCES = Task("resistances", every=1, mean=4, largest_error=0.0525)
-FIEDLER = Task("fiedler", every=1, mean=2, largest_error=1e-6)
-PAIRS = Task("16 pairs", every=1, mean=1.5, largest_error=1e-6)
+FIEDLER = Task("fiedler", every=1, mean=1.5, largest_error=1e-6)
+PAIRS = Task("16 pairs", every=1, mean=2, largest_error=1e-6)
 SOLVES = Task("solves", every=1, mean=3, largest_error=1e-6)
 # The error is the share by which the total resistance exceeds that of the other rewiring.
 REWIRE = Task("rewire", every=1, mean=2.5, largest_error=0.02)
