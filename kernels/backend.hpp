@@ -55,20 +55,25 @@ class Backend {
 
   /// The block may be freed while another GPU is current.
   [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const;
-  /// Gives back what the backend's own pool keeps for later calls.
-  void release_memory() const;
+  /// Gives back the GPU memory that is kept for later calls. With `unpins` it frees its pinned
+  /// memory too, which waits for every stream of the GPU.
+  void release_memory(bool unpins);
   void copy_to_host(void* to, const void* from, std::size_t bytes) const;
   void copy_from_host(void* to, const void* from, std::size_t bytes) const;
   void start_copy_to_host(const std::shared_ptr<void>& to, const void* from,
                           std::size_t bytes) const;
   void finish_copy(const std::shared_ptr<void>& to) const;
+  /// Hands the host an array in parts, each a multiple of `unit` bytes.
+  void read_in_parts(const void* from, std::size_t bytes, std::size_t unit,
+                     const std::function<void(const void*, std::size_t)>& receive) const;
   void synchronize() const;
   void launch(const KernelCall& call);
   void repeat(Recording& recording, const std::function<void()>& launches);
 
   /// Whether this backend's GPU is the calling thread's current one.
   [[nodiscard]] bool is_current() const;
-  void require_current() const;
+  /// Throws DeviceError unless it is, and unless its stream can be waited for.
+  void require_usable() const;
   /// Throws unless this backend's GPU can read the caller's array.
   void require_on_device(const void* array, const char* name) const;
 
@@ -85,6 +90,9 @@ class Backend {
   /// A call that queues the product, as often as wanted, while the arrays live.
   [[nodiscard]] std::function<void()> plan_product(const ProductArguments& arguments);
 
+  /// The options for work that this backend leaves to the host.
+  [[nodiscard]] ContextOptions host_options() const;
+
   [[nodiscard]] Stream stream() const { return stream_; }
   [[nodiscard]] SparseProduct product() const { return product_; }
 
@@ -93,6 +101,8 @@ class Backend {
 
   /// Whether it may factor dense matrices of middling size, which spares launches.
   bool direct;
+  /// Whether an allocation has failed since this was last cleared.
+  mutable bool ran_out = false;
   MemoryPlan memory;
   Reporter progress;
   SolverLog solves;
@@ -102,6 +112,7 @@ class Backend {
   Scratch cub_storage;
 
  private:
+  ContextOptions options_;
   Stream stream_;
   SparseProduct product_;
   int device_ = 0;

@@ -126,6 +126,8 @@ GpuDescription describe_gpu() {
           cuda::version_text(CUDART_VERSION)};
 }
 
+bool has_cuda_driver() { return cuda::driver_version() > 0; }
+
 void load_cuda_libraries(SparseProduct product) {
   cuda::CusolverFunctions();
   if (product == SparseProduct::cusparse) cuda::CusparseFunctions();

@@ -9,6 +9,7 @@
 namespace goku::cuda {
 
 inline constexpr int kWarpSize = 32;
+inline constexpr unsigned kWholeWarp = 0xFFFFFFFFU;
 inline constexpr int kBlockSize = 256;
 inline constexpr int kWarpsPerBlock = kBlockSize / kWarpSize;
 
@@ -31,11 +32,14 @@ __device__ T* shared_memory() {
 
 __device__ inline Index thread_in_grid() { return Index{blockIdx.x} * kBlockSize + threadIdx.x; }
 
+/// The first lane of a mask that is not empty.
+__device__ inline int lowest_lane(unsigned lanes) { return __popc(~lanes & (lanes - 1)); }
+
 /// The sum over the lanes that are equal modulo W, in all of them. The whole warp must call it.
 template <int W, class T>
 __device__ T sum_across_warp(T value) {
   for (int distance = kWarpSize / 2; distance >= W; distance /= 2) {
-    value += __shfl_xor_sync(0xFFFFFFFFU, value, distance);
+    value += __shfl_xor_sync(kWholeWarp, value, distance);
   }
   return value;
 }

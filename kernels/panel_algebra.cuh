@@ -8,20 +8,6 @@
 
 namespace goku::cuda {
 
-/// Four neighbouring cells of a panel's row, which are read and written 128 bits at a time.
-template <class T>
-struct alignas(16) Four {
-  T at[4];
-
-  static __device__ Four& in(T* cells) { return *reinterpret_cast<Four*>(cells); }
-  static __device__ Four of(const T* cells) { return *reinterpret_cast<const Four*>(cells); }
-
-  __device__ void add(T by, const Four& more) {
-#pragma unroll
-    for (int k = 0; k < 4; ++k) at[k] += by * more.at[k];
-  }
-};
-
 /// Neighbouring threads take the tiles of one slab of rows, and so read the same rows. A slab is
 /// every slabs-th row, so that neighbouring warps read neighbouring rows.
 template <class T, int W>

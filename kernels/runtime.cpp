@@ -1,6 +1,7 @@
 // The CUDA runtime: memory and copies.
 
 #include <cuda_runtime_api.h>
+#include <nvtx3/nvToolsExt.h>
 
 #include <cstdint>
 #include <limits>
@@ -59,13 +60,32 @@ double total_memory(int device) {
   return static_cast<double>(properties.totalGlobalMem);
 }
 
+/// A call reads sizes and verdicts back as it goes, and a stream that is being captured into a
+/// graph cannot be waited for. Asking leaves the capture valid.
+Stream refuse_capture(Stream stream) {
+  cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+  const cudaError_t status = cudaStreamIsCapturing(stream, &capture);
+  // The legacy default stream waits for every blocking stream, and gives this error if one of those
+  // is being captured.
+  if (status == cudaErrorStreamCaptureImplicit || capture != cudaStreamCaptureStatusNone) {
+    cudaGetLastError();
+    throw DeviceError(
+        "goku waits for its stream during a call, and so cannot be captured into a CUDA graph; "
+        "call it before cudaStreamBeginCapture or after cudaStreamEndCapture");
+  }
+  check(status, "examining the stream");
+  return stream;
+}
+
 }  // namespace
 
 Backend::Backend(const ContextOptions& options)
     : direct(options.direct),
       memory(options.memory_limit, total_memory(usable_gpu())),
-      progress(options.progress),
-      stream_(options.stream),
+      progress(options.progress,
+               {[](const char* step) { nvtxRangePushA(step); }, [] { nvtxRangePop(); }}),
+      options_(options),
+      stream_(refuse_capture(options.stream)),
       product_(options.product),
       device_(current_gpu()),
       allocator_(options.allocator ? options.allocator : std::make_shared<Pool>(device_)),
@@ -73,17 +93,33 @@ Backend::Backend(const ContextOptions& options)
 
 std::shared_ptr<void> Backend::allocate(std::size_t bytes) const {
   if (bytes == 0) return nullptr;
-  return {allocator_->allocate(bytes, stream_),
-          [allocator = allocator_, bytes, stream = stream_, gpu = device_](void* block) {
+  void* address = nullptr;
+  try {
+    address = allocator_->allocate(bytes, stream_);
+  } catch (...) {
+    ran_out = true;
+    throw;
+  }
+  return {address, [allocator = allocator_, bytes, stream = stream_, gpu = device_](void* block) {
             // A null stream is that of the current GPU.
             const GpuScope scope(gpu);
             allocator->deallocate(block, bytes, stream);
           }};
 }
 
-void Backend::release_memory() const {
+ContextOptions Backend::host_options() const {
+  return {.device = Device::cpu,
+          .threads = options_.threads,
+          .progress = options_.progress,
+          .direct = direct};
+}
+
+void Backend::release_memory(bool unpins) {
   const GpuScope scope(device_);
-  staging_->release();  // It waits, and a pool gives back only what the host has seen to be freed.
+  segment_sums = block_sums = cub_storage = {};
+  // A pool gives back only what the host has seen to be freed.
+  synchronize();
+  if (unpins) staging_->release();
   if (auto* pool = dynamic_cast<Pool*>(allocator_.get())) pool->trim();
 }
 
@@ -100,6 +136,11 @@ void Backend::start_copy_to_host(const std::shared_ptr<void>& to, const void* fr
 
 void Backend::finish_copy(const std::shared_ptr<void>& to) const {
   if (staging_->awaits(to)) synchronize();
+}
+
+void Backend::read_in_parts(const void* from, std::size_t bytes, std::size_t unit,
+                            const std::function<void(const void*, std::size_t)>& receive) const {
+  if (bytes > 0) staging_->read(from, bytes, unit, receive);
 }
 
 void Backend::copy_from_host(void* to, const void* from, std::size_t bytes) const {
@@ -119,11 +160,12 @@ unsigned* Backend::arrivals() {
 
 bool Backend::is_current() const { return current_gpu() == device_; }
 
-void Backend::require_current() const {
+void Backend::require_usable() const {
   if (const int current = current_gpu(); current != device_) {
     throw DeviceError(text("this context belongs to GPU ", device_, ", but GPU ", current,
                            " is current; call cudaSetDevice first"));
   }
+  refuse_capture(stream_);
 }
 
 void Backend::require_on_device(const void* array, const char* name) const {

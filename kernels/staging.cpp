@@ -54,6 +54,30 @@ void Staging::download(const std::shared_ptr<void>& to, const void* from, std::s
   }
 }
 
+void Staging::read(const void* from, std::size_t bytes, std::size_t unit, const Receiver& receive) {
+  // A long array goes through the two halves of the pinned memory in turn.
+  const std::size_t part = std::min(bytes, kLargeCapacity / 2 / unit * unit);
+  std::byte* const room = take(part < bytes ? kLargeCapacity : bytes);
+  const auto place = [&](std::size_t done) {
+    return room + done / part % 2 * (kLargeCapacity / 2);
+  };
+  const auto send = [&](std::size_t done) {
+    check(cudaMemcpyAsync(place(done), static_cast<const std::byte*>(from) + done,
+                          std::min(part, bytes - done), cudaMemcpyDeviceToHost, stream_),
+          "a copy to the host");
+  };
+  send(0);
+  for (std::size_t done = 0; done < bytes; done += part) {
+    wait();
+    if (done + part < bytes) {
+      // The room stays in use, so that even after an exception nothing else takes it too soon.
+      used_ = capacity_;
+      send(done + part);
+    }
+    receive(place(done), std::min(part, bytes - done));
+  }
+}
+
 void Staging::wait() {
   check(cudaStreamSynchronize(stream_), "queued work");
   for (const Delivery& delivery : std::exchange(deliveries_, {})) {
@@ -65,7 +89,6 @@ void Staging::wait() {
 }
 
 void Staging::release() {
-  wait();
   pinned_.clear();
   capacity_ = 0;
 }

@@ -4,6 +4,7 @@
 // whereas a copy of pageable memory makes the host wait, and has one thread of the driver move it.
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -13,6 +14,8 @@ namespace goku::cuda {
 
 class Staging {
  public:
+  using Receiver = std::function<void(const void*, std::size_t)>;
+
   /// For the current GPU.
   Staging(Stream stream, int threads);
   Staging(const Staging&) = delete;
@@ -23,9 +26,12 @@ class Staging {
   void upload(void* to, const void* from, std::size_t bytes);
   /// The bytes arrive by the next wait(), unless `to` has expired by then.
   void download(const std::shared_ptr<void>& to, const void* from, std::size_t bytes);
+  /// Waits for the bytes, and hands them to receive(bytes, count) in order, in parts that are
+  /// multiples of `unit`. The GPU sends the next part while the host takes one.
+  void read(const void* from, std::size_t bytes, std::size_t unit, const Receiver& receive);
   /// Waits for all of the stream's work.
   void wait();
-  /// Waits, and unpins its memory.
+  /// Unpins its memory, which no queued copy may be using.
   void release();
   [[nodiscard]] bool awaits(const std::shared_ptr<void>& to) const;
 
@@ -43,7 +49,7 @@ class Staging {
   Stream stream_;
   int threads_;
   int gpu_;
-  /// The last is in use. None is freed within a call, since that waits for the whole GPU.
+  /// The last is in use. Only release() frees any, since that waits for the whole GPU.
   std::vector<std::shared_ptr<std::byte>> pinned_;
   std::size_t capacity_ = 0;
   /// Queued copies may still be using this many of the first bytes.

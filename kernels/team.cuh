@@ -41,7 +41,7 @@ struct Team {
     for (int first = 0; first < count; first += size) {
       __syncthreads();
       const bool own = first + member < count && holds(first + member);
-      const unsigned votes = __ballot_sync(0xFFFFFFFFU, int(own));
+      const unsigned votes = __ballot_sync(kWholeWarp, int(own));
       share(__popc(votes));
       const int before =
           int(sum_of_warps(member / kWarpSize)) + __popc(votes & ((1U << member % kWarpSize) - 1));

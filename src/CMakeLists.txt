@@ -34,8 +34,8 @@ goku_module(analysis
     resistance/pair_resistances.cpp resistance/projections.cpp resistance/rough_verifier.cpp
     resistance/sketch.cpp resistance/total_resistance.cpp
   CPU curvature/forman_by_hub.cpp curvature/forman_counter.cpp curvature/forman_tracker.cpp curvature/ollivier.cpp
-    curvature/transport.cpp diagnosis/diagnose.cpp diagnosis/hops.cpp diagnosis/worst_nodes.cpp
-  CUDA curvature/cuda/forman_by_edge.cpp)
+    curvature/transport.cpp diagnosis/diagnose.cpp diagnosis/hops.cpp diagnosis/worst_nodes.cpp on_host.cpp
+  CUDA curvature/cuda/forman_by_edge.cpp resistance/cuda/small_inverses.cpp)
 goku_module(sparsify
   PORTABLE likelihood.cpp sample.cpp sparsify.cpp uss.cpp
   CPU budget.cpp)

@@ -57,7 +57,8 @@ struct ContextOptions {
   /// CPU threads, at most 1,024. 0 is OpenMP's default, and fewer while other programs keep the
   /// cores busy. Results do not depend on it.
   int threads = 0;
-  /// The stream of all GPU work. It must outlive the context and every device result.
+  /// The stream of all GPU work. It must outlive the context and every device result. While it is
+  /// being captured into a CUDA graph, calls throw DeviceError.
   Stream stream = nullptr;
   /// Null gives the context a stream-ordered pool of its own.
   std::shared_ptr<DeviceAllocator> allocator = nullptr;
@@ -93,6 +94,10 @@ class Context {
   [[nodiscard]] Device device() const;
   /// The device that the last call ran on. It starts nothing.
   [[nodiscard]] Device last_device() const;
+
+  /// Gives back the memory that the context keeps for its next call. On a GPU that includes pinned
+  /// host memory, and so waits for every stream. Results and solvers keep their own arrays.
+  void release_memory() const;
 
   /// For goku's own use.
   [[nodiscard]] const std::shared_ptr<detail::Engine>& engine() const { return engine_; }

@@ -77,4 +77,9 @@ Diagnosis diagnose(const Context& context, const GraphView& graph,
 BatchDiagnosis diagnose(const Context& context, const BatchView& batch,
                         const DiagnoseOptions& options = {});
 
+/// For a graph and labels on a GPU. The GPU checks the edges and removes repeats, and the distinct
+/// edges are then copied to the host, which does the rest.
+Diagnosis diagnose(const Context& context, const DeviceGraphView& graph,
+                   const DiagnoseOptions& options = {});
+
 }  // namespace goku

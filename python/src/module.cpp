@@ -105,7 +105,7 @@ void bind(nb::module_& module) {
       .def(nb::new_(&make_context), "device"_a, "threads"_a, "stream"_a, "pool"_a.none())
       .def("is_current", [](const Context& context) { return context.engine()->is_current(); })
       .def(
-          "release_memory", [](const Context& context) { context.engine()->release_memory(); },
+          "release_memory", [](const Context& context) { context.engine()->release_memory(false); },
           nb::call_guard<nb::gil_scoped_release>());
   nb::class_<GraphArrays>(module, "Graph")
       .def("__init__", &make_graph, "nodes"_a, "edge_index"_a, "weights"_a.none(), "columns"_a = 0,

@@ -7,6 +7,7 @@
 #include "analysis/batch/measures.hpp"
 #include "analysis/curvature/forman.hpp"
 #include "analysis/metrics/compare.hpp"
+#include "analysis/on_host.hpp"
 #include "analysis/resistance/edge_resistances.hpp"
 #include "analysis/resistance/sketch.hpp"
 #include "analysis/resistance/total_resistance.hpp"
@@ -25,6 +26,7 @@
 #ifdef GOKU_BACKEND_CPU
 #include "analysis/curvature/ollivier.hpp"
 #include "analysis/diagnosis/diagnose.hpp"
+#include "rewire/laser/local_orbits.hpp"
 #endif
 
 namespace goku::GOKU_BACKEND {
@@ -60,6 +62,7 @@ class BackendSolver final : public detail::Solver<M> {
     backend_->solves = {};
     const InputGraph input =
         read_weights(*backend_, layout_, transfer.in(weights, this->listed_edges, "weights"));
+    system_.kept_solver = nullptr;
     const auto next = std::make_shared<BackendSolver>(*this);
     if (grounded_) next->grounded_ = reweigh_grounded(*backend_, *grounded_, input.edges);
     next->reweighting_.apply(*backend_, (grounded_ ? next->grounded_->edges : input.edges).w,
@@ -77,6 +80,9 @@ class BackendSolver final : public detail::Solver<M> {
     const SolveOptions own{options.tolerance, options.max_iterations,
                            transfer.in(options.start, b.rows * b.columns, "start"),
                            transfer.in(options.values, this->fixed_count * b.columns, "values")};
+    // A GPU's solves reuse their panels, and with them the CUDA graphs of their steps.
+    if (kOnGpu && !system_.kept_solver && system_.panel_row_bytes >= 16 * sizeof(double))
+      system_.kept_solver = std::make_shared<std::any>();
     const Solved solved = reweighting_.or_afresh(*backend_, system_, [&] {
       return grounded_ ? solve_grounded(*backend_, *grounded_, system_, local, own)
                        : solve_checked(*backend_, system_, local, own,
@@ -137,8 +143,17 @@ class BackendCalls final : public detail::Calls<M> {
   explicit BackendCalls(std::shared_ptr<Backend> backend) : backend_(std::move(backend)) {}
 
   void join(const std::shared_ptr<Ranks>& ranks) override { backend_->ranks = ranks; }
-#ifndef GOKU_BACKEND_CPU
-  void release_memory() override { backend_->release_memory(); }
+  void release_memory(bool unpins) override { backend_->release_memory(unpins); }
+#ifdef GOKU_BACKEND_CPU
+  bool may_factor_for(const View& graph, double error) override {
+    Transfer<M> transfer(*backend_);
+    return cpu::may_factor_for(*backend_, transfer.read(graph).edges, error);
+  }
+  bool has_local_orbits(const View& graph, const LaserOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    return cpu::has_local_orbits(*backend_, transfer.read(graph).edges, options.radius);
+  }
+#else
   [[nodiscard]] bool is_current() const override { return backend_->is_current(); }
 #endif
 
@@ -167,40 +182,44 @@ class BackendCalls final : public detail::Calls<M> {
   }
 
   BasicRewired<M> rewire(const View& graph, const MethodOptions& options) override {
-    Transfer<M> transfer(*backend_);
-    const StepClock clock;
-    const InputGraph input =
-        read_input(*backend_, transfer.in(graph), traits_of(options).can_be_lean);
-    const FeatureTable features =
-        read_features(*backend_, transfer.in(graph.features, graph.nodes), graph.nodes);
-    check_freedom(*backend_, input, options);
-    const Rewiring result =
-        run_method(*backend_, input, features, transfer.in(options, graph.nodes), false, clock);
-    return {transfer.out(result.edges, result.origins),
-            result.report,
-            transfer.out(edge_types(*backend_, options, result.edges, result.steps, result.nodes)),
-            transfer.out(result.steps),
-            transfer.out(result.nodes.levels),
-            transfer.out(result.nodes.parents)};
+    return in_any_room([&](Transfer<M>& transfer) -> BasicRewired<M> {
+      const StepClock clock;
+      const InputGraph input =
+          read_input(*backend_, transfer.in(graph), traits_of(options).can_be_lean);
+      const FeatureTable features =
+          read_features(*backend_, transfer.in(graph.features, graph.nodes), graph.nodes);
+      check_freedom(*backend_, input, options);
+      const Rewiring result =
+          run_method(*backend_, input, features, transfer.in(options, graph.nodes), false, clock);
+      return {
+          transfer.out(result.edges, result.origins),
+          result.report,
+          transfer.out(edge_types(*backend_, options, result.edges, result.steps, result.nodes)),
+          transfer.out(result.steps),
+          transfer.out(result.nodes.levels),
+          transfer.out(result.nodes.parents)};
+    });
   }
 
   BasicRewiredBatch<M> rewire(const BasicBatchView<M>& batch,
                               const MethodOptions& options) override {
-    Transfer<M> transfer(*backend_);
-    const BatchRewiring result =
-        rewire_batch(*backend_, transfer.read(batch), transfer.in(options, batch.graph.nodes));
-    return {transfer.out(result.edges, result.origins),
-            transfer.out(result.edge_offsets),
-            transfer.out(result.before),
-            transfer.out(result.after),
-            result.report,
-            transfer.out(edge_types(*backend_, options, result.edges, result.steps, result.nodes)),
-            transfer.out(result.steps),
-            transfer.out(result.error_before),
-            transfer.out(result.error_after),
-            transfer.out(result.node_offsets),
-            transfer.out(result.nodes.levels),
-            transfer.out(result.nodes.parents)};
+    return in_any_room([&](Transfer<M>& transfer) -> BasicRewiredBatch<M> {
+      const BatchRewiring result =
+          rewire_batch(*backend_, transfer.read(batch), transfer.in(options, batch.graph.nodes));
+      return {
+          transfer.out(result.edges, result.origins),
+          transfer.out(result.edge_offsets),
+          transfer.out(result.before),
+          transfer.out(result.after),
+          result.report,
+          transfer.out(edge_types(*backend_, options, result.edges, result.steps, result.nodes)),
+          transfer.out(result.steps),
+          transfer.out(result.error_before),
+          transfer.out(result.error_after),
+          transfer.out(result.node_offsets),
+          transfer.out(result.nodes.levels),
+          transfer.out(result.nodes.parents)};
+    });
   }
 
   std::shared_ptr<detail::Solver<M>> solver(const View& graph, const Boundary& boundary) override {
@@ -214,39 +233,41 @@ class BackendCalls final : public detail::Calls<M> {
   }
 
   BasicEigenpairs<M> fiedler(const View& graph, const FiedlerOptions& options) override {
-    Transfer<M> transfer(*backend_);
-    const InputGraph input = transfer.read(graph);
-    const SmallestPairs pairs =
-        smallest_pairs(*backend_, input.edges, transfer.in(options, graph.nodes));
-    BasicEigenpairs<M> out;
-    out.eigenvalues = pairs.values;
-    out.vectors = {graph.nodes, std::ssize(pairs.values), transfer.out(pairs.vectors)};
-    out.eigenvalue = pairs.eigenvalue;
-    out.residual = pairs.residual;
-    out.component_sizes = transfer.out(pairs.component_sizes);
-    out.component_eigenvalues = transfer.out(pairs.component_eigenvalues);
-    out.iterations = pairs.iterations;
-    out.warnings = input.warnings();
-    return out;
+    return in_any_room([&](Transfer<M>& transfer) -> BasicEigenpairs<M> {
+      const InputGraph input = transfer.read(graph);
+      const SmallestPairs pairs =
+          smallest_pairs(*backend_, input.edges, transfer.in(options, graph.nodes));
+      BasicEigenpairs<M> out;
+      out.eigenvalues = pairs.values;
+      out.vectors = {graph.nodes, std::ssize(pairs.values), transfer.out(pairs.vectors)};
+      out.eigenvalue = pairs.eigenvalue;
+      out.residual = pairs.residual;
+      out.component_sizes = transfer.out(pairs.component_sizes);
+      out.component_eigenvalues = transfer.out(pairs.component_eigenvalues);
+      out.iterations = pairs.iterations;
+      out.warnings = input.warnings();
+      return out;
+    });
   }
 
   BasicResistances<M> effective_resistance(const View& graph,
                                            const ResistanceOptions& options) override {
-    Transfer<M> transfer(*backend_);
-    const InputGraph input = transfer.read(graph);
-    const Edges& edges = input.edges;
-    const EdgeResistances found = GOKU_BACKEND::edge_resistances(*backend_, edges, options.error,
-                                                                 {options.seed, Purpose::sketch});
-    const auto origins =
-        find_origins(*backend_, input, {edges, sequence(*backend_, edges.count())});
-    const ErrorEstimate errors = estimate_errors(*backend_, found);
-    return {transfer.out(edges, origins),
-            transfer.out(found.values),
-            found.columns == 0,
-            errors.rms,
-            found.columns,
-            input.warnings(),
-            errors.worst};
+    return in_any_room([&](Transfer<M>& transfer) -> BasicResistances<M> {
+      const InputGraph input = transfer.read(graph);
+      const Edges& edges = input.edges;
+      const EdgeResistances found = GOKU_BACKEND::edge_resistances(*backend_, edges, options.error,
+                                                                   {options.seed, Purpose::sketch});
+      const auto origins =
+          find_origins(*backend_, input, {edges, sequence(*backend_, edges.count())});
+      const ErrorEstimate errors = estimate_errors(*backend_, found);
+      return {transfer.out(edges, origins),
+              transfer.out(found.values),
+              found.columns == 0,
+              errors.rms,
+              found.columns,
+              input.warnings(),
+              errors.worst};
+    });
   }
 
   BasicPairResistances<M> estimate_pairs(const View& graph, const BasicPairsView<M>& pairs,
@@ -270,11 +291,12 @@ class BackendCalls final : public detail::Calls<M> {
   }
 
   TotalResistance total_resistance(const View& graph, const ResistanceOptions& options) override {
-    Transfer<M> transfer(*backend_);
-    const InputGraph input = transfer.read(graph);
-    auto total = measure_total(*backend_, input.edges, options);
-    total.warnings = input.warnings();
-    return total;
+    return in_any_room([&](Transfer<M>& transfer) -> TotalResistance {
+      const InputGraph input = transfer.read(graph);
+      auto total = measure_total(*backend_, input.edges, options);
+      total.warnings = input.warnings();
+      return total;
+    });
   }
 
   std::shared_ptr<detail::Sketch<M>> sketch(const View& graph,
@@ -286,25 +308,27 @@ class BackendCalls final : public detail::Calls<M> {
   }
 
   BasicSparsified<M> sparsify(const View& graph, const SparsifyOptions& options) override {
-    Transfer<M> transfer(*backend_);
-    const InputGraph input = transfer.read(graph);
-    std::vector<std::string> warnings = input.warnings();
-    const Sparsification result = GOKU_BACKEND::sparsify(
-        *backend_, input.edges, transfer.in(graph.features, graph.nodes), options, warnings);
-    return {transfer.out(result.sample.edges, find_origins(*backend_, input, result.sample)),
-            input.edges.count(), result.draws, result.epsilon, warnings};
+    return in_any_room([&](Transfer<M>& transfer) -> BasicSparsified<M> {
+      const InputGraph input = transfer.read(graph);
+      std::vector<std::string> warnings = input.warnings();
+      const Sparsification result = GOKU_BACKEND::sparsify(
+          *backend_, input.edges, transfer.in(graph.features, graph.nodes), options, warnings);
+      return {transfer.out(result.sample.edges, find_origins(*backend_, input, result.sample)),
+              input.edges.count(), result.draws, result.epsilon, warnings};
+    });
   }
 
   Comparison compare(const View& before, const View& after,
                      const CompareOptions& options) override {
-    Transfer<M> transfer(*backend_);
-    const InputGraph first = transfer.read(before);
-    const InputGraph second = transfer.read(after);
-    const CompareOptions local{transfer.in(options.labels, before.nodes, "labels"), options.seed,
-                               options.quick};
-    Comparison out = GOKU_BACKEND::compare(*backend_, first.edges, second.edges, local);
-    out.warnings = warnings_of_both(first.warnings(), second.warnings());
-    return out;
+    return in_any_room([&](Transfer<M>& transfer) -> Comparison {
+      const InputGraph first = transfer.read(before);
+      const InputGraph second = transfer.read(after);
+      const CompareOptions local{transfer.in(options.labels, before.nodes, "labels"), options.seed,
+                                 options.quick};
+      Comparison out = GOKU_BACKEND::compare(*backend_, first.edges, second.edges, local);
+      out.warnings = warnings_of_both(first.warnings(), second.warnings());
+      return out;
+    });
   }
 
   Likelihood likelihood(const View& observed, const View& latent,
@@ -360,9 +384,45 @@ class BackendCalls final : public detail::Calls<M> {
     Transfer<M> transfer(*backend_);
     return diagnose_each(*backend_, transfer.read(batch), options);
   }
+#else
+  Diagnosis diagnose(const View& graph, const DiagnoseOptions& options) override {
+    if constexpr (M == Memory::host) return detail::Calls<M>::diagnose(graph, options);
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(graph);
+    Diagnosis out = diagnose_on_host(
+        *backend_, input.edges,
+        {options.layers, transfer.in(options.labels, graph.nodes, "labels"), options.seed});
+    out.warnings = input.warnings();
+    return out;
+  }
 #endif
 
  private:
+  /// Returns call(transfer). A plan goes by a GPU's whole memory, of which other programs may hold
+  /// much. So after running out, this tries once more with the plan that takes the least.
+  template <class Call>
+  auto in_any_room(const Call& call) {
+    const auto attempt = [&] {
+      Transfer<M> transfer(*backend_);
+      return call(transfer);
+    };
+#ifndef GOKU_BACKEND_CPU
+    backend_->ran_out = false;
+    try {
+      return attempt();
+    } catch (...) {
+      // Other ranks would not follow.
+      if (!backend_->ran_out || backend_->ranks->size > 1) throw;
+    }
+    backend_->release_memory(false);
+    backend_->solves = {};
+    backend_->solves.note_fallback("the plan that needs the least memory, since the GPU ran out");
+    backend_->memory.set_short(true);
+    const std::shared_ptr<void> restore(nullptr, [&](void*) { backend_->memory.set_short(false); });
+#endif
+    return attempt();
+  }
+
   std::shared_ptr<Backend> backend_;
 };
 

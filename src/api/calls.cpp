@@ -54,6 +54,41 @@ detail::Calls<M>& calls_for(const Work& work, std::string_view label, const Cont
                          " device; it runs on the cpu, with host arrays"));
 }
 
+/// The CPU's time for work that a GPU would do in the same way, which is estimated as `seconds`.
+/// Where the CPU can do far less work, it is what in_less(the CPU's calls) returns. That reads the
+/// graph, and so is asked only if the answer decides the device.
+template <Memory M, class InLess>
+double after_asking_the_cpu([[maybe_unused]] const Context& context, const BasicGraphView<M>& graph,
+                            double seconds, [[maybe_unused]] const InLess& in_less) {
+  check_shape(as_local(graph));
+  if constexpr (M == Memory::host) {
+    if (context.engine()->might_leave_cpu(seconds)) return in_less(context.engine()->cpu_calls());
+  }
+  return seconds;
+}
+
+template <Memory M>
+detail::Calls<M>& calls_for_resistances(const Context& context, const BasicGraphView<M>& graph,
+                                        double error) {
+  const double by_solves = cost::of_resistances(size_of(graph), error);
+  return calls(context, graph, after_asking_the_cpu(context, graph, by_solves, [&](auto& on_cpu) {
+                 return on_cpu.may_factor_for(graph, error)
+                            ? cost::of_factor_beyond_gpu(size_of(graph), error)
+                            : by_solves;
+               }));
+}
+
+/// LASER takes linear time on the CPU where nodes have small surroundings, and n·m on a GPU.
+template <Memory M>
+double seconds_of_method(const Context& context, const BasicGraphView<M>& graph,
+                         const MethodOptions& options, double seconds) {
+  const auto* laser = std::get_if<LaserOptions>(&options);
+  if (laser == nullptr) return seconds;
+  return after_asking_the_cpu(context, graph, seconds, [&](auto& on_cpu) {
+    return on_cpu.has_local_orbits(graph, *laser) ? 0 : seconds;
+  });
+}
+
 template <Memory M>
 BasicPairsView<M> checked(const BasicPairsView<M>& pairs) {
   check_range<Index>("the number of pairs", pairs.count, 0, kMaxCount);
@@ -126,7 +161,8 @@ BasicRewired<M> detail::rewire(const Context& context, const BasicGraphView<M>& 
                                const MethodOptions& options) {
   check_method(options, graph.features.columns > 0 || graph.nodes == 0);
   return reported(context, calls_for(options, name(options), context, graph,
-                                     cost::of_method(size_of(graph), options))
+                                     seconds_of_method(context, graph, options,
+                                                       cost::of_method(size_of(graph), options)))
                                .rewire(as_seen_by(options, graph), options));
 }
 
@@ -139,7 +175,9 @@ BasicRewiredBatch<M> detail::rewire(const Context& context, const BasicBatchView
   const cost::Size mean{double(batch.graph.nodes) / graphs, double(batch.graph.edges) / graphs};
   return reported(
       context,
-      calls_for(options, name(options), context, batch.graph, cost::of_batch(mean, graphs, options))
+      calls_for(
+          options, name(options), context, batch.graph,
+          seconds_of_method(context, batch.graph, options, cost::of_batch(mean, graphs, options)))
           .rewire({as_seen_by(options, batch.graph), batch.graphs, batch.node_offsets}, options));
 }
 
@@ -247,9 +285,9 @@ template <Memory M>
 BasicResistances<M> effective_resistance(const Context& context, const BasicGraphView<M>& graph,
                                          const ResistanceOptions& options) {
   check_options(options);
-  return reported(context,
-                  calls(context, graph, cost::of_resistances(size_of(graph), options.error))
-                      .effective_resistance(graph, options));
+  return reported(
+      context,
+      calls_for_resistances(context, graph, options.error).effective_resistance(graph, options));
 }
 
 template <Memory M>
@@ -285,9 +323,9 @@ template <Memory M>
 TotalResistance total_resistance(const Context& context, const BasicGraphView<M>& graph,
                                  const ResistanceOptions& options) {
   check_options(options);
-  return reported(context,
-                  calls(context, graph, cost::of_resistances(size_of(graph), options.error))
-                      .total_resistance(graph, options));
+  return reported(
+      context,
+      calls_for_resistances(context, graph, options.error).total_resistance(graph, options));
 }
 
 template <Memory M>
@@ -376,6 +414,12 @@ BasicTotalResistances<M> total_resistance(const Context& context, const BasicBat
 Diagnosis diagnose(const Context& context, const GraphView& graph, const DiagnoseOptions& options) {
   check_options(options);
   return reported(context, calls_to_diagnose(context, graph).diagnose(graph, options));
+}
+
+Diagnosis diagnose(const Context& context, const DeviceGraphView& graph,
+                   const DiagnoseOptions& options) {
+  check_options(options);
+  return reported(context, calls(context, graph, 0).diagnose(graph, options));
 }
 
 BatchDiagnosis diagnose(const Context& context, const BatchView& batch,

@@ -51,8 +51,15 @@ class Calls {
   virtual ~Calls() = default;
   /// From now on, calls share their work with these ranks.
   virtual void join(const std::shared_ptr<Ranks>& /*ranks*/) {}
-  /// Gives the system back the memory that is kept for later calls.
-  virtual void release_memory() {}
+  /// Gives the system back the memory that is kept for later calls. Pinned memory goes only with
+  /// `unpins`, since freeing it waits for every stream of the GPU.
+  virtual void release_memory(bool /*unpins*/) {}
+  /// What an automatic context asks the CPU's calls before it takes a GPU, which lacks these two
+  /// ways to do far less work.
+  virtual bool may_factor_for(const View& /*graph*/, double /*error*/) { return false; }
+  virtual bool has_local_orbits(const View& /*graph*/, const LaserOptions& /*options*/) {
+    return false;
+  }
   /// False once the calling thread has made another GPU current.
   [[nodiscard]] virtual bool is_current() const { return true; }
   /// api/arcs.hpp describes these two.

@@ -24,4 +24,6 @@ Device Context::device() const { return engine_->device(); }
 
 Device Context::last_device() const { return engine_->last_device(); }
 
+void Context::release_memory() const { engine_->release_memory(true); }
+
 }  // namespace goku

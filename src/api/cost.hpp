@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "core/cost.hpp"
+#include "core/limits.hpp"
 #include "core/tuning.hpp"
 #include "goku/goku.hpp"
 #include "rewire/catalog.hpp"
@@ -22,6 +23,13 @@ inline double of_fiedler(Size size, const FiedlerOptions& options) {
 /// 5% takes about the work of 14 solves, and exact values a solve for each node.
 inline double of_resistances(Size size, double error) {
   return of_edges(size, kOneSolve * std::min(size.nodes, 14 * std::pow(0.05 / error, 2)));
+}
+
+/// How much longer the CPU's factor takes than a GPU's solves, if a GPU is taken to solve a hundred
+/// times as fast as a core. For exact values a GPU would only hand the graph to that factor.
+inline double of_factor_beyond_gpu(Size size, double error) {
+  return error < kLeastSketchError ? 0
+                                   : of_edges(size, kFactor) - of_resistances(size, error) / 100;
 }
 
 /// It has 2/error² columns, solved about a third as closely as a user's.

@@ -74,6 +74,11 @@ Calls<Memory::host>& Engine::host_calls(double cpu_seconds) {
   return *choose(gpu != nullptr ? *gpu : first_).host_calls;
 }
 
+bool Engine::might_leave_cpu(double cpu_seconds) const {
+  return automatic_ && goes_by_size_ && why_no_gpu_.empty() && cpu_seconds > kSecondsToStartCuda &&
+         has_cuda_driver();
+}
+
 Calls<Memory::host>& Engine::cpu_calls() { return *choose(first_).host_calls; }
 
 Calls<Memory::device>& Engine::device_calls() {
@@ -91,7 +96,10 @@ void Engine::join(const std::shared_ptr<Ranks>& ranks) {
   if (start_gpu() != nullptr) gpu_->host_calls->join(ranks);
 }
 
-void Engine::release_memory() { (gpu_ ? *gpu_ : first_).host_calls->release_memory(); }
+void Engine::release_memory(bool unpins) {
+  first_.host_calls->release_memory(unpins);
+  if (gpu_) gpu_->host_calls->release_memory(unpins);
+}
 
 bool Engine::is_current() const { return (gpu_ ? *gpu_ : first_).host_calls->is_current(); }
 

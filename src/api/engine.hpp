@@ -27,13 +27,15 @@ class Engine {
   Calls<Memory::host>& host_calls(double cpu_seconds);
   /// The same for work that only the CPU can do.
   Calls<Memory::host>& cpu_calls();
+  /// Whether host_calls() would take a GPU for that work, if there is one, by its size alone.
+  [[nodiscard]] bool might_leave_cpu(double cpu_seconds) const;
   /// Throws DeviceError unless there is a GPU.
   Calls<Memory::device>& device_calls();
 
   /// Ranks must agree on each call's device, though their graphs may differ. So from now on an
   /// automatic context takes its GPU at any size.
   void join(const std::shared_ptr<Ranks>& ranks);
-  void release_memory();
+  void release_memory(bool unpins);
   [[nodiscard]] bool is_current() const;
 
  private:

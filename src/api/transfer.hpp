@@ -19,7 +19,7 @@ class Transfer {
  public:
   explicit Transfer(Backend& backend) : backend_(backend) {
 #ifndef GOKU_BACKEND_CPU
-    backend.require_current();
+    backend.require_usable();
 #endif
   }
   Transfer(const Transfer&) = delete;
@@ -29,6 +29,7 @@ class Transfer {
 #else
   /// A call that fails must not leave kernels that still read the caller's arrays.
   ~Transfer() {
+    backend_.progress.leave();
     try {
       if (std::uncaught_exceptions() > 0) backend_.synchronize();
     } catch (const DeviceError&) {  // NOLINT(bugprone-empty-catch): an error is on its way already.

@@ -18,6 +18,8 @@ Processor make_cuda_processor(const ContextOptions&) { refuse(); }
 
 GpuDescription describe_gpu() { refuse(); }
 
+bool has_cuda_driver() { return false; }
+
 void load_cuda_libraries(SparseProduct) { refuse(); }
 
 }  // namespace goku::detail

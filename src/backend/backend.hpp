@@ -25,6 +25,8 @@
 //   sum_rows<T, W>(backend, rows, term, finish)     finish(row, column, Σ term(row, entry, column))
 //   sum_rows<T, W>(backend, rows, term, finish, then)   and then(column, Σ_row finish(…))
 //   sum_flows(backend, rows, flow, finish, then…)   sum_rows with a Flow; finish must not write x
+//   sum_runs(backend, count, begin, term, finish)   finish(k, Σ term(i) for begin(k) ≤ i <
+//                                                   begin(k + 1)), with no Rows to set up
 //   sum_terms(backend, count, length, term, finish) finish(i, Σ_j term(i, j))
 //   multiply_panels(backend, left, right, out, scale)   out = leftᵀ·scale·right, row-major
 //   combine_panels(backend, inputs, factors, outputs, adds)   outputs = inputs·factors, or +=; the

@@ -45,22 +45,22 @@ Rows make_rows(Backend& backend, const Buffer<Index>& offsets) {
     return offsets[row + 1] - offsets[row] > kLongRow ? Cut(offsets[row], offsets[row + 1]).count
                                                       : 0;
   };
+  const Later<Index> begin(backend, offsets.slice(0, 1));
+  const Later<Index> end(backend, offsets.slice(count, 1));
   const Sums total = sums(backend, count, [=] GOKU_DEVICE(Index row) {
-    return Sums{double(offsets[row + 1] - offsets[row]), double(cuts(row))};
+    return Sums{double(cuts(row) > kMostUnfoldedSegments), double(cuts(row))};
   });
-  Rows rows{count, Index(total.first), offsets, {}};
+  Rows rows{count, end.get()[0] - begin.get()[0], offsets, {}, total.first > 0};
   if (total.second == 0) return rows;
 
   const auto first = partial_sums(backend, count, cuts);
   const auto segments = allocate<Segment>(backend, Index(total.second));
-  for_each(backend, count, [=] GOKU_DEVICE(Index row) {
-    if (first[row] == first[row + 1]) return;
+  for_each(backend, segments.size(), [=] GOKU_DEVICE(Index i) {
+    const Index row = partition_point(0, count, [&](Index r) { return first[r + 1] <= i; });
     const Cut cut(rows.begin(row), rows.end(row));
-    for (Index k = 0; k < cut.count; ++k) {
-      const Index begin = rows.begin(row) + k * cut.length;
-      segments[first[row] + k] = {row, begin, smaller(begin + cut.length, rows.end(row)),
-                                  cut.first_slot + k};
-    }
+    const Index start = rows.begin(row) + (i - first[row]) * cut.length;
+    segments[i] = {row, start, smaller(start + cut.length, rows.end(row)),
+                   cut.first_slot + i - first[row]};
   });
   rows.segments = segments;
   return rows;

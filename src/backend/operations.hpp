@@ -69,16 +69,20 @@ Buffer<T> upload(Backend& backend, const T* values, Index count) {
 }
 
 template <class T>
-std::vector<T> download(Backend& backend, const Buffer<T>& values) {
+std::vector<T> download([[maybe_unused]] Backend& backend, const Buffer<T>& values) {
   std::vector<T> out;
   out.reserve(values.size());
   prefer_huge_pages(out.data(), values.size() * sizeof(T));
-  if constexpr (!kOnGpu) {
-    out.assign(values.data(), values.data() + values.size());
-  } else {
-    out.resize(values.size());
-    backend.copy_to_host(out.data(), values.data(), out.size() * sizeof(T));
-  }
+#ifdef GOKU_BACKEND_CPU
+  out.assign(values.data(), values.data() + values.size());
+#else
+  // Appending writes each page once, where resizing would clear it first.
+  backend.read_in_parts(values.data(), values.size() * sizeof(T), sizeof(T),
+                        [&](const void* part, std::size_t bytes) {
+                          const T* first = static_cast<const T*>(part);
+                          out.insert(out.end(), first, first + bytes / sizeof(T));
+                        });
+#endif
   return out;
 }
 

@@ -73,6 +73,19 @@ struct Panel {
   [[nodiscard]] GOKU_HOST_DEVICE Index rows() const { return cells.size() / W; }
 };
 
+/// Four neighbouring cells of a panel's row, which a GPU reads and writes 128 bits at a time.
+template <class T>
+struct [[gnu::may_alias]] alignas(16) Four {
+  T at[4];
+
+  static GOKU_DEVICE Four& in(T* cells) { return *reinterpret_cast<Four*>(cells); }
+  static GOKU_DEVICE Four of(const T* cells) { return *reinterpret_cast<const Four*>(cells); }
+
+  GOKU_DEVICE void add(T by, const Four& more) {
+    for (int k = 0; k < 4; ++k) at[k] += by * more.at[k];
+  }
+};
+
 inline constexpr int kMostPanels = 12;
 
 /// Up to kMostPanels panels of as many rows, read side by side as one matrix. It does not own them.

@@ -11,6 +11,7 @@ namespace goku::cost {
 inline constexpr double kLaplacian = 0.05;
 inline constexpr double kCurvature = 0.5;
 inline constexpr double kOneSolve = 0.06;
+inline constexpr double kFactor = 0.6;
 inline constexpr double kSolver = 2;
 inline constexpr double kFiedler = 0.45;
 inline constexpr double kRewire = 2;

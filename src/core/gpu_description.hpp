@@ -21,6 +21,9 @@ struct GpuDescription {
 /// The calling thread's current GPU. Throws DeviceError where there is none.
 GpuDescription describe_gpu();
 
+/// Whether there is a driver that might have a GPU. Asking does not start CUDA.
+bool has_cuda_driver();
+
 /// Throws DeviceError unless the libraries that a context with this product needs can be loaded.
 void load_cuda_libraries(SparseProduct product);
 

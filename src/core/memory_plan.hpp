@@ -22,11 +22,11 @@ class MemoryPlan {
     const auto n = static_cast<double>(nodes);
     const auto m = static_cast<double>(edges);
     // A device holds the arguments and results too.
-    const double room = limit_ - other_bytes - (enforced_ ? 0 : kPassedPerEdge * m);
+    const double room = is_short_ ? 0 : limit_ - other_bytes - (enforced_ ? 0 : kPassedPerEdge * m);
     lean_ = can_be_lean && room < kPerEdge * m + kLeastPerNode * n;
     const double rest = room - (lean_ ? kLeanPerEdge : kPerEdge) * m;
     const double least = (lean_ ? kLeanPerNode : kLeastPerNode) * n;
-    if (enforced_ && rest < least) {
+    if (enforced_ && !is_short_ && rest < least) {
       throw DeviceError(text("a graph of ", nodes, " nodes and ", edges, " edges needs about ",
                              Index(limit_ - rest + least), " bytes, and the memory limit is ",
                              Index(limit_)));
@@ -35,6 +35,9 @@ class MemoryPlan {
     spare_bytes_ = rest - kOtherPerNode * n - (lean_ ? 20 * m : 0);
     panel_row_bytes_ = spare_bytes_ / larger(n, 1.0) / kPanels;
   }
+
+  /// While memory is short, calls are planned to take as little as they can.
+  void set_short(bool is_short) { is_short_ = is_short; }
 
   /// Whether to hold one graph's solver at a time, with few levels, and no copy of a subgraph.
   [[nodiscard]] bool is_lean() const { return lean_; }
@@ -48,11 +51,13 @@ class MemoryPlan {
 
   /// For one that must fit beside the graph, in the room of the solver's panels.
   void require_spare(const char* work, double bytes) const {
-    if (bytes > spare_bytes_) require(work, limit_ - spare_bytes_ + bytes);
+    if (bytes > spare_bytes_ && !is_short_) require(work, limit_ - spare_bytes_ + bytes);
   }
 
   [[nodiscard]] double spare_bytes() const { return spare_bytes_; }
-  [[nodiscard]] bool has_spare(double bytes) const { return !enforced_ || bytes <= spare_bytes_; }
+  [[nodiscard]] bool has_spare(double bytes) const {
+    return !(enforced_ || is_short_) || bytes <= spare_bytes_;
+  }
 
   /// The most that a sparse factor may take. It leaves a direct solver room for its fewer panels.
   [[nodiscard]] double factor_bytes(Index nodes, Index edges) const {
@@ -68,6 +73,13 @@ class MemoryPlan {
   /// The most that a library's workspace should take. It has the room of the panels, which are
   /// not in use at the same time.
   [[nodiscard]] double workspace_bytes() const { return smaller(kMostWorkspace, spare_bytes_); }
+  /// The most that the workspaces of a launch's teams should take. A GPU needs thousands of teams
+  /// at once to be busy. Only a limit that the caller set can take this below kMostWorkspace, since
+  /// the plan's figures for a large batch are far above what its small graphs need.
+  [[nodiscard]] double team_bytes() const {
+    const double share = smaller(limit_ / 16, spare_bytes_);
+    return larger(share, enforced_ ? workspace_bytes() : kMostWorkspace);
+  }
 
  private:
   /// Enough for hundreds of small eigenproblems at once, and little beside any GPU's memory.
@@ -84,6 +96,7 @@ class MemoryPlan {
 
   double limit_;
   bool enforced_;
+  bool is_short_ = false;
   bool lean_ = false;
   double panel_row_bytes_ = kInfinity;
   double spare_bytes_ = kInfinity;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 #include <utility>
 
@@ -12,13 +13,29 @@ namespace goku {
 /// Tells the caller's callback where a call is, and ends the call if it asks.
 class Reporter {
  public:
-  explicit Reporter(std::function<bool(const Progress&)> callback)
-      : callback_(std::move(callback)) {}
+  /// Opens and closes a range of a profiler, for each step.
+  struct Ranges {
+    void (*open)(const char*);
+    void (*close)();
+  };
+
+  explicit Reporter(std::function<bool(const Progress&)> callback, Ranges ranges = {})
+      : callback_(std::move(callback)), ranges_(ranges) {}
 
   /// `step` is a literal.
   void enter(std::string_view step) {
+    leave();
     progress_.step = step;
+    if (ranges_.open != nullptr) {
+      ranges_.open(std::string(step).c_str());
+      is_in_range_ = true;
+    }
     tick();
+  }
+
+  /// Ends the last step of a call.
+  void leave() {
+    if (std::exchange(is_in_range_, false)) ranges_.close();
   }
 
   void tick() const {
@@ -27,6 +44,8 @@ class Reporter {
 
  private:
   std::function<bool(const Progress&)> callback_;
+  Ranges ranges_;
+  bool is_in_range_ = false;
   Progress progress_;
 };
 

@@ -8,9 +8,16 @@ namespace goku::GOKU_BACKEND {
 /// component does not hold up one thread.
 #ifdef GOKU_BACKEND_CPU
 inline constexpr Index kLongRow = 2048;
+inline constexpr Index kMostSegments = 1024;
 #else
 inline constexpr Index kLongRow = 32;
+/// About as many warps as an H100 runs at once.
+inline constexpr Index kMostSegments = 8192;
 #endif
+
+/// On a GPU, a block adds up the sums of a row that has more segments than this, since the row's
+/// own threads would take too long.
+inline constexpr Index kMostUnfoldedSegments = 64;
 
 /// How a long row is cut. Segment k leaves its sum in scratch slot first_slot + k; no two rows
 /// collide there, as a row has at most one segment for each kLongRow entries.
@@ -20,7 +27,7 @@ struct Cut {
   Index first_slot;
 
   GOKU_DEVICE Cut(Index begin, Index end)
-      : length(larger(8 * kLongRow, divide_up(end - begin, 1024))),
+      : length(larger(8 * kLongRow, divide_up(end - begin, kMostSegments))),
         count(divide_up(end - begin, length)),
         first_slot(begin / kLongRow) {}
 };
@@ -39,6 +46,8 @@ struct Rows {
   Index entries = 0;
   Buffer<Index> offsets;
   Buffer<Segment> segments;
+  /// Whether a row has more than kMostUnfoldedSegments segments.
+  bool has_giant_row = false;
 
   [[nodiscard]] GOKU_DEVICE Index begin(Index row) const { return offsets[row]; }
   [[nodiscard]] GOKU_DEVICE Index end(Index row) const { return offsets[row + 1]; }

@@ -27,6 +27,11 @@ class SolverLog {
 
   /// Adds the log of work that another thread did.
   void add(const SolverLog& later);
+  /// The same for work whose path replaces the one that this log has for the same graph.
+  void prefer(const SolverLog& later) {
+    if (later.nodes_ == nodes_) nodes_ = 0;
+    add(later);
+  }
   /// Makes every rank's log that of all the ranks' work, in the order of the ranks.
   void share(Ranks& ranks);
   [[nodiscard]] SolverReport report() const;

@@ -34,6 +34,16 @@ Panel<double, W> sum_by_component(Backend& backend, const Components& components
                                   const Term& term) {
   const auto out = allocate_panel<double, W>(backend, components.count());
   const auto members = components.members;
+  if constexpr (kOnGpu) {
+    if (components.count() == 1) {
+      // One launch sums over the whole grid, where rows would take three.
+      sum_columns<W>(
+          backend, members.size(),
+          [=] GOKU_DEVICE(Index i, int column) { return Sums{double(term(members[i], column))}; },
+          [=] GOKU_DEVICE(int column, Sums total) { out(0, column) = total.first; });
+      return out;
+    }
+  }
   sum_rows<double, W>(
       backend, components.rows,
       [=] GOKU_DEVICE(Index, Index i, int column) { return double(term(members[i], column)); },

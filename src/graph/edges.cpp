@@ -22,14 +22,15 @@ Edges add_parallel(Backend& backend, Index nodes, Buffer<Key> pairs, Buffer<Id> 
     return pairs[i] != (i > 0 ? pairs[i - 1] : kNoPair);
   });
   const Edges out = allocate_edges(backend, nodes, starts.size());
-  for_each(backend, out.count(), [=] GOKU_DEVICE(Index e) {
-    const Index end = e + 1 < out.count() ? starts[e + 1] : pairs.size();
-    double total = 0;
-    for (Index i = starts[e]; i < end; ++i) total += weights[items[i]];
-    out.u[e] = code.low(pairs[starts[e]]);
-    out.v[e] = code.high(pairs[starts[e]]);
-    out.w[e] = total;
-  });
+  sum_runs(
+      backend, out.count(),
+      [=] GOKU_DEVICE(Index e) -> Index { return e < out.count() ? starts[e] : pairs.size(); },
+      [=] GOKU_DEVICE(Index i) { return weights[items[i]]; },
+      [=] GOKU_DEVICE(Index e, double total) {
+        out.u[e] = code.low(pairs[starts[e]]);
+        out.v[e] = code.high(pairs[starts[e]]);
+        out.w[e] = total;
+      });
   return out;
 }
 

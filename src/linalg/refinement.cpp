@@ -285,7 +285,10 @@ template <class T, int W>
 void solve_range(Backend& backend, const System& system, const MatrixView& b, Index first,
                  Index last, const SolveOptions& options, double slack, Index ground, Solved& out) {
   if (first == last) return;
-  PanelSolver<T, W> solver(backend, system);
+  std::any own;
+  std::any& kept = system.kept_solver ? *system.kept_solver : own;
+  if (kept.type() != typeid(PanelSolver<T, W>)) kept.emplace<PanelSolver<T, W>>(backend, system);
+  auto& solver = std::any_cast<PanelSolver<T, W>&>(kept);
   for (; first < last; first += W) {
     const Columns<W> columns = read_columns<W>(backend, b, first);
     const auto start = centre(backend, system.components, columns, first, slack, ground);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -43,6 +44,9 @@ struct System {
   double panel_row_bytes = kInfinity;
   /// Each node's row in a solver's panels.
   Buffer<Id> position = {};
+  /// Where this is not null, solve_checked() leaves its last PanelSolver here for the next solve.
+  /// The system must then stay where it is.
+  std::shared_ptr<std::any> kept_solver = nullptr;
 
   [[nodiscard]] LaplacianMatrix<double> matrix() const { return laplacian.as<double>(); }
   [[nodiscard]] SolverPath path() const;

@@ -54,7 +54,8 @@ set_tests_properties(ptx.start_coverage PROPERTIES LABELS ptx FIXTURES_SETUP ptx
 add_custom_target(ptx_unrun_kernels COMMAND ptx_coverage ${coverage} USES_TERMINAL)
 
 # The gpu suite, and what only the executor can see of the library.
-goku_join_tests(sources ptx ptx/activity_test.cpp ptx/context_test.cpp ptx/memory_test.cpp)
+goku_join_tests(sources ptx ptx/activity_test.cpp ptx/context_test.cpp ptx/growth_test.cpp
+  ptx/memory_test.cpp ptx/ranges_test.cpp)
 goku_add_ptx_program(ptx_test ${sources})
 goku_configure_test(ptx_test)
 target_link_libraries(ptx_test PRIVATE
@@ -80,10 +81,22 @@ target_link_libraries(executor_test PRIVATE goku_ptx_cusolver GTest::gtest_main)
 goku_discover_tests(executor_test executor ptx)
 goku_add_ptx_program(ptx_example ${PROJECT_SOURCE_DIR}/examples/cuda.cu)
 target_link_libraries(ptx_example PRIVATE goku_ptx_cusparse goku::goku)
-foreach(target executor_test ptx_example)
+goku_add_ptx_program(access_test access_test.cu)
+target_link_libraries(access_test PRIVATE goku::goku goku_generate GTest::gtest_main)
+goku_discover_tests(access_test ptx ptx)
+foreach(target access_test executor_test ptx_example)
   goku_use_nvcc(${target})
   set_target_properties(${target} PROPERTIES CUDA_ARCHITECTURES 75-virtual CUDA_RUNTIME_LIBRARY None)
 endforeach()
+add_executable(real_libraries_test real_libraries_test.cpp)
+goku_configure(real_libraries_test)
+target_include_directories(real_libraries_test SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+target_compile_definitions(real_libraries_test PRIVATE GOKU_REAL_CUSOLVER="${CUDA_cusolver_LIBRARY}"
+  GOKU_STAND_IN_CUSOLVER="$<TARGET_FILE:goku_ptx_cusolver>")
+target_link_libraries(real_libraries_test PRIVATE GTest::gtest_main ${CMAKE_DL_LIBS})
+add_dependencies(real_libraries_test goku_ptx_cusolver)
+add_dependencies(ptx_tests real_libraries_test)
+goku_discover_tests(real_libraries_test ptx ptx)
 add_test(NAME ptx.example COMMAND ptx_example 1000)
 # A ring with edges to the next two nodes: 999 steps of 1 and 998 of 2, and three that close it.
 set_tests_properties(ptx.example PROPERTIES LABELS ptx

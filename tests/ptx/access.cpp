@@ -33,7 +33,14 @@ class Accessor {
       : warp_(warp), instruction_(instruction), width_(width), bytes_(width * count) {}
   Accessor(const Accessor&) = delete;
   Accessor& operator=(const Accessor&) = delete;
-  ~Accessor() { counts().bytes_moved += moved_; }
+  ~Accessor() {
+    if (moved_ == 0) return;
+    counts().bytes_moved += moved_;
+    counts().sectors += sector_count_;
+    KernelCounts& own = running_counts();
+    own.sectors += sector_count_;
+    own.fewest_sectors += std::min<std::int64_t>(sector_count_, (moved_ + kSector - 1) / kSector);
+  }
 
   /// The host's place for a lane's bytes, after every check.
   std::byte* locate(int lane, Use use) {
@@ -50,12 +57,28 @@ class Accessor {
       region_ = space == Space::shared ? &shared_memory() : &find_region(address);
     }
     std::byte* place = region_->locate(address, bytes_, use);
-    if (is_global(address)) moved_ += std::int64_t(bytes_);
+    if (is_global(address)) {
+      moved_ += std::int64_t(bytes_);
+      note_sector(address / kSector);
+    }
     if (checks_) check(address, lane, use);
     return place;
   }
 
  private:
+  static constexpr std::int64_t kSector = 32;
+
+  /// An aligned access lies in one sector. Most lanes' sectors rise, and so need no search.
+  void note_sector(Address sector) {
+    if (sector <= highest_sector_ &&
+        (sector == highest_sector_ || std::count(sectors_, sectors_ + sector_count_, sector) > 0)) {
+      return;
+    }
+    highest_sector_ = std::max(highest_sector_, sector);
+    sectors_[sector_count_++] = sector;
+    ++region_->sectors;
+  }
+
   /// Memory that no other thread writes.
   std::byte* own(Space space, Address address, int lane, Use use) {
     const bool local = space == Space::local;
@@ -94,6 +117,9 @@ class Accessor {
   const bool checks_ = settings().checks;
   Region* region_ = nullptr;
   std::int64_t moved_ = 0;
+  Address sectors_[kLanes];
+  int sector_count_ = 0;
+  Address highest_sector_ = 0;
 };
 
 template <class T>

@@ -184,6 +184,42 @@ TEST(Activity, TheRoughStepsRewireALargeMeshInFewLaunches) {
       near(result.report.total_resistance->after, on_cpu.report.total_resistance->after, 0.02));
 }
 
+TEST(Activity, ALaterSolveReplaysTheGraphsOfTheFirst) {
+  if (context_options().product != SparseProduct::fused) GTEST_SKIP() << "one run is enough";
+  const TestGraph graph = grid(16, 16);
+  LaplacianSolver solver(Context({.device = Device::cuda, .direct = false}), graph.view());
+  const Matrix b = balanced_columns(graph.view(), 1, 1);
+  const auto solve = [&] {
+    ptx::counts() = {};
+    const Solution found = solver.solve(b.view());
+    return std::pair(found.x.values, ptx::counts());
+  };
+  const auto [x, first] = solve();
+  const auto [again, later] = solve();
+  EXPECT_EQ(again, x);
+  EXPECT_LT(later.allocations + 10, first.allocations);
+  EXPECT_LT(later.kernels - later.replayed_kernels, first.kernels - first.replayed_kernels);
+
+  solver.set_weights(std::vector(graph.edges(), 2.0));
+  std::vector<double> doubled = solve().first;
+  for (double& value : doubled) value *= 2;
+  EXPECT_TRUE(near(doubled, x, 0, 1e-6));
+}
+
+TEST(Activity, ADeviceGraphIsDiagnosedAsTheCpuDoes) {
+  const TestGraph graph = barbell(5);
+  const std::vector<Id> labels = {0, 0, 0, 0, 0, 1, 1, 1, 1, 1};
+  const auto sources = to_device(graph.sources);
+  const auto targets = to_device(graph.targets);
+  const auto classes = to_device(labels);
+  const Diagnosis found = diagnose(
+      Context(), DeviceGraphView{graph.nodes, graph.edges(), sources.data(), targets.data()},
+      {.labels = classes.data()});
+  EXPECT_EQ(found.diameter, 3);
+  EXPECT_TRUE(near(found.homophily.value_or(0), 20.0 / 21, 1e-12));
+  EXPECT_TRUE(found.solver.fallback.starts_with("the host"));
+}
+
 // Two solves that differ only in their tolerance show what each further iteration costs.
 TEST(Activity, AnIterationAllocatesNothingAndTakesFewLaunchesAndReads) {
   struct Budget {

@@ -134,8 +134,8 @@ TEST_F(PtxCommand, CountsTheSameWithoutChecksAndNothingForASmallGraphByDefault) 
   const nlohmann::json checked = counts("--device cuda", "");
   EXPECT_EQ(counts("--device cuda", "GOKU_PTX_CHECKS=0"), checked);
   const nlohmann::json automatic = counts("", "");
-  for (const char* key :
-       {"kernels", "synchronizations", "allocations", "peak_bytes", "bytes_moved"}) {
+  for (const char* key : {"kernels", "synchronizations", "allocations", "peak_bytes", "bytes_moved",
+                          "sectors", "longest_path"}) {
     EXPECT_GT(checked.at(key), 0) << key;
     EXPECT_EQ(automatic.at(key), 0) << key;
   }
@@ -149,9 +149,9 @@ TEST_F(PtxCommand, NamesALoadedCusolverThatIsTooOld) {
   const Outcome asked = goku("fiedler g.mtx --device cuda", "LD_PRELOAD=./old.so");
   EXPECT_EQ(asked.status, 1);
   EXPECT_THAT(asked.err, HasSubstr("old.so has no function cusolverDnCreate; use the libraries"));
-  goku_json("generate grid --rows 60 --columns 60 -o grid.mtx");
-  const Outcome automatic =
-      goku("resistance grid.mtx --exact -o r.txt --json", "LD_PRELOAD=./old.so");
+  // By the estimate this takes seconds, so `auto` tries the GPU.
+  const Outcome automatic = goku(
+      "rewire g.mtx --method fosr --steps 300 --converged -o r.txt --json", "LD_PRELOAD=./old.so");
   EXPECT_EQ(nlohmann::json::parse(automatic.out).at("device"), "cpu");
 }
 

@@ -4,6 +4,7 @@
 
 #include "goku/goku.hpp"
 #include "tests/ptx/machine.hpp"
+#include "tests/ptx/streams.hpp"
 #include "tests/support/batches.hpp"
 #include "tests/support/compare.hpp"
 #include "tests/support/device.hpp"
@@ -19,9 +20,9 @@ class Machine : public testing::Test {
   /// Quick on any device, as it has few distinct edges, but long by the estimate.
   static Device device_of_a_large_call(const Context& context) {
     TestGraph graph = path(3);
-    graph.sources.resize(900'000, 0);
-    graph.targets.resize(900'000, 0);
-    graph.weights.resize(900'000, 1);
+    graph.sources.resize(2'400'000, 0);
+    graph.targets.resize(2'400'000, 0);
+    graph.weights.resize(2'400'000, 1);
     EXPECT_TRUE(near(fiedler(context, graph.view()).eigenvalue, 1, 1e-9));
     return context.last_device();
   }
@@ -63,6 +64,38 @@ TEST_F(Machine, AutoKeepsManyGraphsThatAGpuWouldLoopOverOnTheCpu) {
   ptx::counts() = {};
   rewire(Context(), batch.view(), FosrOptions{.steps = 15, .converged = true});
   EXPECT_EQ(ptx::counts().runtime_calls, 0);
+}
+
+// The CPU has a factor and local orbits for these, where a GPU's work grows faster than the graph.
+TEST_F(Machine, AutoKeepsOnTheCpuWhatAGpuWouldNeedMoreWorkFor) {
+  const TestGraph mesh = grid(300, 300);
+  const Context context;
+  ptx::counts() = {};
+  for (const double error : {0.0, 0.005}) {
+    EXPECT_TRUE(effective_resistance(context, mesh.view(), {error}).exact);
+    EXPECT_EQ(context.last_device(), Device::cpu);
+  }
+  EXPECT_TRUE(total_resistance(context, mesh.view(), {0}).exact);
+  EXPECT_EQ(context.last_device(), Device::cpu);
+  rewire(context, mesh.view(), LaserOptions{.radius = 2});
+  EXPECT_EQ(context.last_device(), Device::cpu);
+  rewire(context, TestBatch(std::vector(9, grid(100, 100))).view(), LaserOptions{.radius = 2});
+  EXPECT_EQ(context.last_device(), Device::cpu);
+  EXPECT_EQ(ptx::counts().allocations, 0);
+}
+
+TEST_F(Machine, RefusesAStreamThatIsBeingCapturedAndQueuesNothingOnIt) {
+  cudaStream_t stream = nullptr;
+  ASSERT_EQ(cudaStreamCreate(&stream), cudaSuccess);
+  {
+    const Context context({.stream = stream});
+    stream->capturing = true;
+    EXPECT_TRUE(refuses<DeviceError>([&] { laplacian(context, path(3).view()); }, "captured"));
+    EXPECT_TRUE(refuses<DeviceError>([&] { return Context({.stream = stream}); }, "captured"));
+    stream->capturing = false;
+    EXPECT_EQ(laplacian(context, path(3).view()).values.size(), 7U);
+  }
+  EXPECT_EQ(cudaStreamDestroy(stream), cudaSuccess);
 }
 
 TEST_F(Machine, AutoGoesBySizeWhateverRanBefore) {

@@ -9,22 +9,6 @@
 #include "tests/ptx/machine.hpp"
 #include "tests/ptx/registry.hpp"
 
-namespace {
-
-/// The name without namespaces and lists of parameters.
-std::string brief(const std::string& mangled) {
-  std::string name = goku::ptx::demangled(mangled);
-  for (std::size_t close = 0; (close = name.find(')')) != std::string::npos;) {
-    const std::size_t open = name.rfind('(', close);
-    name.erase(open, close + 1 - open);
-  }
-  for (std::size_t at = 0; (at = name.find("goku::cuda::")) != std::string::npos;)
-    name.erase(at, 12);
-  return name;
-}
-
-}  // namespace
-
 int main(int argc, char** argv) {
   std::ifstream lines(argc == 2 ? argv[1] : "");
   if (!lines) {
@@ -37,6 +21,6 @@ int main(int argc, char** argv) {
   std::set<std::string> unrun(registered.begin(), registered.end());
   const std::size_t all = unrun.size();
   for (std::string name; std::getline(lines, name);) unrun.erase(name);
-  for (const std::string& name : unrun) std::cout << brief(name) << '\n';
+  for (const std::string& name : unrun) std::cout << goku::ptx::brief(name) << '\n';
   std::cout << "The tests ran " << all - unrun.size() << " of " << all << " kernels\n";
 }

@@ -25,9 +25,10 @@ bool is_lower_square(cublasFillMode_t triangle, std::int64_t n, std::int64_t lda
   return triangle == CUBLAS_FILL_MODE_LOWER && n >= 0 && lda == std::max<std::int64_t>(1, n);
 }
 
-/// The real sizes are not documented. These differ, so that using one for the other shows.
-int factor_workspace(int n) { return 32 * n + 8; }
-int inverse_workspace(int n) { return n * n + 4; }
+/// The real sizes are not documented. These are what the real library answers, in doubles, and
+/// real_libraries_test.cpp holds them to it.
+int factor_workspace(int n) { return 16 + std::max(4, (n + 63) / 64 * ((n + 63) / 64) * 2); }
+int inverse_workspace(int) { return 65'536; }
 
 /// The real one seems to need half a megabyte a matrix, however small.
 std::size_t eigen_workspace(std::int64_t n, std::int64_t batch) {

@@ -29,6 +29,7 @@ void join(std::vector<Path>& paths, Path path) {
 /// them together again after a branch.
 struct RunningWarp : Warp {
   Mask live = 0;
+  std::int64_t instructions = 0;
   std::vector<Path> ready;
   /// At a collective that other lanes have not reached, or at a barrier.
   std::vector<Path> waiting;
@@ -55,7 +56,8 @@ Word special_value(std::string_view name, const Launch& launch, std::size_t bloc
 class Grid {
  public:
   Grid(const Kernel& kernel, const Launch& launch)
-      : shared(kSharedWindow, kernel.shared_bytes + launch.dynamic_shared_bytes),
+      : own_counts(kernel_counts()[kernel.name]),
+        shared(kSharedWindow, kernel.shared_bytes + launch.dynamic_shared_bytes),
         is_cub(kernel.name.find("3cub") != std::string::npos),
         // CUB's blocks wait for earlier ones.
         backward(settings().backward && !is_cub),
@@ -81,6 +83,10 @@ class Grid {
       block_ = backward ? blocks - 1 - k : k;
       run_block();
     }
+    ++own_counts.launches;
+    own_counts.serial_instructions += longest_path_;
+    own_counts.longest_path = std::max(own_counts.longest_path, longest_path_);
+    counts().longest_path = std::max(counts().longest_path, longest_path_);
   }
 
   [[nodiscard]] std::string describe() const {
@@ -88,6 +94,7 @@ class Grid {
                 block_, " of ", demangled(kernel_.name), '\n');
   }
 
+  KernelCounts& own_counts;
   Region shared;
   const bool is_cub;
   const bool backward;
@@ -130,6 +137,7 @@ class Grid {
     }
     warp.live = Mask((Word{1} << std::min(kLanes, threads_ - warp.first_thread)) - 1);
     warp.ready = {{0, warp.live}};
+    warp.instructions = 0;
     return warp;
   }
 
@@ -164,7 +172,8 @@ class Grid {
     const auto other = [&] {
       return warp.ready.empty() ? std::numeric_limits<int>::max() : warp.ready.back().next;
     };
-    for (int limit = other(); path.next < limit && path.lanes != 0;) {
+    std::int64_t instructions = 0;
+    for (int limit = other(); path.next < limit && path.lanes != 0; ++instructions) {
       const Instruction& instruction = kernel_.code[path.next];
       instruction_ = &instruction;
       Mask lanes = path.lanes;
@@ -193,6 +202,8 @@ class Grid {
       }
     }
     join(warp.ready, path);
+    own_counts.instructions += instructions;
+    longest_path_ = std::max(longest_path_, warp.instructions += instructions);
   }
 
   /// Every thread of the block must be at one barrier, unless all have ended.
@@ -239,6 +250,7 @@ class Grid {
   /// How many of `warps_` hold this kernel's constants.
   std::size_t prepared_ = 0;
   std::size_t block_ = 0;
+  std::int64_t longest_path_ = 0;
   const Instruction* instruction_ = nullptr;
 };
 
@@ -252,6 +264,8 @@ void run(const Kernel& kernel, const Launch& launch) {
   grid.run();
   running = nullptr;
 }
+
+KernelCounts& running_counts() { return running->own_counts; }
 
 Region& shared_memory() { return running->shared; }
 

@@ -21,6 +21,7 @@ struct Launch {
 void run(const Kernel& kernel, const Launch& launch);
 
 // Of the launch that is running.
+KernelCounts& running_counts();
 Region& shared_memory();
 bool runs_backward();
 bool may_read_unwritten(Address address);

@@ -45,11 +45,34 @@ void explain_signal(int signal, siginfo_t* info, void*) {
   out << R"({"kernels": )" << seen.kernels << R"(, "synchronizations": )" << seen.synchronizations
       << R"(, "allocations": )" << seen.allocations << R"(, "peak_bytes": )" << seen.peak_bytes
       << R"(, "bytes_moved": )" << seen.bytes_moved << R"(, "replayed_kernels": )"
-      << seen.replayed_kernels << "}\n";
+      << seen.replayed_kernels << R"(, "sectors": )" << seen.sectors << R"(, "longest_path": )"
+      << seen.longest_path << "}\n";
   if (!out.flush()) fault("cannot write GOKU_PTX_COUNTS, ", file);
 }
 
+[[gnu::destructor]] void write_profile() {
+  const std::string file = variable("GOKU_PTX_PROFILE");
+  if (file.empty()) return;
+  std::ofstream out(file);
+  out << "launches\tsectors\tfewest_sectors\tlongest_path\tserial_"
+         "instructions\tinstructions\tkernel\n";
+  for (const auto& [name, own] : kernel_counts()) {
+    for (const std::int64_t count : {own.launches, own.sectors, own.fewest_sectors,
+                                     own.longest_path, own.serial_instructions, own.instructions}) {
+      out << count << '\t';
+    }
+    out << brief(name) << '\n';
+  }
+  if (!out.flush()) fault("cannot write GOKU_PTX_PROFILE, ", file);
+}
+
 }  // namespace
+
+std::map<std::string, KernelCounts>& kernel_counts() {
+  // It is never destroyed, since the profile is written after static objects are.
+  static auto* const all = new std::map<std::string, KernelCounts>;
+  return *all;
+}
 
 Settings& settings() {
   static Settings current{.checks = variable("GOKU_PTX_CHECKS") != "0",
@@ -77,6 +100,17 @@ std::string demangled(const std::string& name) {
   const std::unique_ptr<char, void (*)(void*)> plain(
       abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr), std::free);
   return plain ? plain.get() : name;
+}
+
+std::string brief(const std::string& mangled) {
+  std::string name = demangled(mangled);
+  for (std::size_t close = 0; (close = name.find(')')) != std::string::npos;) {
+    const std::size_t open = name.rfind('(', close);
+    name.erase(open, close + 1 - open);
+  }
+  for (std::size_t at = 0; (at = name.find("goku::cuda::")) != std::string::npos;)
+    name.erase(at, 12);
+  return name;
 }
 
 }  // namespace goku::ptx

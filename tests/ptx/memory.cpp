@@ -16,6 +16,7 @@ constexpr Address kFirstGlobal = Address{2} << 61;
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 std::deque<Region>& regions = *new std::deque<Region>;
 std::int64_t in_use = 0;
+std::int64_t uncounted_in_use = 0;
 
 Region* region_at(Address address) {
   const std::size_t index = (address - kFirstGlobal) >> kOffsetBits;
@@ -94,7 +95,8 @@ void* allocate(std::size_t bytes) {
   regions.emplace_back(start, bytes);
   in_use += std::int64_t(bytes);
   ++counts().allocations;
-  counts().peak_bytes = std::max(counts().peak_bytes, in_use);
+  if (bytes == settings().uncounted_bytes) uncounted_in_use += std::int64_t(bytes);
+  counts().peak_bytes = std::max(counts().peak_bytes, in_use - uncounted_in_use);
   return reinterpret_cast<void*>(start);  // NOLINT(performance-no-int-to-ptr)
 }
 
@@ -103,6 +105,7 @@ void deallocate(void* pointer) {
   if (region.start != reinterpret_cast<Address>(pointer)) fault("freeing part of an allocation");
   region.release();
   in_use -= std::int64_t(region.size);
+  if (region.size == settings().uncounted_bytes) uncounted_in_use -= std::int64_t(region.size);
 }
 
 std::int64_t allocated_bytes() { return in_use; }

@@ -55,6 +55,8 @@ class Region {
   const Address start;
   const std::size_t size;
   const int gpu;
+  /// This allocation's part of Counts::sectors.
+  std::int64_t sectors = 0;
 
  private:
   [[nodiscard]] bool is_shared() const { return start == kSharedWindow; }

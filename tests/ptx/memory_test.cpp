@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "api/engine.hpp"
 #include "cli/generate/generate.hpp"
 #include "goku/goku.hpp"
 #include "tests/ptx/memory.hpp"
@@ -45,6 +46,9 @@ TEST(DeviceMemory, HoldsALeanRewiringInAHundredBytesAnEdgeAndFourHundredANode) {
     graphs.push_back(weighted(grid(60, 60), 1e6, 1));
     graphs.push_back(random_connected(9000, 11'000, 1));
   }
+  // cuSOLVER's inverse has this workspace at any size, and the plan leaves it out.
+  ptx::settings().uncounted_bytes = 65'536 * sizeof(double);
+  const std::shared_ptr<void> restore(nullptr, [](void*) { ptx::settings().uncounted_bytes = 0; });
   for (const TestGraph& graph : graphs) {
     const Index limit =
         100 * graph.edges() + Index{graph.weights[0] == 1 ? 400 : 500} * graph.nodes;
@@ -77,6 +81,36 @@ TEST(DeviceMemory, HoldsCusolversWorkspaceWithinTheLimit) {
   EXPECT_TRUE(refuses<DeviceError>(
       [] { fiedler(Context({.device = Device::cuda, .memory_limit = 100'000}), path(3).view()); },
       "cuSOLVER's eigensolver needs about"));
+}
+
+TEST(DeviceMemory, GoesBackOnRequestAndOnlyThenWaitsForOtherStreams) {
+  const std::int64_t before = ptx::allocated_bytes();
+  const Context context({.device = Device::cuda});
+  ptx::counts() = {};
+  fiedler(context, grid(9, 9).view());
+  context.engine()->release_memory(false);
+  EXPECT_EQ(ptx::counts().waits_for_all_streams, 0);
+  // The counter of blocks that have ended stays.
+  EXPECT_LE(ptx::allocated_bytes(), before + 4);
+  context.release_memory();
+  EXPECT_GT(ptx::counts().waits_for_all_streams, 0);
+  EXPECT_TRUE(near(fiedler(context, path(2).view()).eigenvalue, 2, 1e-12));
+}
+
+TEST(DeviceMemory, ThatRunsOutLeadsToTheLeanPlanAndThenToAnError) {
+  const TestGraph graph = grid(18, 18);
+  const auto rewire_within = [&](std::int64_t bytes) {
+    ptx::settings().free_bytes = ptx::allocated_bytes() + bytes;
+    const std::shared_ptr<void> restore(nullptr,
+                                        [](void*) { ptx::settings().free_bytes = INT64_MAX; });
+    return rewire(Context({.device = Device::cuda}), graph.view());
+  };
+  // The dense inverse of 324 nodes alone takes 840 kB.
+  const Rewired result = rewire_within(800'000);
+  EXPECT_TRUE(result.report.solver.fallback.find("the GPU ran out") != std::string::npos);
+  EXPECT_EQ(result.graph.edges(), graph.edges());
+  EXPECT_FALSE(result.report.unchanged);
+  EXPECT_TRUE(refuses<DeviceError>([&] { rewire_within(20'000); }, "allocating"));
 }
 
 }  // namespace

@@ -105,7 +105,8 @@ cudaError_t launch(const void* function, const Configuration& how, void** argume
 
 cudaError_t allocate_on(cudaStream_t stream, void** pointer, std::size_t bytes) {
   start_work(stream);
-  *pointer = bytes > 0 ? allocate(bytes) : nullptr;
+  const bool fits = std::cmp_less_equal(allocated_bytes() + bytes, settings().free_bytes);
+  *pointer = bytes > 0 && fits ? allocate(bytes) : nullptr;
   return bytes > 0 && *pointer == nullptr ? cudaErrorMemoryAllocation : cudaSuccess;
 }
 
@@ -263,6 +264,13 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
   return serve([&] { synchronize(stream); });
 }
 
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+  return serve([&] {
+    *status =
+        find_stream(stream).capturing ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+  });
+}
+
 cudaError_t cudaDeviceSynchronize() { return serve(synchronize_gpu); }
 
 // Graphs.
@@ -320,7 +328,10 @@ cudaError_t cudaHostAlloc(void** pointer, std::size_t bytes, unsigned) {
 }
 
 cudaError_t cudaFreeHost(void* pointer) {
-  return serve([&] { delete[] static_cast<std::byte*>(pointer); });
+  return serve([&] {
+    ++counts().waits_for_all_streams;
+    delete[] static_cast<std::byte*>(pointer);
+  });
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {

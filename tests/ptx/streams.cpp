@@ -43,6 +43,7 @@ CUstream_st& find_stream(CUstream_st* handle) {
 
 void start_work(CUstream_st* handle) {
   work = {&find_stream(handle), work.number + 1};
+  if (work.stream->capturing) fault("work on a stream that is being captured");
   timeline.start_work();
 }
 
@@ -60,6 +61,7 @@ void synchronize(CUstream_st* handle) {
 }
 
 void synchronize_gpu() {
+  ++counts().waits_for_all_streams;
   ++counts().synchronizations;
   for (CUstream_st& stream : streams()) {
     if (stream.gpu == current_gpu()) stream.finished = work.number;

@@ -11,6 +11,8 @@ struct CUstream_st {
   bool is_null = false;
   bool blocking = true;
   bool destroyed = false;
+  /// Whether it is being captured into a graph. The executor then refuses all work on it.
+  bool capturing = false;
   /// The last work that the host knows to have finished.
   std::uint64_t finished = 0;
 };

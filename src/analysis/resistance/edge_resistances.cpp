@@ -3,12 +3,19 @@
 #include <cmath>
 #include <optional>
 
+#include "analysis/on_host.hpp"
 #include "analysis/resistance/pair_resistances.hpp"
 #include "analysis/resistance/projections.hpp"
 #include "core/convergence.hpp"
 #include "graph/blocks.hpp"
 #include "linalg/direct/selected_inverse.hpp"
 #include "linalg/distributed.hpp"
+
+#ifdef GOKU_BACKEND_CPU
+#include "linalg/direct/pattern.hpp"
+#else
+#include "analysis/resistance/cuda/small_inverses.hpp"
+#endif
 
 namespace goku::GOKU_BACKEND {
 namespace {
@@ -35,15 +42,17 @@ struct Moments {
 template <class T>
 void accumulate(Backend& backend, const Moments& sketch, const Panel<T, kProjectionWidth>& smooth) {
   for_each(backend, sketch.graph.edges.count(), [=] GOKU_DEVICE(Index e) {
-    const T* a = &smooth(sketch.graph.edges.u[e], 0);
-    const T* b = &smooth(sketch.graph.edges.v[e], 0);
+    const Id u = sketch.graph.edges.u[e];
+    const Id v = sketch.graph.edges.v[e];
     const T w = T(sketch.graph.edges.w[e]);
     constexpr int kLanes = 4;
     T first[kLanes] = {};
     T second[kLanes] = {};
     for (int c = 0; c < kProjectionWidth; c += kLanes) {
+      const auto a = Four<T>::of(&smooth(u, c));
+      const auto b = Four<T>::of(&smooth(v, c));
       for (int lane = 0; lane < kLanes; ++lane) {
-        const T t = w * square(a[c + lane] - b[c + lane]);
+        const T t = w * square(a.at[lane] - b.at[lane]);
         first[lane] += t;
         second[lane] += t * t;
       }
@@ -165,9 +174,23 @@ ExactCost exact_cost(Backend& backend, const Edges& edges) {
 
 Buffer<double> exact_resistances(Backend& backend, const Edges& edges, const ExactCost& cost) {
   const Index n = edges.nodes;
+#ifndef GOKU_BACKEND_CPU
+  if (backend.direct && n > kGpuTuning.dense_batch_nodes) {
+    if (const auto values = invert_small_components(backend, edges); !values.empty()) return values;
+  }
+#endif
   const auto inverse =
       cost.dense < cost.solves ? grounded_inverse(backend, edges) : Buffer<double>();
-  if (inverse.empty()) return solve_pairs(backend, make_system(backend, edges), {edges.u, edges.v});
+  if (inverse.empty()) {
+#ifndef GOKU_BACKEND_CPU
+    if (backend.direct) {
+      const auto exact =
+          invert_on_host(job_for_host(backend, edges), {kInfinity, kInfinity}, backend.solves);
+      if (exact) return upload(backend, exact->of_edges.data(), edges.count());
+    }
+#endif
+    return solve_pairs(backend, make_system(backend, edges), {edges.u, edges.v});
+  }
   backend.solves.note_path(SolverPath::dense, n);
   return tabulate<double>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
     const Index u = edges.u[e];
@@ -271,6 +294,13 @@ Buffer<double> by_factor(Backend& backend, const Edges& edges, double error, Wor
 }
 
 }  // namespace
+
+#ifdef GOKU_BACKEND_CPU
+bool may_factor_for(Backend& backend, const Edges& edges, double error) {
+  return backend.direct &&
+         has_narrow_levels(backend, edges, factor_budget({.sketch_error = error}, edges.nodes));
+}
+#endif
 
 // No current between an edge's ends leaves its block, so whole blocks can be left out of a solve.
 Buffer<double> sampling_resistances(Backend& backend, const Edges& edges, double error,

@@ -21,6 +21,11 @@ EdgeResistances edge_resistances(Backend& backend, const Edges& edges, double er
 Buffer<double> sampling_resistances(Backend& backend, const Edges& edges, double error,
                                     Random random, const Workload& workload = kRoughSolves);
 
+#ifdef GOKU_BACKEND_CPU
+/// Whether a factor is likely to give resistances sooner than a sketch with this error would.
+bool may_factor_for(Backend& backend, const Edges& edges, double error);
+#endif
+
 /// Relative errors: the RMS over all edges, and the worst edge's.
 struct ErrorEstimate {
   double rms = 0;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "analysis/on_host.hpp"
 #include "analysis/resistance/has_fallen.hpp"
 #include "analysis/resistance/pair_resistances.hpp"
 #include "linalg/direct/selected_inverse.hpp"
@@ -16,22 +17,6 @@ namespace {
 constexpr int kWidth = ResistanceProbes::kPanel;
 /// A probe's relative error is the square of this.
 constexpr double kProbeTolerance = 2e-2;
-
-#ifdef GOKU_BACKEND_CPU
-/// With G the grounded inverse of a component, size·tr L⁺ = size·tr G − 1ᵀG1.
-ExactTotal total_by_factor(Backend& backend, const Components& components, const Factor& factor) {
-  const Index n = components.of.size();
-  const FactorResistances inverse = invert_selected(backend, factor);
-  const auto diagonal = inverse.to_ground;
-  const auto row = factor_positions(factor);
-  const auto row_sum = allocate_panel<double, 1>(backend, n);
-  substitute(backend, factor, Panel<double, 1>{filled(backend, n, 1.0)}, row_sum);
-  const double total = sum(backend, n, [=](Index u) {
-    return double(components.size(components.of[u])) * diagonal[row[u]] - row_sum(row[u], 0);
-  });
-  return {total, inverse.of_edges};
-}
-#endif
 
 /// The mean of value(i) over `count` probes, and its standard error.
 template <class Value>
@@ -111,6 +96,22 @@ class PreciseVerifier final : public Verifier {
 };
 
 }  // namespace
+
+#ifdef GOKU_BACKEND_CPU
+/// With G the grounded inverse of a component, size·tr L⁺ = size·tr G − 1ᵀG1.
+ExactTotal total_by_factor(Backend& backend, const Components& components, const Factor& factor) {
+  const Index n = components.of.size();
+  const FactorResistances inverse = invert_selected(backend, factor);
+  const auto diagonal = inverse.to_ground;
+  const auto row = factor_positions(factor);
+  const auto row_sum = allocate_panel<double, 1>(backend, n);
+  substitute(backend, factor, Panel<double, 1>{filled(backend, n, 1.0)}, row_sum);
+  const double total = sum(backend, n, [=](Index u) {
+    return double(components.size(components.of[u])) * diagonal[row[u]] - row_sum(row[u], 0);
+  });
+  return {total, inverse.of_edges};
+}
+#endif
 
 std::optional<ExactTotal> exact_total(Backend& backend, const System& system, bool precise) {
   const Edges& edges = system.edges;
@@ -245,6 +246,13 @@ TotalResistance measure_total(Backend& backend, const System& system, double err
     if (reached <= error || count >= most_probes) return mean;
     expected = smaller(double(most_probes), double(count) * square(reached / error));
   }
+#ifndef GOKU_BACKEND_CPU
+  if (backend.direct) {
+    const auto exact = invert_on_host(job_for_host(backend, system.edges),
+                                      kFactorForHundredsOfSolves, backend.solves);
+    if (exact) return {exact->total};
+  }
+#endif
   return {solve_total_resistance(backend, system)};
 }
 

@@ -80,4 +80,8 @@ TotalResistance measure_total(Backend& backend, const System& system, double err
 TotalResistance measure_total(Backend& backend, const Edges& edges,
                               const ResistanceOptions& options);
 
+#ifdef GOKU_BACKEND_CPU
+ExactTotal total_by_factor(Backend& backend, const Components& components, const Factor& factor);
+#endif
+
 }  // namespace goku::GOKU_BACKEND

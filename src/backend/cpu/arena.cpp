@@ -92,11 +92,12 @@ void Arena::deallocate(void* block, std::size_t bytes) noexcept {
   by_size_.insert(std::move(sized));
 }
 
-void Arena::trim() noexcept {
+void Arena::trim(bool wholly) noexcept {
+  const std::size_t kept = wholly ? kHugePage : kLeastRegion;
   const std::scoped_lock lock(mutex_);
   for (const auto& [start, bytes] : free_) {
-    if (bytes <= 2 * kLeastRegion) continue;
-    char* first = start + kLeastRegion - reinterpret_cast<std::uintptr_t>(start) % kHugePage;
+    if (bytes <= 2 * kept) continue;
+    char* first = start + kept - reinterpret_cast<std::uintptr_t>(start) % kHugePage;
     madvise(first, (start + bytes - first) / kHugePage * kHugePage, MADV_DONTNEED);
   }
 }

@@ -21,7 +21,7 @@ class Arena {
   void* allocate(std::size_t bytes);
   void deallocate(void* block, std::size_t bytes) noexcept;
   /// Gives the system back all but a little of what is free.
-  void trim() noexcept;
+  void trim(bool wholly = false) noexcept;
 
  private:
   using Ranges = std::map<char*, std::size_t>;

@@ -30,6 +30,11 @@ class Backend {
   [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const;
   /// Ends a call: gives back the memory that it no longer uses.
   void trim() const { arena_->trim(); }
+  /// Gives back all the memory that it does not use.
+  void release_memory(bool /*unpins*/) {
+    segment_sums = chunk_sums = {};
+    arena_->trim(true);
+  }
   static void copy_to_host(void* to, const void* from, std::size_t bytes);
   static void copy_from_host(void* to, const void* from, std::size_t bytes);
   static void start_copy_to_host(const std::shared_ptr<void>& to, const void* from,

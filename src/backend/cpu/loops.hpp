@@ -168,6 +168,16 @@ void sum_flows(Backend& backend, const Rows& rows, const Flow<T, W>& flow,
   sum_rows<T, W>(backend, rows, flow, finish...);
 }
 
+template <class Begin, class Term, class Finish>
+void sum_runs(Backend& backend, Index count, const Begin& begin, const Term& term,
+              const Finish& finish) {
+  for_each(backend, count, [&](Index run) {
+    double total = 0;
+    for (Index i = begin(run), end = begin(run + 1); i < end; ++i) total += term(i);
+    finish(run, total);
+  });
+}
+
 template <class Term, class Finish>
 void sum_terms(Backend& backend, Index count, Index length, const Term& term,
                const Finish& finish) {

@@ -94,7 +94,7 @@ void multiply_rows(const PanelList<T, W>& left, const PanelList<T, W>& right,
       const T* from = right.cells[k] + top * W;
       for (Index row = 0; row < rows; ++row) {
         const T by = k < scale.panels ? scale.diagonal[top + row] : 1;
-        each_column<W>([&](int c) { packed[row * width + k * W + c] = by * from[row * W + c]; });
+        each_column<W>([&](int c) { packed[row * width + Index{k} * W + c] = by * from[row * W + c]; });
       }
     }
     for (Index i = 0; i < left.columns(); i += kBand) {

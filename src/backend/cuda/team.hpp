@@ -15,6 +15,9 @@ namespace goku::cuda {
 inline constexpr int kTeamClasses = 7;
 inline constexpr int kSharedTeamClasses = 4;
 
+/// About twice as many teams of kLargestTeam threads as an H100 runs at once.
+inline constexpr Index kMostLargeTeams = 4096;
+
 /// Any GPU gives a block 48 KiB of shared memory, of which a team needs a little for itself.
 GOKU_HOST_DEVICE constexpr Index most_bytes_of_class(int k) {
   if (k < kSharedTeamClasses) return smaller(Index{6} << (10 + k), Index{47} << 10);
@@ -47,8 +50,8 @@ void for_each_team(Backend& backend, const Buffer<Id>& bytes, const F& f) {
                         items, nullptr, 0, f);
     } else {
       const Index room = divide_up(largest_bytes.get()[k], 256) * 256;
-      const Index blocks =
-          std::clamp<Index>(Index(backend.memory.workspace_bytes()) / room, 1, count);
+      const Index blocks = std::clamp<Index>(Index(backend.memory.team_bytes()) / room, 1,
+                                             smaller(count, kMostLargeTeams));
       const auto spill = allocate<unsigned char>(backend, blocks * room);
       launch<kLargestTeam>(backend, "run_teams", run_teams<F>, blocks, 0, count, items,
                            spill.data(), room, f);

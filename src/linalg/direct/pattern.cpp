@@ -130,6 +130,12 @@ double trial_flops(Backend& backend, const Adjacency& graph, const Search& found
 
 }  // namespace
 
+bool has_narrow_levels(Backend& backend, const Edges& edges, const FactorBudget& budget) {
+  return search(backend, make_adjacency(backend, edges),
+                budget.cubes_per_node * double(edges.nodes))
+      .has_value();
+}
+
 std::optional<FactorPattern> find_pattern(Backend& backend, const Edges& edges,
                                           const FactorBudget& budget, double most_bytes,
                                           const Adjacency* adjacency) {

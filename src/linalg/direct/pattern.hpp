@@ -24,4 +24,7 @@ std::optional<FactorPattern> find_pattern(Backend& backend, const Edges& edges,
                                           const FactorBudget& budget, double most_bytes,
                                           const Adjacency* adjacency = nullptr);
 
+/// Whether the graph passes that search, which takes a twentieth of an ordering's time.
+bool has_narrow_levels(Backend& backend, const Edges& edges, const FactorBudget& budget);
+
 }  // namespace goku::cpu

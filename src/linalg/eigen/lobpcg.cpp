@@ -43,7 +43,7 @@ class Iteration {
       : backend_(backend),
         space_(space),
         x_(std::move(start)),
-        columns_(int(x_.size()) * kWidth),
+        columns_(int(x_.size()) * kEigenWidth),
         r_(panels_like_x()),
         lw_(panels_like_x()),
         theta_(columns_),
@@ -56,7 +56,7 @@ class Iteration {
   void update_residuals() {
     if (measures_) deflate<T>(backend_, space_, x_);
     for (std::size_t k = 0; k < x_.size(); ++k) {
-      find_residuals(backend_, space_, x_[k], numbers_.data() + k * kWidth, r_[k], lw_[k],
+      find_residuals(backend_, space_, x_[k], numbers_.data() + k * kEigenWidth, r_[k], lw_[k],
                      estimates_of(k));
     }
   }
@@ -86,7 +86,7 @@ class Iteration {
       deflate<T>(backend_, space_, w);
     }
     apply_laplacian<T>(backend_, space_, w, lw);
-    const int first_w = columns_ + change_panels_ * kWidth;
+    const int first_w = columns_ + change_panels_ * kEigenWidth;
     if (!measures_) return start_products(first_w, w, lw, {x_, p, w});
     deflate<T>(backend_, space_, p);
     start_products(0, x_, r_, {x_, p, w});
@@ -109,7 +109,7 @@ class Iteration {
     if (!is_finite_) return;
 
     change_panels_ = int(w.size());
-    const RitzStep step = lobpcg_step(grams, columns_, change_panels_ * kWidth, kIsFp32);
+    const RitzStep step = lobpcg_step(grams, columns_, change_panels_ * kEigenWidth, kIsFp32);
     grams_ = step.next;
     rank_ = step.rank;
     std::vector<T> numbers(step.values.begin(), step.values.end());
@@ -167,7 +167,7 @@ class Iteration {
 
   Panels<T> panels_like_x() { return allocate_panels<T>(backend_, x_[0].rows(), std::ssize(x_)); }
   [[nodiscard]] Buffer<Estimate> estimates_of(std::size_t panel) const {
-    return estimates_.slice(Index(panel) * kWidth, kWidth);
+    return estimates_.slice(Index(panel) * kEigenWidth, kEigenWidth);
   }
 
   void start_products(int first, PanelSpan<T> v, PanelSpan<T> lv, const BasisParts& with) {
@@ -177,7 +177,7 @@ class Iteration {
     const auto out = allocate<double>(backend_, left.columns() * right.columns());
     multiply_panels(backend_, left, right, out.data(),
                     RowScale<T>{space_.mass.data(), int(v.size())});
-    products_.push_back({first, int(v.size()) * kWidth, int(left.columns()), {backend_, out}});
+    products_.push_back({first, int(v.size()) * kEigenWidth, int(left.columns()), {backend_, out}});
   }
 
   /// Of two estimates of an entry, this keeps the one from the earlier vector's image, so that a
@@ -253,7 +253,7 @@ Panels<float> search_in_fp32(Search& search, const Space<float>& space, Panels<f
             now[done].energy <= square(2 * FLT_EPSILON) * now[done].degree)) {
       ++done;
     }
-    first_active = done / kWidth;
+    first_active = done / kEigenWidth;
     // While a Ritz value still falls, a new eigenvector may be coming in, and the error may rise.
     const double worst = std::ranges::max(shortfalls);
     if (worst < best / 2 || !(now[search.wanted - 1].eta_squared() < 1e-4)) {
@@ -299,11 +299,12 @@ FoundPairs search_in_fp64(Search& search, const Space<double>& space, Panels<dou
     }
     search.backend.progress.tick();
     block.update_residuals();
-    // After fp32 the residuals alone may pass the rule, and then need no preconditioner.
+    // After fp32 the residuals of a small world mostly pass the rule without their energy.
+    const bool looks_early = is_first && !search.preconditioner.uses_solver();
     std::vector<Estimate> now;
-    if (is_first) now = block.read_estimates().get();
+    if (looks_early) now = block.read_estimates().get();
     bool is_projected = false;
-    if (!is_first || !passes(now)) {
+    if (!looks_early || !passes(now)) {
       block.precondition(search.preconditioner, 0);
       const Later<Estimate> latest = block.read_estimates();
       is_projected = kOnGpu && !is_first;
@@ -345,9 +346,9 @@ Panels<T> start_block(const Search& search, const Space<T>& space, Random random
 void write_pairs(Backend& backend, const FoundPairs& found, Index first, const PairTable& out) {
   const Index wanted = std::ssize(found.values);
   backend.copy_from_host(out.values.data() + first, found.values.data(), wanted * sizeof(double));
-  for (Index done = 0; done < wanted; done += kWidth) {
-    const EigenPanel<double> x = found.vectors[done / kWidth];
-    for_cells<kWidth>(backend, x.rows(), [=] GOKU_DEVICE(Index u, int c) {
+  for (Index done = 0; done < wanted; done += kEigenWidth) {
+    const EigenPanel<double> x = found.vectors[done / kEigenWidth];
+    for_cells<kEigenWidth>(backend, x.rows(), [=] GOKU_DEVICE(Index u, int c) {
       if (done + c < wanted) out.vectors[u * out.stride + first + done + c] = x(u, c);
     });
   }
@@ -357,11 +358,11 @@ int find_pairs(Backend& backend, const EigenProblem& problem, const System* syst
                const PairTable& out) {
   // A block has up to three panels, and at least four guards.
   const auto panels_for = [](Index pairs) {
-    return smaller<Index>(divide_up(pairs + 4, kWidth), 3);
+    return smaller<Index>(divide_up(pairs + 4, kEigenWidth), 3);
   };
   // In fp64 the iteration has five arrays of the block's size. Found pairs are kept in both
   // precisions.
-  const double bytes_per_node = 40.0 * kWidth * double(panels_for(count)) + 12 * double(count);
+  const double bytes_per_node = 40.0 * kEigenWidth * double(panels_for(count)) + 12 * double(count);
   backend.memory.require_spare("LOBPCG", bytes_per_node * double(problem.edges.nodes));
   EigenPreconditioner preconditioner(backend, problem, system, bytes_per_node);
   Space<float> rough{preconditioner.matrices<float>(), preconditioner.total_mass()};
@@ -373,9 +374,9 @@ int find_pairs(Backend& backend, const EigenProblem& problem, const System* syst
   Panels<double> guards;
   for (; search.first < count; search.first += search.wanted) {
     const Index left = count - search.first;
-    search.wanted = int(left <= 3 * kWidth - 4 ? left : 2 * kWidth);
+    search.wanted = int(left <= 3 * kEigenWidth - 4 ? left : 2 * kEigenWidth);
     const Index panels = panels_for(search.wanted);
-    if ((panels - 1) * kWidth < search.wanted) guards.clear();
+    if ((panels - 1) * kEigenWidth < search.wanted) guards.clear();
     search.steps = 0;
     Panels<double> start;
     if (preconditioner.suits_fp32()) {

@@ -9,19 +9,17 @@
 
 namespace goku::GOKU_BACKEND::lobpcg_block {
 
-inline constexpr int kWidth = kEigenWidth;
-
 template <class T>
 using Panels = std::vector<EigenPanel<T>>;
 template <class T>
 using PanelSpan = std::span<const EigenPanel<T>>;
 template <class T>
-using List = PanelList<T, kWidth>;
+using List = PanelList<T, kEigenWidth>;
 
 template <class T>
 Panels<T> allocate_panels(Backend& backend, Index rows, Index count) {
   Panels<T> panels;
-  while (std::ssize(panels) < count) panels.push_back(allocate_panel<T, kWidth>(backend, rows));
+  while (std::ssize(panels) < count) panels.push_back(allocate_panel<T, kEigenWidth>(backend, rows));
   return panels;
 }
 
@@ -32,8 +30,8 @@ Panels<To> convert(Backend& backend, PanelSpan<From> panels, const Buffer<Id>& s
   for (const EigenPanel<From>& panel : panels) {
     const EigenPanel<From> from = panel;
     const auto rows = source.empty() ? sequence(backend, from.rows()) : source;
-    const auto to = out.emplace_back(allocate_panel<To, kWidth>(backend, from.rows()));
-    for_cells<kWidth>(backend, from.rows(),
+    const auto to = out.emplace_back(allocate_panel<To, kEigenWidth>(backend, from.rows()));
+    for_cells<kEigenWidth>(backend, from.rows(),
                       [=] GOKU_DEVICE(Index i, int c) { to(i, c) = To(from(rows[i], c)); });
   }
   return out;
@@ -65,7 +63,7 @@ void project_out(Backend& backend, const Space<T>& space, PanelSpan<T> basis, Pa
     for (std::size_t k = 0; is_residual && k < v.size(); ++k) {
       const EigenPanel<T> r = v[k];
       const EigenPanel<T> change = spare[k];
-      for_cells<kWidth>(backend, r.rows(),
+      for_cells<kEigenWidth>(backend, r.rows(),
                         [=] GOKU_DEVICE(Index u, int c) { r(u, c) += mass[u] * change(u, c); });
     }
   }
@@ -76,8 +74,8 @@ template <class T>
 Buffer<T> column_means(Backend& backend, const Space<T>& space, const EigenPanel<T>& v) {
   const auto mass = space.mass;
   const double total_mass = space.total_mass;
-  const auto mean = allocate<T>(backend, kWidth);
-  sum_columns<kWidth>(
+  const auto mean = allocate<T>(backend, kEigenWidth);
+  sum_columns<kEigenWidth>(
       backend, v.rows(), [=] GOKU_DEVICE(Index u, int c) { return Terms<T>{mass[u] * v(u, c)}; },
       [=] GOKU_DEVICE(int c, Sums total) { mean[c] = T(total.first / total_mass); });
   return mean;
@@ -89,7 +87,7 @@ void deflate(Backend& backend, const Space<T>& space, PanelSpan<T> panels) {
   for (const EigenPanel<T>& panel : panels) {
     const EigenPanel<T> v = panel;
     const auto mean = column_means(backend, space, v);
-    for_cells<kWidth>(backend, v.rows(), [=] GOKU_DEVICE(Index u, int c) { v(u, c) -= mean[c]; });
+    for_cells<kEigenWidth>(backend, v.rows(), [=] GOKU_DEVICE(Index u, int c) { v(u, c) -= mean[c]; });
   }
   project_out<T>(backend, space, space.locked, panels, {}, false);
 }
@@ -117,7 +115,7 @@ void find_residuals(Backend& backend, const Space<T>& space, const EigenPanel<T>
     estimates[c].energy =
         std::is_same_v<T, float> ? estimates[c].energy_ratio * residual_squared : +kInfinity;
   };
-  sum_columns<kWidth>(
+  sum_columns<kEigenWidth>(
       backend, x.rows(),
       [=] GOKU_DEVICE(Index u, int c) {
         return Terms<T>{mass[u] * square(x(u, c)), degree[u] * square(x(u, c))};
@@ -139,7 +137,7 @@ void find_residuals(Backend& backend, const Space<T>& space, const EigenPanel<T>
       });
   if (space.locked.empty()) return;
   project_out<T>(backend, space, space.locked, {&r, 1}, {&spare, 1}, true);
-  sum_columns<kWidth>(
+  sum_columns<kEigenWidth>(
       backend, x.rows(),
       [=] GOKU_DEVICE(Index u, int c) { return Terms<T>{r(u, c) * inverse_mass[u] * r(u, c)}; },
       [=] GOKU_DEVICE(int c, Sums total) { record(c, total.first); });
@@ -150,7 +148,7 @@ template <class T>
 void measure_energy(Backend& backend, const Space<T>& space, const EigenPanel<T>& r,
                     const EigenPanel<T>& w, const Buffer<Estimate>& estimates) {
   const auto mean = column_means(backend, space, w);
-  sum_columns<kWidth>(
+  sum_columns<kEigenWidth>(
       backend, w.rows(),
       [=] GOKU_DEVICE(Index u, int c) { return Terms<T>{r(u, c) * (w(u, c) -= mean[c])}; },
       [=] GOKU_DEVICE(int c, Sums total) {
@@ -164,11 +162,11 @@ void measure_energy(Backend& backend, const Space<T>& space, const EigenPanel<T>
 template <class T>
 EigenPanel<T> random_panel(Backend& backend, const Space<T>& space, Random random, Index number) {
   const auto mass = space.mass;
-  const auto panel = allocate_panel<T, kWidth>(backend, mass.size());
+  const auto panel = allocate_panel<T, kEigenWidth>(backend, mass.size());
   for_each(backend, mass.size(), [=] GOKU_DEVICE(Index u) {
     const Bits bits = random.bits(Key(u), number);
     const T scale = T(0x1p-15) / std::sqrt(mass[u]);
-    for (int c = 0; c < kWidth; ++c)
+    for (int c = 0; c < kEigenWidth; ++c)
       panel(u, c) =
           scale * (T(std::int16_t((c < 4 ? bits.low : bits.high) >> c % 4 * 16)) + T(0.5));
   });

@@ -25,6 +25,7 @@ class EigenPreconditioner {
   EigenPreconditioner(Backend& backend, const EigenProblem& problem, const System* system,
                       double block_bytes);
 
+  [[nodiscard]] bool uses_solver() const { return uses_solver_; }
   [[nodiscard]] bool suits_fp32() const { return suits_fp32_; }
   /// The matrices in fp32 are there only where that suits the problem.
   template <class T>

@@ -213,6 +213,12 @@ struct Orbits {
 
 }  // namespace
 
+#ifdef GOKU_BACKEND_CPU
+bool has_local_orbits(Backend& backend, const Edges& edges, Index radius) {
+  return Orbits{backend, order_by_degree(backend, edges), radius}.is_local;
+}
+#endif
+
 template <>
 Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
            const LaserOptions& options) {

@@ -26,4 +26,7 @@ struct LocalOrbits {
       const std::function<void(Index, Index, std::span<const Id>, const double*)>& visit) const;
 };
 
+/// Whether LASER takes that way on this graph.
+bool has_local_orbits(Backend& backend, const Edges& edges, Index radius);
+
 }  // namespace goku::cpu

@@ -18,6 +18,6 @@ void* Arena::allocate(std::size_t bytes) {
 
 void Arena::deallocate(void* block, std::size_t) noexcept { operator delete(block, kCacheLine); }
 
-void Arena::trim() noexcept {}
+void Arena::trim(bool) noexcept {}
 
 }  // namespace goku::cpu
