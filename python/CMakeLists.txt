@@ -3,8 +3,8 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module ${SK
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
-  src/compare.cpp src/diagnose.cpp src/files.cpp src/module.cpp src/results.cpp src/rewire.cpp
-  src/tools.cpp)
+  src/compare.cpp src/diagnose.cpp src/files.cpp src/module.cpp src/recommend.cpp src/results.cpp
+  src/rewire.cpp src/tools.cpp)
 goku_configure(_core)
 target_compile_definitions(_core PRIVATE GOKU_CUDA=$<BOOL:${GOKU_CUDA}>)
 target_link_libraries(_core PRIVATE goku goku_io goku_page)

@@ -48,6 +48,9 @@ goku_module(rewire
     batch/dense.cpp batch/rewire_batch.cpp rewiring.cpp method.cpp
   CPU borf.cpp catalog.cpp protection.cpp sdrf.cpp warnings.cpp goku/budget.cpp laser/local_orbits.cpp
     delaunay/delaunay.cpp delaunay/pca.cpp delaunay/triangulation.cpp)
+goku_module(recommend
+  PORTABLE backend_predictor.cpp columns.cpp propagation.cpp ridge.cpp
+  CPU candidates.cpp choice.cpp targets.cpp trials.cpp)
 goku_module(api
   PORTABLE backend_calls.cpp
   CPU calls.cpp context.cpp engine.cpp reference_calls.cpp tool_options.cpp)

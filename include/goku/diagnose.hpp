@@ -56,7 +56,7 @@ struct Diagnosis {
   /// Of all edges with two labelled ends, the share whose ends have one label. It is empty if there
   /// is no such edge.
   std::optional<double> homophily;
-  /// What to try, in a sentence or two.
+  /// How far the layers reach, in words. It names no method; `recommend` finds one.
   std::string advice;
   std::vector<std::string> warnings;
   SolverReport solver = {};

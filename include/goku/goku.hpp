@@ -13,6 +13,7 @@
 #include "goku/laplacian.hpp"
 #include "goku/likelihood.hpp"
 #include "goku/methods.hpp"
+#include "goku/recommend.hpp"
 #include "goku/reference.hpp"
 #include "goku/resistance.hpp"
 #include "goku/rewire.hpp"

@@ -31,6 +31,9 @@ from goku.calls.compare import compare as compare
 from goku.calls.compare import likelihood as likelihood
 from goku.calls.diagnose import diagnose as diagnose
 from goku.calls.display import SolverReport as SolverReport
+from goku.calls.recommend import Recommendation as Recommendation
+from goku.calls.recommend import Trial as Trial
+from goku.calls.recommend import recommend as recommend
 from goku.calls.results import BatchEigenpairs as BatchEigenpairs
 from goku.calls.results import Comparison as Comparison
 from goku.calls.results import Curvatures as Curvatures

@@ -7,6 +7,7 @@ from typing import Any
 built_with_cuda: bool
 min_weight: float
 version: str
+why_no_collections: str
 
 class ArcRule(Enum):
     """Which arcs stand for an edge that the input has. src/core/arcs.hpp describes the rules."""
@@ -95,6 +96,16 @@ def batch_totals(
 def diagnose(
     context: Context, graph: Graph, offsets: Any, labels: Any, options: dict[str, Any]
 ) -> dict[str, Any]: ...
+def recommend(
+    context: Context,
+    graph: Graph,
+    labels: Any,
+    targets: Any,
+    mask: Any,
+    methods: list[str],
+    options: dict[str, Any],
+) -> dict[str, Any]: ...
+def draw_gains(rows: list[tuple[str, float, float, float]], best: str) -> str: ...
 def draw(nodes: int, edge_index: Any, is_new: Any, regions: Any, names: Any) -> str: ...
 def histogram(values: list[float], quantity: str, items: str) -> str: ...
 def read_graph(

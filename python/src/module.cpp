@@ -116,6 +116,7 @@ void bind(nb::module_& module) {
   bind_tools(module);
   bind_compare(module);
   bind_diagnose(module);
+  bind_recommend(module);
   bind_files(module);
 }
 

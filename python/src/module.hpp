@@ -9,6 +9,7 @@ namespace goku::python {
 
 void bind_diagnose(nanobind::module_& module);
 void bind_files(nanobind::module_& module);
+void bind_recommend(nanobind::module_& module);
 void bind_rewire(nanobind::module_& module);
 void bind_results(nanobind::module_& module);
 void bind_compare(nanobind::module_& module);

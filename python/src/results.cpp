@@ -12,6 +12,7 @@ std::string annotation(Index) { return "int"; }
 std::string annotation(double) { return "float"; }
 std::string annotation(const std::string&) { return "str"; }
 std::string annotation(const std::vector<StepTime>&) { return "dict[str, float]"; }
+std::string annotation(const std::vector<Setting>&) { return "dict[str, float]"; }
 
 template <class T>
 std::string annotation(const std::vector<T>&) {
@@ -58,6 +59,8 @@ nb::dict result_catalog() {
   classes["Comparison"] = describe<Comparison>();
   classes["Likelihood"] = describe<Likelihood>();
   classes["Diagnosis"] = describe<Diagnosis>();
+  classes["Recommendation"] = describe<Recommendation>();
+  classes["Trial"] = describe<Trial>();
   return classes;
 }
 

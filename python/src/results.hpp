@@ -104,6 +104,11 @@ struct Filler {
     for (const auto& [step, seconds] : steps) times[step.c_str()] = seconds;
     out[name] = times;
   }
+  void operator()(const char* name, const std::vector<Setting>& settings, const char*) const {
+    const nb::dict values;
+    for (const auto& [key, value] : settings) values[key.c_str()] = value;
+    out[name] = values;
+  }
   template <class T>
   void array(const char* name, std::vector<T>& values, const char*) const {
     out[name] = Exporter<Memory::host>().array(std::move(values));

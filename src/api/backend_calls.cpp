@@ -17,6 +17,7 @@
 #include "linalg/boundary.hpp"
 #include "linalg/eigen/eigenpairs.hpp"
 #include "linalg/reweighting.hpp"
+#include "recommend/backend_predictor.hpp"
 #include "rewire/batch/rewire_batch.hpp"
 #include "rewire/method.hpp"
 #include "sparsify/likelihood.hpp"
@@ -343,6 +344,13 @@ class BackendCalls final : public detail::Calls<M> {
     const TotalsByGraph totals = totals_by_graph(*backend_, batch, options);
     return {transfer.out(totals.values), transfer.out(totals.standard_errors),
             batch.input.warnings()};
+  }
+
+  std::unique_ptr<Predictor> predictor(const View& graph, const TrialData& data) override {
+    Transfer<M> transfer(*backend_);
+    auto made = make_predictor(backend_, transfer.read(graph), data);
+    backend_->synchronize();
+    return made;
   }
 
 #ifdef GOKU_BACKEND_CPU

@@ -6,6 +6,7 @@
 #include "core/input_checks.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "recommend/trials.hpp"
 #include "rewire/catalog.hpp"
 
 namespace goku {
@@ -381,6 +382,25 @@ BatchDiagnosis diagnose(const Context& context, const BatchView& batch,
   check_options(options);
   return reported(context,
                   calls_to_diagnose(context, batch.graph).diagnose_batch(edges_of(batch), options));
+}
+
+Recommendation recommend(const Context& context, const GraphView& graph, const Task& task,
+                         const RecommendOptions& options) {
+  check_options(options);
+  const double seconds = cost::of_recommendation(size_of(graph));
+  detail::Calls<Memory::host>& chosen = calls(context, graph, seconds);
+  const Device device = context.last_device();
+  const Context host(context.engine()->host_options());
+  Recommendation out = run_trials(
+      {host.engine()->host_options(),
+       [&](const MethodOptions& method) {
+         return detail::rewire(runs_on(method, device) ? context : host, graph, method);
+       },
+       [&](const TrialData& data) { return chosen.predictor(graph, data); }},
+      graph, task, options);
+  // Each rewiring chose its own device, and the last device is to be that of the trials.
+  context.engine()->host_calls(seconds);
+  return out;
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): M is a template argument.

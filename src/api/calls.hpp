@@ -8,6 +8,7 @@
 #include "core/ranks.hpp"
 #include "core/solver_log.hpp"
 #include "goku/goku.hpp"
+#include "recommend/predictor.hpp"
 
 namespace goku::cpu {
 class Backend;
@@ -91,6 +92,9 @@ class Calls {
   virtual BasicTotalResistances<M> batch_totals(const BasicBatchView<M>&,
                                                 const ResistanceOptions&) {
     throw DeviceError("this device finds the total resistance of one graph at a time");
+  }
+  virtual std::unique_ptr<Predictor> predictor(const View&, const TrialData&) {
+    throw DeviceError("recommend runs only on the cpu and on cuda");
   }
   virtual Diagnosis diagnose(const View&, const DiagnoseOptions&) {
     throw DeviceError("diagnose runs only on the cpu");

@@ -35,6 +35,9 @@ inline double of_comparison(Size size) {
          (size.nodes <= kMaxExactSpectrum ? 6e-10 * std::pow(size.nodes, 3) : 0);
 }
 
+/// Its trials are mostly dense products, with a row for each node.
+inline double of_recommendation(Size size) { return 2e-4 * size.nodes + of_edges(size, 5); }
+
 inline double of_method(Size size, const MethodOptions& options) {
   return traits_of(options).cost.seconds(size);
 }

@@ -38,6 +38,8 @@ Processor make_first_processor(const ContextOptions& options) {
 
 Engine::Engine(const ContextOptions& options) : first_(make_first_processor(options)) {
   if (device_asked_for(options) == Device::automatic) automatic_ = options;
+  host_options_.threads = options.threads;
+  host_options_.progress = options.progress;
 }
 
 Engine::Engine(Processor processor) : first_(std::move(processor)) {}

@@ -27,6 +27,9 @@ class Engine {
   Calls<Memory::host>& host_calls(double cpu_seconds);
   /// The same for work that only the CPU can do.
   Calls<Memory::host>& cpu_calls();
+  /// The options of a CPU context with this one's threads and progress callback, for the parts of a
+  /// call that a GPU lacks.
+  [[nodiscard]] const ContextOptions& host_options() const { return host_options_; }
   /// Throws DeviceError unless there is a GPU.
   Calls<Memory::device>& device_calls();
 
@@ -45,6 +48,7 @@ class Engine {
   Processor first_;
   Device last_device_ = first_.device;
   const SolverLog* last_log_ = nullptr;
+  ContextOptions host_options_ = {.device = Device::cpu};
   std::optional<ContextOptions> automatic_;
   std::optional<Processor> gpu_;
   std::string why_no_gpu_;

@@ -157,4 +157,30 @@ void list_fields(const Diagnosis& result, Add& add) {
   add("advice", result.advice, "");
 }
 
+template <class Add>
+void list_fields(const Trial& trial, Add& add) {
+  add("name", trial.name, "none, mlp, virtual-node or a method's name.");
+  add("options", trial.options, "The method's options that the trial sets, besides the seed.");
+  add("network", std::string(name(trial.network)), "gcn or relational.");
+  add("score", trial.score, "The metric in points, which are percent.");
+  add("gain", trial.gain, "The score less that of no rewiring under the same network.");
+  add("low", trial.low, "The lower end of the gain's interval.");
+  add("high", trial.high, "");
+}
+
+/// Each interface adds `gains`, `intervals` and `trials`, which are tables.
+template <class Add>
+void list_fields(const Recommendation& result, Add& add) {
+  add("best", result.best, "none, mlp, virtual-node or a method's name.");
+  add("network", std::string(name(result.network)),
+      "The network that it needs: gcn or relational. For mlp, the network that the MLP beat.");
+  add("method", result.method ? std::optional(std::string(name(*result.method))) : std::nullopt,
+      "The method to rewire by, or None. A virtual node is a hierarchy of one level.");
+  add("options", result.options, "That method's options, besides the seed.");
+  add("metric", result.metric, "accuracy for three classes or more, and otherwise r2.");
+  add("labelled", result.labelled, "How many nodes' labels were read.");
+  add("skipped", result.skipped, "A sentence for each candidate that was left out.");
+  add("advice", result.advice, "");
+}
+
 }  // namespace goku

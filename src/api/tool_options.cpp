@@ -13,6 +13,11 @@ bool runs_on(CurvatureKind kind, Device device) {
 
 std::string_view name(Sampling sampling) { return sampling == Sampling::uss ? "uss" : "iss"; }
 
+std::string_view name(Network network) {
+  if (network == Network::both) return "both";
+  return network == Network::gcn ? "gcn" : "relational";
+}
+
 // fp64 reaches no smaller residual on an ordinary graph.
 OptionList options_of(SolveOptions& o) {
   return {{"tolerance", &o.tolerance, "the largest relative residual of a column", {1e-14, 0.1}},
@@ -46,6 +51,13 @@ OptionList options_of(CurvatureOptions& o) {
 
 OptionList options_of(DiagnoseOptions& o) {
   return {{"layers", &o.layers, "how many hops a network sees", {1, 64}}, seed_info(o.seed)};
+}
+
+OptionList options_of(RecommendOptions& o) {
+  return {{"network", Choice(o.network, {Network::both, Network::gcn, Network::relational}),
+           "gcn, relational for a network that reads edge types, or both"},
+          {"layers", &o.layers, "the network's depth (default 2 for gcn, 4 for relational)", {1, 64}},
+          seed_info(o.seed)};
 }
 
 OptionList options_of(SparsifyOptions& o) {

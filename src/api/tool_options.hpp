@@ -11,6 +11,7 @@ OptionList options_of(SolveOptions& options);
 OptionList options_of(FiedlerOptions& options);
 OptionList options_of(ResistanceOptions& options);
 OptionList options_of(DiagnoseOptions& o);
+OptionList options_of(RecommendOptions& options);
 OptionList options_of(CurvatureOptions& options);
 OptionList options_of(SparsifyOptions& options);
 OptionList options_of(LikelihoodOptions& options);

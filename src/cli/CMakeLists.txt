@@ -12,7 +12,7 @@ goku_join(goku_cli_units cli
   report.cpp summary.cpp)
 goku_join(goku_cli_units cli_commands
   commands/check.cpp commands/compare.cpp commands/curvature.cpp commands/diagnose.cpp commands/fiedler.cpp
-  commands/generate.cpp commands/info.cpp commands/likelihood.cpp commands/resistance.cpp
+  commands/generate.cpp commands/info.cpp commands/likelihood.cpp commands/recommend.cpp commands/resistance.cpp
   commands/rewire.cpp commands/rewire_collection.cpp commands/rewire_summary.cpp
   commands/solve.cpp commands/sparsify.cpp)
 goku_join(goku_cli_units cli_check

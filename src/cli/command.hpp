@@ -51,6 +51,7 @@ struct CommandGroup {
 
 Command info_command();
 Command diagnose_command();
+Command recommend_command();
 Command rewire_command();
 Command sparsify_command();
 Command compare_command();

@@ -21,6 +21,12 @@ void check_report(const std::filesystem::path& report) {
   io::check_writable(report);
 }
 
+void write_page(const std::filesystem::path& path, const std::string& page) {
+  io::OutputFile report(path);
+  report.write(page);
+  report.commit();
+}
+
 std::string make_report(Job& job, const std::string& title, const io::GraphFile& before,
                         const GraphView& after, const Comparison& comparison,
                         const CompareOptions& options) {

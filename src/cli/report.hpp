@@ -17,6 +17,9 @@ Option report_option(std::filesystem::path& report);
 /// Throws InputError unless `report` is empty, or a page can be written there.
 void check_report(const std::filesystem::path& report);
 
+/// The file appears whole or not at all.
+void write_page(const std::filesystem::path& path, const std::string& page);
+
 /// The page on a change from `before`, which names the nodes, to `after`.
 std::string make_report(Job& job, const std::string& title, const io::GraphFile& before,
                         const GraphView& after, const Comparison& comparison,

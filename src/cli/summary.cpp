@@ -29,6 +29,19 @@ Json json_of(const SolverReport& solver) {
 
 Json json_of(const auto& value) { return value; }
 
+Json json_of(const std::vector<Setting>& settings) {
+  Json object = Json::object();
+  for (const auto& [key, value] : settings) object[key] = value;
+  return object;
+}
+
+Json json_of(const Trial& trial) {
+  Json object;
+  auto add = [&](const char* key, const auto& value, const char*) { object[key] = json_of(value); };
+  list_fields(trial, add);
+  return object;
+}
+
 Json json_of(const Summary::NodeId& id) {
   return std::visit([](const auto& held) { return Json(held); }, id);
 }

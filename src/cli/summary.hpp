@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -21,11 +22,12 @@ class Summary {
  public:
   /// A node as its file calls it.
   using NodeId = std::variant<std::uint64_t, std::string>;
+  using Intervals = std::map<std::string, std::array<double, 2>>;
   /// JSON has no infinity, so it gets null for one.
   using Value = std::variant<std::nullptr_t, bool, std::int64_t, double, std::string,
                              std::vector<std::int32_t>, std::vector<double>, std::vector<StepTime>,
                              std::vector<NodeId>, std::vector<std::array<NodeId, 2>>, SolverReport,
-                             std::vector<std::string>>;
+                             std::vector<std::string>, std::vector<Setting>, std::vector<Trial>, Intervals>;
 
   template <class T>
   static Value or_null(const std::optional<T>& value) {

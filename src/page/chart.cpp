@@ -37,11 +37,7 @@ struct Axis {
   [[nodiscard]] std::vector<double> ticks() const {
     std::vector<double> values;
     if (!logarithmic) {
-      const double unit = std::pow(10, std::floor(std::log10(std::max(high / 5, 1.0))));
-      const double step = unit * (high <= 5 * unit    ? 1
-                                  : high <= 10 * unit ? 2
-                                  : high <= 25 * unit ? 5
-                                                      : 10);
+      const double step = round_step(high);
       for (int i = 0; i * step <= high; ++i) values.push_back(i * step);
       return values;
     }
@@ -103,6 +99,11 @@ std::string plot(const Axis& across, const Axis& up, const Lines& lines) {
 }
 
 }  // namespace
+
+double round_step(double span) {
+  const double unit = std::pow(10, std::floor(std::log10(std::max(span / 5, 1.0))));
+  return unit * (span <= 5 * unit ? 1 : span <= 10 * unit ? 2 : span <= 25 * unit ? 5 : 10);
+}
 
 std::string rank_chart(const Samples& sorted, std::array<std::int64_t, 2> skipped,
                        const std::string& quantity) {

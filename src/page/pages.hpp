@@ -6,6 +6,7 @@
 
 #include "goku/compare.hpp"
 #include "goku/diagnose.hpp"
+#include "goku/recommend.hpp"
 #include "goku/resistance.hpp"
 #include "page/drawing.hpp"
 
@@ -30,6 +31,8 @@ std::string render(const std::string& title, const GraphView& graph, const Diagn
 std::string render(const std::string& title, const BatchView& batch, const BatchDiagnosis& found,
                    std::int64_t layers);
 
+std::string render(const std::string& title, const Recommendation& found);
+
 /// Up to ten graphs with a cut, from the least conductance.
 std::vector<std::int32_t> worst_graphs(const BatchDiagnosis& diagnosis);
 
@@ -40,5 +43,8 @@ std::string hops_text(std::int64_t hops);
 std::string diameter_text(const Diagnosis& found);
 std::string share_text(const Diagnosis& found);
 std::string conductance_text(const Diagnosis& found);
+/// As in "hierarchy, ratio 8".
+std::string candidate_text(const Trial& trial);
+std::string gain_text(const Trial& trial);
 
 }  // namespace goku::page

@@ -10,7 +10,7 @@ from goku import _catalog, _core
 from goku.arrays.libraries import Array, is_of, is_scipy_sparse, is_sparse_tensor, is_tensor
 
 _NOT_SHOWN = {"weights", "origins", "types", "steps", "parents", "regions"}
-_NOT_SHOWN |= {"step_seconds", "solver"}
+_NOT_SHOWN |= {"step_seconds", "solver", "intervals", "trials", "skipped"}
 
 
 def _on_host(values: Any) -> Any:

@@ -81,6 +81,9 @@ class DataForm(Form):
                 found.setdefault(key, store[key])
         return found
 
+    def has_attribute(self, name: str) -> bool:
+        return name in self._data._store
+
     def edge_column(self, value: Any, name: str) -> Any:
         if not isinstance(value, str):
             return value

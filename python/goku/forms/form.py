@@ -57,6 +57,10 @@ class Form:
             if None not in edge_index.sparse_size():
                 self.nodes = sizes.pop()
 
+    def has_attribute(self, name: str) -> bool:
+        """Whether this is a `Data` that has the attribute, such as "y"."""
+        return False
+
     def edge_column(self, value: Any, name: str) -> Any:
         """The argument `name`, with an entry for each listed edge. It may name an attribute."""
         return value

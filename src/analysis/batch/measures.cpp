@@ -11,7 +11,6 @@
 
 #ifdef GOKU_BACKEND_CPU
 #include "analysis/diagnosis/diagnose.hpp"
-#include "analysis/metrics/compare.hpp"
 #endif
 
 namespace goku::GOKU_BACKEND {
@@ -158,8 +157,10 @@ BatchDiagnosis diagnose_each(Backend& backend, const Batch& batch, const Diagnos
   }
   std::ranges::sort(diameters);
   std::ranges::sort(shares);
-  out.advice = advice_for(diameters[diameters.size() / 2], shares[(shares.size() - 1) / 2],
-                          options.layers, homophily(backend, batch.input.edges, options.labels));
+  out.advice = reach_in_words(diameters[diameters.size() / 2], shares[(shares.size() - 1) / 2],
+                              options.layers) +
+               " in the median graph. The graphs alone do not show whether a rewiring helps a "
+               "task, and recommend takes only one graph, so train with and without it.";
   return out;
 }
 #endif

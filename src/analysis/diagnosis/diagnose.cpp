@@ -89,22 +89,12 @@ void find_worst_nodes(Backend& backend, const System& system, const Buffer<Id>& 
 
 }  // namespace
 
-std::string advice_for(Index diameter, double share_within_layers, Index layers,
-                       std::optional<double> homophily) {
-  // The street networks are 14 to 25 times as wide as their networks are deep, and Cora under 5.
-  if (diameter >= 8 * layers) {
-    return text(share_within_layers < 0.5
-                    ? "Most nodes are out of reach."
-                    : "Most pairs of nodes are within reach, but some are very far apart.",
-                " If the task depends on far nodes, try the method hierarchy, with a network that "
-                "reads edge types; if not, do not rewire.");
-  }
-  // Texas, Cornell and Wisconsin are below this.
-  if (homophily && *homophily < 0.25) {
-    return "Neighbours seldom share a label. Try an MLP first, and then the method goku-features.";
-  }
-  return "Do not rewire for accuracy. That has helped only where the diameter is many times the "
-         "network's layers.";
+std::string reach_in_words(Index diameter, double share_within_layers, Index layers) {
+  // A sample of the pairs can miss the few that are far apart, which the diameter shows.
+  const char* how_many = share_within_layers >= 1 && diameter <= layers     ? "All"
+                         : share_within_layers >= 0.5 ? "Most"
+                                                      : "Fewer than half of the";
+  return text(how_many, " pairs of nodes are within ", layers, layers == 1 ? " hop" : " hops");
 }
 
 Diagnosis diagnose(Backend& backend, const Edges& edges, const DiagnoseOptions& options) {
@@ -139,9 +129,10 @@ Diagnosis diagnose(Backend& backend, const Edges& edges, const DiagnoseOptions& 
     backend.progress.enter("worst nodes");
     find_worst_nodes(backend, system, members, options.seed, out);
   }
-  out.advice = advice_for(out.diameter, out.share_within_layers, options.layers, out.homophily);
-  if (out.conductance.value_or(1) < 0.01 && out.diameter < 8 * options.layers)
-    out.advice += " To widen the tight cut itself, use the method goku.";
+  out.advice = text(reach_in_words(out.diameter, out.share_within_layers, options.layers),
+                    out.components > 1 ? " in the largest component" : "",
+                    ". The graph alone does not show whether a rewiring helps a task; recommend "
+                    "tries each method on your features and labels.");
   return out;
 }
 

@@ -8,8 +8,7 @@ namespace goku::cpu {
 /// All but the warnings.
 Diagnosis diagnose(Backend& backend, const Edges& edges, const DiagnoseOptions& options);
 
-/// What docs/accuracy.md supports for such a graph.
-std::string advice_for(Index diameter, double share_within_layers, Index layers,
-                       std::optional<double> homophily);
+/// The start of a sentence, as in "Most pairs of nodes are within 4 hops".
+std::string reach_in_words(Index diameter, double share_within_layers, Index layers);
 
 }  // namespace goku::cpu

@@ -209,5 +209,7 @@ template void combine_panels(Backend&, const PanelList<double, 4>&, const double
                              const PanelList<double, 16>&, bool);
 template void combine_panels(Backend&, const PanelList<double, 8>&, const double*,
                              const PanelList<double, 8>&, bool);
+template void combine_panels(Backend&, const PanelList<double, 16>&, const double*,
+                             const PanelList<double, 16>&, bool);
 
 }  // namespace goku::cpu

@@ -11,7 +11,6 @@
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "cli/report.hpp"
-#include "io/files.hpp"
 #include "page/pages.hpp"
 
 namespace goku::cli {
@@ -28,12 +27,6 @@ struct DiagnoseArguments {
     return (input.has_filename() ? input : input.parent_path()).filename().string();
   }
 };
-
-void write_page(const std::filesystem::path& path, const std::string& page) {
-  io::OutputFile report(path);
-  report.write(page);
-  report.commit();
-}
 
 Summary::NodeId id_of(const io::GraphFile& graph, std::int64_t node) {
   return graph.names.empty() ? Summary::NodeId(graph.id(node)) : graph.name(node);

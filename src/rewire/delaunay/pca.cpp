@@ -1,10 +1,11 @@
 // The leading eigenvectors of the covariance, which is formed only where there are few columns.
+// Two come accurately from Lanczos's method, and many come roughly from subspace iteration.
 
 #include "rewire/delaunay/pca.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 
 #include "backend/cpu/dense.hpp"
 #include "core/random.hpp"
@@ -20,6 +21,10 @@ using Axes = std::array<Eigenpair, 2>;
 constexpr Index kFewColumns = 32;
 /// A smaller share of the first variance is rounding.
 constexpr double kLeastVariance = 1e-14;
+/// The columns of a block of axes.
+constexpr int kAxesInBlock = 16;
+/// A regression needs only a subspace that holds most of the variance, which so many steps find.
+constexpr int kSubspaceSteps = 5;
 
 double dot(const Vector& x, const Vector& y) {
   double total = 0;
@@ -51,36 +56,70 @@ class Centred {
 
   [[nodiscard]] Index columns() const { return columns_; }
 
-  /// Xv.
+  /// For each column of X, its greatest entry less its least.
+  [[nodiscard]] Vector ranges() const {
+    Vector least(columns_, kInfinity);
+    Vector most(columns_, -kInfinity);
+    std::vector<Index> stored(columns_);
+    for (Index u = 0; u < rows_; ++u) {
+      visit(u, [&](Index j, double x) {
+        least[j] = smaller(least[j], x);
+        most[j] = larger(most[j], x);
+        ++stored[j];
+      });
+    }
+    for (Index j = 0; j < columns_; ++j) {
+      const bool has_zero = stored[j] < rows_;
+      most[j] = scale_ * (has_zero ? larger(most[j], 0.0) - smaller(least[j], 0.0)
+                                   : most[j] - least[j]);
+    }
+    return most;
+  }
+
+  /// Xv, for W vectors side by side.
+  template <int W = 1>
   [[nodiscard]] Vector project(const Vector& v) const {
-    Vector in(columns_);
+    Vector in(columns_ * W);
     add_scaled(in, scale_, v);
-    const double shift = dot(mean_, in);
-    Vector out(rows_);
-    Backend::split(rows_, backend_.threads_for(entries()), [&](Index, Index begin, Index end) {
-      for (Index u = begin; u < end; ++u) {
-        double sum = 0;
-        visit(u, [&](Index j, double x) { sum += x * in[j]; });
-        out[u] = sum - shift;
-      }
+    std::array<double, W> shift{};
+    for (Index cell = 0; cell < columns_ * W; ++cell) shift[cell % W] += mean_[cell / W] * in[cell];
+    Vector out(rows_ * W);
+    Backend::split(rows_, backend_.threads_for(entries() * W), [&](Index, Index begin, Index end) {
+      vectorized<W>(backend_.simd(), [&] {
+        for (Index u = begin; u < end; ++u) {
+          std::array<double, W> sum{};
+          visit(u, [&](Index j, double x) {
+            each_column<W>([&](int c) { sum[c] += x * in[j * W + c]; });
+          });
+          each_column<W>([&](int c) { out[u * W + c] = sum[c] - shift[c]; });
+        }
+      });
     });
     return out;
   }
 
-  /// XᵀXv. The parts of the sum depend on the sizes alone.
+  /// XᵀXv, likewise. The parts of the sum depend on the sizes alone.
+  template <int W = 1>
   [[nodiscard]] Vector covariance_times(const Vector& v) const {
-    const Vector t = project(v);
+    const Vector t = project<W>(v);
     const Index parts = smaller<Index>(1 + entries() / (65536 + 8 * columns_), 64);
-    std::vector<Vector> sums(parts, Vector(columns_));
-    Backend::run(parts, smaller(parts, backend_.threads_for(entries())), [&](Index part) {
-      for (Index u = rows_ * part / parts; u < rows_ * (part + 1) / parts; ++u) {
-        visit(u, [sum = sums[part].data(), by = scale_ * t[u]](Index j, double x) {
-          sum[j] += x * by;
-        });
-      }
+    std::vector<Vector> sums(parts, Vector(columns_ * W));
+    Backend::run(parts, smaller(parts, backend_.threads_for(entries() * W)), [&](Index part) {
+      vectorized<W>(backend_.simd(), [&, sum = sums[part].data()] {
+        for (Index u = rows_ * part / parts; u < rows_ * (part + 1) / parts; ++u) {
+          std::array<double, W> by{};
+          each_column<W>([&](int c) { by[c] = scale_ * t[u * W + c]; });
+          visit(u, [&](Index j, double x) {
+            each_column<W>([&](int c) { sum[j * W + c] += x * by[c]; });
+          });
+        }
+      });
     });
-    Vector out(columns_);
-    add_scaled(out, -scale_ * std::reduce(t.begin(), t.end()), mean_);
+    std::array<double, W> total{};
+    for (Index cell = 0; cell < rows_ * W; ++cell) total[cell % W] += t[cell];
+    Vector out(columns_ * W);
+    for (Index cell = 0; cell < columns_ * W; ++cell)
+      out[cell] = -scale_ * total[cell % W] * mean_[cell / W];
     for (const Vector& sum : sums) add_scaled(out, 1, sum);
     return out;
   }
@@ -190,7 +229,107 @@ Axes axes_by_lanczos(Backend& backend, const Centred& x) {
   return axes;
 }
 
+/// A tall matrix, as blocks of kAxesInBlock columns that are each row-major.
+using AxisBlocks = std::vector<Vector>;
+
+PanelList<double, kAxesInBlock> as_panels(AxisBlocks& blocks) {
+  PanelList<double, kAxesInBlock> list;
+  list.rows = std::ssize(blocks[0]) / kAxesInBlock;
+  for (Vector& block : blocks) list.cells[list.count++] = block.data();
+  return list;
+}
+
+/// Y·Q·Λ^-½, where YᵀY = QΛQᵀ. A direction that Y spans only by rounding becomes a column of zeros.
+AxisBlocks orthonormal_axes(Backend& backend, AxisBlocks y) {
+  const auto in = as_panels(y);
+  const Index n = in.columns();
+  Vector gram(n * n);
+  Vector values(n);
+  multiply_panels(backend, in, in, gram.data());
+  if (!dense::diagonalize(n, gram.data(), values.data())) {
+    throw ConvergenceError("a dense eigenproblem did not converge");
+  }
+  Vector factors(n * n);
+  for (Index k = 0; k < n; ++k) {
+    if (values[k] <= kLeastVariance * values.back()) continue;
+    for (Index j = 0; j < n; ++j) factors[j * n + k] = gram[k * n + j] / std::sqrt(values[k]);
+  }
+  AxisBlocks out = y;
+  combine_panels(backend, in, factors.data(), as_panels(out));
+  return out;
+}
+
+Vector with_rows_scaled(Vector block, const Vector& scales) {
+  for (std::size_t cell = 0; cell < block.size(); ++cell) block[cell] *= scales[cell / kAxesInBlock];
+  return block;
+}
+
+/// An orthonormal basis of about the leading axes of X·diag(scales).
+AxisBlocks axes_by_iteration(Backend& backend, const Centred& x, const Vector& scales, Index blocks,
+                             Key seed) {
+  AxisBlocks axes(blocks, Vector(x.columns() * kAxesInBlock));
+  for (Index k = 0; k < blocks; ++k) {
+    for (Index cell = 0; cell < std::ssize(axes[k]); ++cell)
+      axes[k][cell] = Random{seed, Purpose::start_vector}.centred(cell, k);
+  }
+  for (int step = 0; step < kSubspaceSteps; ++step) {
+    backend.progress.tick();
+    for (Vector& block : axes) {
+      block = with_rows_scaled(x.covariance_times<kAxesInBlock>(with_rows_scaled(block, scales)),
+                               scales);
+    }
+    axes = orthonormal_axes(backend, axes);
+  }
+  return axes;
+}
+
+/// Scales centred columns to the variance 1: each of them, or else their mean variance.
+void to_unit_variance(AxisBlocks& blocks, bool each) {
+  const auto rows = double(blocks[0].size()) / kAxesInBlock;
+  AxisBlocks variances(blocks.size(), Vector(kAxesInBlock));
+  double mean = 0;
+  for (std::size_t k = 0; k < blocks.size(); ++k) {
+    for (std::size_t cell = 0; cell < blocks[k].size(); ++cell)
+      variances[k][cell % kAxesInBlock] += square(blocks[k][cell]) / rows;
+    for (const double own : variances[k]) mean += own / double(blocks.size() * kAxesInBlock);
+  }
+  for (std::size_t k = 0; k < blocks.size(); ++k) {
+    for (std::size_t cell = 0; cell < blocks[k].size(); ++cell) {
+      const double variance = each ? variances[k][cell % kAxesInBlock] : mean;
+      if (variance > 0) blocks[k][cell] /= std::sqrt(variance);
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<std::vector<double>> leading_components(Backend& backend, const Features& features,
+                                                    Index rows, Index blocks, Key seed) {
+  // A column's range is its unit. One that is this far below the largest entry counts as constant,
+  // since the square of its inverse would overflow.
+  constexpr double kLeastRange = 1e-100;
+  backend.progress.enter("principal components");
+  const Centred x(backend, features, rows);
+  Vector scales = x.ranges();
+  for (double& scale : scales) scale = scale > kLeastRange ? 1 / scale : 0;
+  const Index varying = std::ssize(scales) - std::ranges::count(scales, 0.0);
+  if (varying == 0) return {};
+  const bool keeps_columns = varying <= blocks * kAxesInBlock;
+  AxisBlocks out;
+  if (keeps_columns) {
+    out.assign(divide_up(varying, kAxesInBlock), Vector(x.columns() * kAxesInBlock));
+    for (Index j = 0, k = 0; j < x.columns(); ++j) {
+      if (scales[j] == 0) continue;
+      out[k / kAxesInBlock][j * kAxesInBlock + k % kAxesInBlock] = 1;
+      ++k;
+    }
+  } else {
+    out = axes_by_iteration(backend, x, scales, blocks, seed);
+  }
+  for (Vector& block : out) block = x.project<kAxesInBlock>(with_rows_scaled(block, scales));
+  to_unit_variance(out, keeps_columns);
+  return out;
+}
 
 std::vector<Point> principal_components(Backend& backend, const Features& features, Index rows) {
   backend.progress.enter("principal components");

@@ -1,0 +1,34 @@
+#pragma once
+
+// Stand-ins for a network's layers that need no training.
+
+#include "graph/edges.hpp"
+#include "recommend/columns.hpp"
+
+namespace goku::GOKU_BACKEND {
+
+/// A graph as a network reads it. The input's nodes come first, and then any clusters.
+struct TypedGraph {
+  Edges edges;
+  /// For each edge, as in BasicRewired. Empty means that all are 0.
+  Buffer<Id> types = {};
+  /// One more than the largest type of an arc.
+  Id relations = 1;
+  /// For each node, its cluster or kNone. It is empty if there are no clusters.
+  Buffer<Id> parents = {};
+  /// The levels of clusters.
+  Id levels = 0;
+};
+
+/// Pᴸ·X for L `layers`, where P = D^-½ (A + I) D^-½ is a GCN's propagation and X is `features`,
+/// which has a row for each of the input's nodes.
+Columns propagate_as_gcn(Backend& backend, const TypedGraph& graph, const Columns& features,
+                         Index layers);
+
+/// The features, beside the states at half depth and at full depth of a network of fixed random
+/// weights. Each layer adds a map of the node's own state to a map of the mean state over each type
+/// of arc. The weights depend on the seed alone, so that two graphs differ only by their edges.
+Columns propagate_by_type(Backend& backend, const TypedGraph& graph, const Columns& features,
+                          Index layers, Key seed);
+
+}  // namespace goku::GOKU_BACKEND
