@@ -32,7 +32,8 @@ set(GOKU_API_TESTS
   api/arcs_test.cpp
   api/duplicates_test.cpp
   api/boundary_test.cpp
-  api/set_weights_test.cpp)
+  api/set_weights_test.cpp
+  api/recommend_test.cpp)
 
 # Tests of internals, on the fixture in support/backend_test.hpp. They are compiled for each backend.
 set(GOKU_INTERNAL_TESTS
@@ -86,6 +87,7 @@ set(GOKU_HOST_TESTS
   core/random_test.cpp
   backend/cpu/arena_test.cpp
   backend/cpu/threads_test.cpp
+  recommend/choice_test.cpp
   reference/measures_test.cpp
   support/compare_test.cpp)
 

@@ -32,7 +32,8 @@ PAPERS_COLUMNS = [
     *product(["gin"], [*WEB, "IMDB-BINARY"]),
 ]
 ABLATED = ("goku-densify", "goku-sparsify")
-COMPARED = [method for method in SETTINGS if method not in ABLATED]
+ADD_NODES = ("hierarchy", "virtual-node")
+COMPARED = [method for method in SETTINGS if method not in (*ABLATED, *ADD_NODES)]
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ class Examples:
         return network.last(h[self.real[self.asked]])
 
 
-def _examples(task: Task, arm: Arm, seed: int) -> list[list[Examples]]:
+def examples_of(task: Task, arm: Arm, seed: int) -> list[list[Examples]]:
     train, validation, test = task.sets(seed)
     if len(train) == 1:
         first = Examples(arm, train, seed)
@@ -58,6 +58,15 @@ def _examples(task: Task, arm: Arm, seed: int) -> list[list[Examples]]:
         [Examples(arm, own[i : i + size], seed) for i in range(0, len(own), size)]
         for own, size in ((train, task.batch), (validation, 100), (test, 100))
     ]
+
+
+def network_for(task: Task, arm: Arm, example: Examples, seed: int) -> RelationalNetwork:
+    shape = example.graph.x.shape[1], task.outputs
+    layers = task.deep if arm.is_deep else task.layers
+    budget = parameters(*shape, _WIDTH, task.layers, ARMS["hierarchy"].relations)
+    width = width_for(budget, *shape, layers, arm.relations)
+    torch.manual_seed(seed)
+    return RelationalNetwork(*shape, width, layers, arm.relations)
 
 
 @torch.no_grad()  # type: ignore[untyped-decorator]
@@ -79,13 +88,8 @@ class RangeTrial:
     def run(self) -> list[float]:
         """The validation score and negated loss at the best check, and the test score there."""
         task, arm = TASKS[self.task], ARMS[self.arm]
-        train, validation, test = _examples(task, arm, self.seed)
-        shape = train[0].graph.x.shape[1], task.outputs
-        layers = task.deep if arm.is_deep else task.layers
-        budget = parameters(*shape, _WIDTH, task.layers, ARMS["hierarchy"].relations)
-        width = width_for(budget, *shape, layers, arm.relations)
-        torch.manual_seed(self.seed)
-        network = RelationalNetwork(*shape, width, layers, arm.relations)
+        train, validation, test = examples_of(task, arm, self.seed)
+        network = network_for(task, arm, train[0], self.seed)
         optimizer = torch.optim.Adam(network.parameters(), self.rate, fused=True)
         schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, self.steps)
         order = torch.cat([torch.randperm(len(train)) for _ in range(self.steps // len(train) + 1)])
@@ -104,7 +108,7 @@ class RangeTrial:
         return [*best[:2], _judge(task, chosen, test)[0]]
 
 
-def _scores(lab: Lab, name: str, arms: Sequence[str]) -> dict[str, np.ndarray]:
+def scores_of_arms(lab: Lab, name: str, arms: Sequence[str]) -> dict[str, np.ndarray]:
     """Each run's test score, at the rate that its own validation picks."""
     task = TASKS[name]
     trials = {
@@ -124,7 +128,7 @@ def _scores(lab: Lab, name: str, arms: Sequence[str]) -> dict[str, np.ndarray]:
 def _report(lab: Lab, names: Sequence[str], arms: Sequence[str], with_gains: bool = False) -> str:
     columns: dict[str, list[str]] = {}
     for name in names:
-        scores = _scores(lab, name, arms)
+        scores = scores_of_arms(lab, name, arms)
         digits = 2 if name == "shortest paths" else 1
         columns[name] = [interval(abs(scores[arm]), digits=digits) for arm in arms]
         if with_gains:

@@ -13,9 +13,11 @@ from pathlib import Path
 
 import accuracy_studies
 import encoding_speed
+import probe_study
 import range_studies
+import recommend_study
 import structure_studies
-from accuracy_studies import COMPARED, PAPERS_COLUMNS, Lab
+from accuracy_studies import ADD_NODES, COMPARED, PAPERS_COLUMNS, Lab
 from data_sets import COLLECTIONS, NODE_SETS, data_folder
 from store import Store
 from trials import GROUP, SETTINGS
@@ -26,6 +28,9 @@ _FIXED_STUDIES: dict[str, Callable[[Lab], str]] = {
     "synthetic": range_studies.synthetic,
     "minesweeper": range_studies.minesweeper,
     "peptides": range_studies.peptides,
+    "picks": recommend_study.picks,
+    "recommend": recommend_study.losses,
+    "probe": probe_study.probe,
     "pull": accuracy_studies.pull,
     "lighter": accuracy_studies.lighter,
     "ablation": accuracy_studies.ablation,
@@ -61,6 +66,9 @@ def _parse_options() -> argparse.Namespace:
     options.studies = options.studies or (["comparison"] if chosen else _STUDIES)
     if chosen and "comparison" not in options.studies:
         parser.error("--data, --models and --methods are only for the comparison")
+    on_nodes = options.data and set(options.data) <= set(NODE_SETS)
+    if set(options.methods or ()) & set(ADD_NODES) and not on_nodes:
+        parser.error(f"{' and '.join(ADD_NODES)} need --data, with node tasks alone")
     if options.output.is_file():
         parser.error(f"--output must be a folder, and {options.output} is a file")
     if options.studies != ["blocks"] and not data_folder().is_dir():

@@ -64,7 +64,8 @@ def _scores(logits: Tensor, y: Tensor, validation: Tensor, test: Tensor) -> Scor
 def train_nodes(model: str, graphs: Sequence[Data], how: Training, seeds: Sequence[int]) -> Scores:
     """Layer i uses graphs[i]. Splits are 60/20/20."""
     data = graphs[0]
-    splits = [split(data.num_nodes, 0.6, seed) for seed in seeds]
+    # Any nodes that a method added come last, and have a negative label.
+    splits = [split(int((data.y >= 0).sum()), 0.6, seed) for seed in seeds]
     train, validation, test = (torch.stack(part, 1) for part in zip(*splits, strict=True))
     torch.manual_seed(seeds[0])
     network, optimizer = _network(model, data, how, len(seeds))

@@ -42,6 +42,8 @@ SETTINGS: dict[str, list[Options]] = {
     "laser": _each("density", 0.15, 0.05, 0.5),
     "expander": _DROPOUTS,
     "complete": _DROPOUTS,
+    "hierarchy": _each("ratio", 8, 4, 16),
+    "virtual-node": _DROPOUTS,
 }
 """Three for each method. One that has no option of its own spends them on the network."""
 
@@ -54,6 +56,8 @@ def _layers(name: str, method: str, options: Options, depth: int, seed: int) -> 
     data = load(name)
     if method in ("none", "mlp"):
         return [data] * depth
+    if method == "virtual-node":
+        method, options = "hierarchy", {"ratio": 2**31 - 2}
     rewired = Rewire(method, seed=seed, device="cpu", threads=1, **options)(data)
     if method == "expander":
         return [rewired if layer % 2 else data for layer in range(depth)]

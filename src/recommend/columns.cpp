@@ -4,7 +4,7 @@
 
 namespace goku::GOKU_BACKEND {
 
-void centre_columns(Backend& backend, const Columns& columns, Index rows, bool scales) {
+void centre_columns(Backend& backend, const Columns& columns, Index rows, double variance) {
   // The columns start with a variance of about 1, so one this small is rounding.
   constexpr double kConstant = 1e-12;
   const auto shift = allocate<double>(backend, kTrialPanelWidth);
@@ -14,8 +14,8 @@ void centre_columns(Backend& backend, const Columns& columns, Index rows, bool s
         backend, rows, [=] GOKU_DEVICE(Index u, int c) { return Sums{x(u, c), square(x(u, c))}; },
         [=] GOKU_DEVICE(int c, Sums total) {
           shift[c] = total.first / double(rows);
-          const double variance = total.second / double(rows) - square(shift[c]);
-          scale[c] = scales && variance > kConstant ? 1 / std::sqrt(variance) : 1;
+          const double own = total.second / double(rows) - square(shift[c]);
+          scale[c] = variance > 0 && own > kConstant ? std::sqrt(variance / own) : 1;
         });
     for_cells<kTrialPanelWidth>(backend, x.rows(), [=] GOKU_DEVICE(Index u, int c) {
       x(u, c) = (x(u, c) - shift[c]) * scale[c];

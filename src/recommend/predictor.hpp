@@ -31,7 +31,8 @@ class Predictor {
   virtual ~Predictor() = default;
   /// Each labelled node's targets less their prediction from the other labelled nodes, after
   /// `layers` layers of a gcn or a relational network. A null `rewired` stands for the input.
-  virtual HostPanels errors(const Rewired* rewired, Network network, Index layers) = 0;
+  /// Each `draw` gives a relational network other random weights.
+  virtual HostPanels errors(const Rewired* rewired, Network network, Index layers, int draw) = 0;
 
   /// The input's distinct edges, and what reading them gave cause to say.
   Index edges = 0;

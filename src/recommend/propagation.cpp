@@ -3,7 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "core/random.hpp"
 #include "graph/adjacency.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -56,13 +55,19 @@ Buffer<Id> receivers(Backend& backend, const Edges& edges, const Adjacency& adja
   });
 }
 
+Buffer<double> arc_totals(Backend& backend, const Adjacency& adjacency,
+                          const Buffer<double>& of_arc) {
+  const auto total = allocate<double>(backend, adjacency.rows.count);
+  sum_rows<double, 1>(
+      backend, adjacency.rows, [=] GOKU_DEVICE(Index, Index arc, int) { return of_arc[arc]; },
+      [=] GOKU_DEVICE(Index u, int, double own) { total[u] = own; });
+  return total;
+}
+
 /// The mean over each node's arcs, by their `weights`. It is 0 for a node whose arcs all weigh 0.
 Mixing weighted_mean(Backend& backend, const Adjacency& adjacency, const Buffer<Id>& receiver,
                      const Buffer<double>& weights) {
-  const auto total = allocate<double>(backend, adjacency.rows.count);
-  sum_rows<double, 1>(
-      backend, adjacency.rows, [=] GOKU_DEVICE(Index, Index arc, int) { return weights[arc]; },
-      [=] GOKU_DEVICE(Index u, int, double own) { total[u] = own; });
+  const auto total = arc_totals(backend, adjacency, weights);
   const auto shares = tabulate<double>(backend, weights.size(), [=] GOKU_DEVICE(Index arc) {
     return weights[arc] > 0 ? weights[arc] / total[receiver[arc]] : 0;
   });
@@ -104,12 +109,18 @@ Mixing mean_of_type(Backend& backend, const TypedGraph& graph, const Adjacency& 
   return weighted_mean(backend, adjacency, receiver, weights);
 }
 
+/// The share of the first `nodes` nodes that have a neighbour in this mean.
+double share_reached(Backend& backend, const Mixing& mean, Index nodes) {
+  const auto total = arc_totals(backend, mean.adjacency, mean.of_arc);
+  return sum(backend, nodes, [=] GOKU_DEVICE(Index u) { return total[u] > 0; }) / double(nodes);
+}
+
 /// out = in·R, or += unless this is a layer's first term, for the random matrix R of that term.
 void add_random_map(Backend& backend, const Columns& in, const Columns& out, Random random,
-                    Index term) {
+                    Index layer, Index term) {
   const auto factors =
       tabulate<double>(backend, list_of(in).columns() * list_of(out).columns(),
-                       [=] GOKU_DEVICE(Index cell) { return random.centred(cell, term); });
+                       [=] GOKU_DEVICE(Index cell) { return random.centred(Key(layer) << 32 | Key(cell), term); });
   combine_panels(backend, list_of(in), factors.data(), list_of(out), term > 0);
 }
 
@@ -141,32 +152,34 @@ Columns propagate_as_gcn(Backend& backend, const TypedGraph& graph, const Column
 }
 
 Columns propagate_by_type(Backend& backend, const TypedGraph& graph, const Columns& features,
-                          Index layers, Key seed) {
+                          Index layers, Random random) {
   const Adjacency adjacency = make_adjacency(backend, graph.edges);
   const auto receiver = receivers(backend, graph.edges, adjacency);
+  const Index own = features[0].rows();
   std::vector<Mixing> means(graph.relations);
-  for (Id type = 0; type < graph.relations; ++type)
+  std::vector<double> reached(graph.relations);
+  for (Id type = 0; type < graph.relations; ++type) {
     means[type] = mean_of_type(backend, graph, adjacency, receiver, type);
+    reached[type] = share_reached(backend, means[type], own);
+  }
   const auto new_state = [&] { return allocate_columns(backend, graph.edges.nodes, kStatePanels); };
-  // A mean over many nodes varies little. Each is scaled up again, as a trained network would.
-  const auto standardise = [&](const Columns& x) {
-    centre_columns(backend, x, features[0].rows(), true);
-  };
+  const auto standardise = [&](const Columns& x) { centre_columns(backend, x, own, 1); };
   Columns state = new_state();
   add_random_map(backend, with_clusters(backend, graph, adjacency, receiver, features), state,
-                 {seed, Purpose::sketch, 0}, 0);
+                 random, 0, 0);
   standardise(state);
   Columns out = features;
   const Columns message = new_state();
   for (int layer = 1; layer <= layers; ++layer) {
     if (layer - 1 == layers / 2) out.insert(out.end(), state.begin(), state.end());
-    const Random random{seed, Purpose::sketch, layer};
     const Columns next = new_state();
-    add_random_map(backend, state, next, random, 0);
+    add_random_map(backend, state, next, random, layer, 0);
     for (Id type = 0; type < graph.relations; ++type) {
       mix(backend, means[type], state, message);
-      standardise(message);
-      add_random_map(backend, message, next, random, 1 + type);
+      // A mean over many nodes varies little, and a trained network would scale it up. It gets the
+      // variance 1 among the nodes that it reaches, so that a rare type leaves the others alone.
+      centre_columns(backend, message, own, reached[type]);
+      add_random_map(backend, message, next, random, layer, 1 + type);
     }
     standardise(next);
     squash(backend, next);

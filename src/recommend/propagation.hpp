@@ -2,6 +2,7 @@
 
 // Stand-ins for a network's layers that need no training.
 
+#include "core/random.hpp"
 #include "graph/edges.hpp"
 #include "recommend/columns.hpp"
 
@@ -27,8 +28,8 @@ Columns propagate_as_gcn(Backend& backend, const TypedGraph& graph, const Column
 
 /// The features, beside the states at half depth and at full depth of a network of fixed random
 /// weights. Each layer adds a map of the node's own state to a map of the mean state over each type
-/// of arc. The weights depend on the seed alone, so that two graphs differ only by their edges.
+/// of arc. The weights depend on `random` alone, so that two graphs differ only by their edges.
 Columns propagate_by_type(Backend& backend, const TypedGraph& graph, const Columns& features,
-                          Index layers, Key seed);
+                          Index layers, Random random);
 
 }  // namespace goku::GOKU_BACKEND

@@ -26,7 +26,7 @@ Columns centred_rows(Backend& backend, const Columns& inputs, const Buffer<Id>& 
     for_cells<kTrialPanelWidth>(backend, rows.size(),
                                 [=] GOKU_DEVICE(Index i, int c) { to(i, c) = from(rows[i], c); });
   }
-  centre_columns(backend, out, rows.size(), false);
+  centre_columns(backend, out, rows.size());
   return out;
 }
 

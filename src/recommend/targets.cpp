@@ -102,6 +102,9 @@ double Targets::add_centred(const std::vector<double>& values, bool scales) {
 std::vector<double> Targets::scores(const HostPanels& errors) const {
   std::vector<double> out(labelled.size());
   std::vector<double> predicted(count_);
+  // Leaving one of m nodes out moves the intercept by −t/(m − 1), for its own centred row t. Among
+  // classes of one size, that alone would make a weak model always wrong, so the move is undone.
+  const double restored = 1 + 1 / double(out.size() - 1);
   for (Index i = 0; i < std::ssize(out); ++i) {
     if (classes_.empty()) {
       double total = 0;
@@ -109,7 +112,7 @@ std::vector<double> Targets::scores(const HostPanels& errors) const {
       out[i] = 100 * (1 - total / double(count_));
     } else {
       for (Index c = 0; c < count_; ++c)
-        predicted[c] = shares_[c] + cell_of(columns, i, c) - cell_of(errors, i, c);
+        predicted[c] = shares_[c] + restored * cell_of(columns, i, c) - cell_of(errors, i, c);
       out[i] = std::ranges::max_element(predicted) - predicted.begin() == classes_[i] ? 100 : 0;
     }
   }

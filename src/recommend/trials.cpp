@@ -30,6 +30,20 @@ HostPanels reduce_features(const ContextOptions& host, const GraphView& graph, K
   return panels;
 }
 
+/// Each labelled node's score. Much of the noise in a gain comes from a relational network's random
+/// weights, so its scores are means over a few draws of those.
+std::vector<double> node_scores(Predictor& predictor, const Targets& targets,
+                                const Rewired* rewired, Network network, Index layers) {
+  constexpr int kWeightDraws = 2;
+  const int draws = network == Network::relational ? kWeightDraws : 1;
+  std::vector<double> mean(targets.labelled.size());
+  for (int draw = 0; draw < draws; ++draw) {
+    const auto scores = targets.scores(predictor.errors(rewired, network, layers, draw));
+    for (std::size_t i = 0; i < mean.size(); ++i) mean[i] += scores[i] / draws;
+  }
+  return mean;
+}
+
 /// For each name, its trial under the network of `best` that scores highest, or `best` itself.
 std::vector<Trial> best_by_name(const std::vector<Trial>& trials, const Trial& best) {
   std::vector<Trial> out = {best};
@@ -98,9 +112,9 @@ Recommendation run_trials(const TrialDevices& devices, const GraphView& graph, c
     }
     for (const Network network : networks) {
       const Index layers = options.layers.value_or(network == Network::gcn ? 2 : 4);
-      const HostPanels errors =
-          predictor->errors(candidate.name == "none" ? nullptr : &rewired, network, layers);
-      trials.push_back({{candidate.name, candidate.options, network}, targets.scores(errors)});
+      const Rewired* edges = candidate.name == "none" ? nullptr : &rewired;
+      trials.push_back({{candidate.name, candidate.options, network},
+                        node_scores(*predictor, targets, edges, network, layers)});
       rewirings.emplace_back(candidate.method, rewired.report.solver);
     }
   }

@@ -29,7 +29,8 @@ TEST(Diagnose, FindsABarbellsBridgeBesideOtherComponents) {
   EXPECT_EQ(found.worst_nodes.at(0), 13);
   EXPECT_TRUE(near({found.share_within_layers, found.homophily.value_or(NAN)},
                    {22.0 / 55, 22.0 / 24}, 1e-12));
-  EXPECT_TRUE(found.advice.starts_with("Do not rewire"));
+  EXPECT_TRUE(found.advice.starts_with(
+      "Fewer than half of the pairs of nodes are within 1 hop in the largest component."));
 }
 
 TEST(Diagnose, NamesTheSideOfFewerNodesAndFindsNoCutInAStar) {
@@ -55,7 +56,7 @@ TEST(Diagnose, HasTheClosedFormsOfAPathAndMarksWhatIsSampled) {
     // An end has L⁺_uu = (n − 1)(2n − 1)/(6n).
     EXPECT_TRUE(near(found.worst_resistances.at(0), (n - 1.0) * (2 * n - 1) / (6 * n),
                      n == 100 ? 1e-3 : 0.1));
-    EXPECT_NE(found.advice.find("hierarchy"), std::string::npos);
+    EXPECT_NE(found.advice.find("recommend"), std::string::npos);
   }
   const Diagnosis ring = diagnose(make_context(), cycle(5000).view());
   EXPECT_EQ(ring.diameter, 2500);
@@ -93,8 +94,9 @@ TEST(Diagnose, DoesNotCallNodesOutOfReachThatItsShareSaysAreWithin) {
   graph.add(0, graph.nodes - 40);
   const Diagnosis found = diagnose(make_context(), graph.view());
   EXPECT_GT(found.share_within_layers, 0.5);
-  EXPECT_TRUE(found.advice.starts_with("Most pairs of nodes are within reach"));
-  EXPECT_TRUE(diagnose(make_context(), path(99).view()).advice.starts_with("Most nodes are out"));
+  EXPECT_TRUE(found.advice.starts_with("Most pairs of nodes are within 4 hops."));
+  EXPECT_TRUE(diagnose(make_context(), path(99).view()).advice.starts_with("Fewer than half"));
+  EXPECT_TRUE(diagnose(make_context(), path(5).view()).advice.starts_with("All pairs"));
 }
 
 TEST(Diagnose, FindsTheFiveWorstNodesWithAndWithoutAFactor) {

@@ -5,7 +5,8 @@ goku_join_tests(sources cli
   cli/command_test.cpp cli/commands/compare_test.cpp cli/commands/fiedler_test.cpp cli/graph_options_test.cpp
   cli/commands/info_test.cpp cli/commands/methods_test.cpp cli/misreading_test.cpp cli/overwriting_test.cpp
   cli/report_test.cpp cli/commands/resistance_test.cpp cli/commands/solve_test.cpp
-  cli/commands/sparsify_test.cpp cli/commands/curvature_test.cpp cli/commands/check_test.cpp)
+  cli/commands/sparsify_test.cpp cli/commands/curvature_test.cpp cli/commands/check_test.cpp
+  cli/commands/recommend_test.cpp)
 add_executable(command_test ${sources})
 goku_configure(command_test)
 target_compile_options(command_test PRIVATE -O0)

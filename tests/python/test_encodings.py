@@ -143,5 +143,5 @@ def test_the_notebook_runs_and_its_model_gains():
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             exec("".join(cell["source"]), names)
-    assert "hierarchy" in names["diagnosis"].advice
+    assert names["diagnosis"].advice.startswith("Fewer than half of the pairs")
     assert names["scores"]["hierarchy"] > names["scores"]["input"] + 0.05

@@ -71,6 +71,7 @@ def test_json_fields_are_the_results_fields(tmp_path, words, call, counts):
         ("likelihood", goku.likelihood, set()),
         ("fiedler", goku.fiedler, set()),
         ("diagnose", goku.diagnose, set()),
+        ("recommend", goku.recommend, set()),
         ("resistance", goku.effective_resistance, {"exact", "total"}),
         ("curvature", goku.curvature, {"seed"}),
     ],

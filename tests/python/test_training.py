@@ -121,7 +121,7 @@ def test_peptides_go_through_the_readmes_calls():
     whole = Data(atoms[table("node_labels", 6000)], arcs, table("edge_labels", 14000)[:, None])
     whole = whole.edge_subgraph((arcs < 6000).all(0))
     graphs = [whole.subgraph(graph == i) for i in range(int(graph.max()))]
-    assert "hierarchy" in goku.diagnose(graphs, layers=4).advice
+    assert goku.diagnose(graphs, layers=4).advice.startswith("Fewer than half of the pairs")
     fill_value = advised(refusal(Rewire("hierarchy"), Batch.from_data_list(graphs)), "fill_value")
     for data in graphs:
         out = Rewire("hierarchy", fill_value=fill_value)(data)
