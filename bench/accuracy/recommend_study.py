@@ -77,7 +77,9 @@ def picks(lab: Lab) -> str:
         own = [lab.store[pick] for pick in _picks(lab, name)]
         gains = [f"{np.mean([gains[arm] for _, _, gains in own]):+.1f}" for arm in shown]
         both = [lab.store[pick] for pick in _picks(lab, name, "both")]
-        by_default = _counted([best if best == "mlp" else f"{best} ({net})" for best, net, _ in both])
+        by_default = _counted(
+            [best if best == "mlp" else f"{best} ({net})" for best, net, _ in both]
+        )
         shuffled = [lab.store[pick][:2] for pick in _picks(lab, name, "both", is_shuffled=True)]
         false = f"{sum(pick != ['none', 'gcn'] for pick in map(list, shuffled))} of {len(shuffled)}"
         rows.append([_title(name), *gains, _counted([pick[0] for pick in own]), by_default, false])

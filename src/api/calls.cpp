@@ -391,13 +391,13 @@ Recommendation recommend(const Context& context, const GraphView& graph, const T
   detail::Calls<Memory::host>& chosen = calls(context, graph, seconds);
   const Device device = context.last_device();
   const Context host(context.engine()->host_options());
-  Recommendation out = run_trials(
-      {host.engine()->host_options(),
-       [&](const MethodOptions& method) {
-         return detail::rewire(runs_on(method, device) ? context : host, graph, method);
-       },
-       [&](const TrialData& data) { return chosen.predictor(graph, data); }},
-      graph, task, options);
+  Recommendation out =
+      run_trials({host.engine()->host_options(),
+                  [&](const MethodOptions& method) {
+                    return detail::rewire(runs_on(method, device) ? context : host, graph, method);
+                  },
+                  [&](const TrialData& data) { return chosen.predictor(graph, data); }},
+                 graph, task, options);
   // Each rewiring chose its own device, and the last device is to be that of the trials.
   context.engine()->host_calls(seconds);
   return out;

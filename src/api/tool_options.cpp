@@ -54,10 +54,11 @@ OptionList options_of(DiagnoseOptions& o) {
 }
 
 OptionList options_of(RecommendOptions& o) {
-  return {{"network", Choice(o.network, {Network::both, Network::gcn, Network::relational}),
-           "gcn, relational for a network that reads edge types, or both"},
-          {"layers", &o.layers, "the network's depth (default 2 for gcn, 4 for relational)", {1, 64}},
-          seed_info(o.seed)};
+  return {
+      {"network", Choice(o.network, {Network::both, Network::gcn, Network::relational}),
+       "gcn, relational for a network that reads edge types, or both"},
+      {"layers", &o.layers, "the network's depth (default 2 for gcn, 4 for relational)", {1, 64}},
+      seed_info(o.seed)};
 }
 
 OptionList options_of(SparsifyOptions& o) {

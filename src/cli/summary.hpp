@@ -24,10 +24,11 @@ class Summary {
   using NodeId = std::variant<std::uint64_t, std::string>;
   using Intervals = std::map<std::string, std::array<double, 2>>;
   /// JSON has no infinity, so it gets null for one.
-  using Value = std::variant<std::nullptr_t, bool, std::int64_t, double, std::string,
-                             std::vector<std::int32_t>, std::vector<double>, std::vector<StepTime>,
-                             std::vector<NodeId>, std::vector<std::array<NodeId, 2>>, SolverReport,
-                             std::vector<std::string>, std::vector<Setting>, std::vector<Trial>, Intervals>;
+  using Value =
+      std::variant<std::nullptr_t, bool, std::int64_t, double, std::string,
+                   std::vector<std::int32_t>, std::vector<double>, std::vector<StepTime>,
+                   std::vector<NodeId>, std::vector<std::array<NodeId, 2>>, SolverReport,
+                   std::vector<std::string>, std::vector<Setting>, std::vector<Trial>, Intervals>;
 
   template <class T>
   static Value or_null(const std::optional<T>& value) {

@@ -18,7 +18,9 @@ std::string gain_chart(const std::vector<Gain>& gains, const std::string& best) 
     low = std::min(low, gain.low);
     high = std::max(high, gain.high);
   }
-  const auto x = [&](double value) { return kStart + (kEnd - kStart) * (value - low) / (high - low); };
+  const auto x = [&](double value) {
+    return kStart + (kEnd - kStart) * (value - low) / (high - low);
+  };
   const double bottom = kRow * double(gains.size());
   std::string svg = fmt::format(
       R"(<svg viewBox="0 0 470 {}" role="img" aria-label="Each candidate's gain, with its interval">)",
@@ -38,9 +40,9 @@ std::string gain_chart(const std::vector<Gain>& gains, const std::string& best) 
         x(gain.low), x(gain.high), x(gain.value), gain.name == best ? R"( class="side")" : "");
     y += kRow;
   }
-  return svg + fmt::format(
-                   R"(<text x="{}" y="{}" class="middle">points over no rewiring</text></svg>)",
-                   (kStart + kEnd) / 2, bottom + 34);
+  return svg +
+         fmt::format(R"(<text x="{}" y="{}" class="middle">points over no rewiring</text></svg>)",
+                     (kStart + kEnd) / 2, bottom + 34);
 }
 
 std::string gain_text(const Gain& gain) {

@@ -31,14 +31,13 @@ std::string render(const std::string& title, const Recommendation& found) {
   std::string skipped = found.skipped.empty() ? "" : "<h2>Not tried</h2>";
   for (const std::string& reason : found.skipped) skipped += "<p>" + escape(reason) + "</p>";
   return document(
-      title,
-      fmt::format(R"(<p class="advice">{}</p><h2>Gains with the {} network</h2>{}
+      title, fmt::format(R"(<p class="advice">{}</p><h2>Gains with the {} network</h2>{}
 <p>No network was trained. Each score is that of a ridge regression on features that were propagated
 over the candidate's graph, with each of the {} labelled nodes left out in turn. The intervals hold
 together with a confidence of 95%.</p>
 <h2>Every trial</h2><table><tr><th>Candidate<th>Network<th>{}, in percent<th>Gain{}</table>{})",
-                  escape(found.advice), name(found.network), gain_chart(gains, found.best),
-                  found.labelled, found.metric == "r2" ? "R²" : "Accuracy", rows, skipped));
+                         escape(found.advice), name(found.network), gain_chart(gains, found.best),
+                         found.labelled, found.metric == "r2" ? "R²" : "Accuracy", rows, skipped));
 }
 
 }  // namespace goku::page

@@ -50,9 +50,10 @@ class BackendPredictor final : public Predictor {
     Backend& backend = *backend_;
     backend.progress.enter("trials");
     const TypedGraph graph = rewired == nullptr ? input_ : upload_rewired(backend, *rewired);
-    const Columns inputs = network == Network::gcn
-                               ? propagate_as_gcn(backend, graph, features_, layers)
-                               : propagate_by_type(backend, graph, features_, layers, {seed_, Purpose::sketch, draw});
+    const Columns inputs =
+        network == Network::gcn
+            ? propagate_as_gcn(backend, graph, features_, layers)
+            : propagate_by_type(backend, graph, features_, layers, {seed_, Purpose::sketch, draw});
     HostPanels out;
     for (const TrialPanel& panel : leave_one_out_errors(backend, inputs, labelled_, targets_))
       out.push_back(download(backend, panel.cells));

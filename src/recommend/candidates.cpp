@@ -93,7 +93,8 @@ std::vector<Candidate> list_candidates(const RecommendOptions& options, Index no
     const auto method = method_of(wanted);
     for (const std::vector<Setting>& settings : settings_of(wanted)) {
       candidates.push_back({wanted, std::nullopt, settings});
-      if (method) candidates.back().method = configured(*method, settings, options.seed, most_edges);
+      if (method)
+        candidates.back().method = configured(*method, settings, options.seed, most_edges);
     }
   }
   return candidates;

@@ -22,8 +22,8 @@ inline Columns allocate_columns(Backend& backend, Index rows, Index panels) {
   return out;
 }
 
-/// Subtracts from each column its mean over the first `rows` rows. If `variance` is above 0, it also
-/// scales each column that is not constant over those rows to that variance.
+/// Subtracts from each column its mean over the first `rows` rows. If `variance` is above 0, it
+/// also scales each column that is not constant over those rows to that variance.
 void centre_columns(Backend& backend, const Columns& columns, Index rows, double variance = 0);
 
 }  // namespace goku::GOKU_BACKEND

@@ -86,11 +86,11 @@ Columns with_clusters(Backend& backend, const TypedGraph& graph, const Adjacency
   }
   if (graph.levels == 0) return all;
   const auto parents = graph.parents;
-  Mixing upward = weighted_mean(
-      backend, adjacency, receiver,
-      tabulate<double>(backend, receiver.size(), [=] GOKU_DEVICE(Index arc) {
-        return parents[adjacency.neighbour[arc]] == receiver[arc];
-      }));
+  Mixing upward =
+      weighted_mean(backend, adjacency, receiver,
+                    tabulate<double>(backend, receiver.size(), [=] GOKU_DEVICE(Index arc) {
+                      return parents[adjacency.neighbour[arc]] == receiver[arc];
+                    }));
   fill(backend, upward.of_self.slice(0, own), 1.0);
   return mix_repeatedly(backend, upward, all, graph.levels);
 }
@@ -118,9 +118,9 @@ double share_reached(Backend& backend, const Mixing& mean, Index nodes) {
 /// out = in·R, or += unless this is a layer's first term, for the random matrix R of that term.
 void add_random_map(Backend& backend, const Columns& in, const Columns& out, Random random,
                     Index layer, Index term) {
-  const auto factors =
-      tabulate<double>(backend, list_of(in).columns() * list_of(out).columns(),
-                       [=] GOKU_DEVICE(Index cell) { return random.centred(Key(layer) << 32 | Key(cell), term); });
+  const auto factors = tabulate<double>(
+      backend, list_of(in).columns() * list_of(out).columns(),
+      [=] GOKU_DEVICE(Index cell) { return random.centred(Key(layer) << 32 | Key(cell), term); });
   combine_panels(backend, list_of(in), factors.data(), list_of(out), term > 0);
 }
 

@@ -79,7 +79,8 @@ void Targets::read_reals(RealPointer targets, Index count) {
     add_centred(values, true);
   }
   if (count_ == 0)
-    throw InputError("all the labelled nodes have the same targets, so there is nothing to predict");
+    throw InputError(
+        "all the labelled nodes have the same targets, so there is nothing to predict");
   if (count_ < count) {
     warnings.push_back(text(count - count_, " of the ", count,
                             " targets are the same for all labelled nodes, and were left out"));
@@ -113,7 +114,10 @@ std::vector<double> Targets::scores(const HostPanels& errors) const {
     } else {
       for (Index c = 0; c < count_; ++c)
         predicted[c] = shares_[c] + restored * cell_of(columns, i, c) - cell_of(errors, i, c);
-      out[i] = std::ranges::max_element(predicted) - predicted.begin() == classes_[i] ? 100 : 0;
+      // The rounding of a prediction depends on the node's own class, so it must not break a tie.
+      const double tied = std::ranges::max(predicted) - 1e-9;
+      const auto first = std::ranges::find_if(predicted, [&](double own) { return own >= tied; });
+      out[i] = first - predicted.begin() == classes_[i] ? 100 : 0;
     }
   }
   return out;

@@ -75,7 +75,8 @@ std::string advice_on(const Trial& best, Network simplest) {
   std::string change = "Add a virtual node";
   if (best.name != "virtual-node") {
     change = "Rewire by " + best.name;
-    for (const auto& [option, value] : best.options) change += text(" at a ", option, " of ", value);
+    for (const auto& [option, value] : best.options)
+      change += text(" at a ", option, " of ", value);
   }
   return text(change, ", and use ", network,
               best.network == Network::gcn ? "" : " that reads the edges' types", ". It gains ",
@@ -108,6 +109,9 @@ Recommendation run_trials(const TrialDevices& devices, const GraphView& graph, c
     } catch (const InputError& refusal) {
       // The predictor has read the input, so only this method cannot take it.
       out.skipped.push_back(text(candidate.name, ": ", refusal.what()));
+      continue;
+    } catch (const ConvergenceError& failure) {
+      out.skipped.push_back(text(candidate.name, ": ", failure.what()));
       continue;
     }
     for (const Network network : networks) {

@@ -40,11 +40,6 @@ TEST(Recommend, AgreesWithTheCpuOnClustersAndOnAMethodThatOnlyTheCpuHas) {
   for (const RecommendOptions& options :
        {RecommendOptions{Network::gcn, 2, {"hierarchy", "delaunay", "swap"}},
         RecommendOptions{Network::relational, 1, {"virtual-node"}}}) {
-    // The sanitized build would compare the CPU with itself, and slowly.
-    if (options.network == Network::relational && is_slow() &&
-        context_options().device == Device::cpu) {
-      continue;
-    }
     const Context context = make_context();
     const Recommendation found = recommend(context, graph.view(), task, options);
     EXPECT_EQ(context.last_device(), context_options().device);

@@ -151,6 +151,15 @@ def test_labels_outside_the_masks_change_no_bit(y):
     assert goku.recommend(data, mask=rows[1:], methods=["goku-features"]).trials != found.trials
 
 
+def test_a_method_that_cannot_take_the_weights_is_skipped_with_its_reason():
+    edges = EDGES[:, EDGES[0] < EDGES[1]]
+    weights = 10 ** np.random.default_rng(0).uniform(-90, 90, edges.shape[1])
+    task = {"features": normal(NODES, 2), "targets": normal(NODES), "network": "gcn"}
+    found = goku.recommend(edges, weights, methods=["swap", "goku", "mlp"], **task)
+    assert [reason.partition(":")[0] for reason in found.skipped] == ["swap", "goku"]
+    assert found.gains.keys() == {"none", "mlp"}
+
+
 def test_named_nodes_are_matched_by_name():
     x, labels = normal(NODES, 2), np.arange(NODES) % 3
     graph = nx.Graph()

@@ -31,7 +31,9 @@ def read_task(call: Call, labels: Any, targets: Any, mask: Any) -> tuple[Array, 
     own = values[allowed]
     if name == "labels" or (name == "y" and _holds_classes(own)):
         # The allowed rows keep their places, so that a message gives a node's own number.
-        classes = np.full(values.shape, -1, {"f": float, "O": object, "U": object}.get(own.dtype.kind, int))
+        classes = np.full(
+            values.shape, -1, {"f": float, "O": object, "U": object}.get(own.dtype.kind, int)
+        )
         classes[allowed] = own
         return arguments.read_labels(_HOST, classes), None, allowed.view(np.uint8)
     reals = np.zeros((len(values), values.shape[1] if values.ndim == 2 else 1))

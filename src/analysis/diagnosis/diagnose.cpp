@@ -91,9 +91,9 @@ void find_worst_nodes(Backend& backend, const System& system, const Buffer<Id>& 
 
 std::string reach_in_words(Index diameter, double share_within_layers, Index layers) {
   // A sample of the pairs can miss the few that are far apart, which the diameter shows.
-  const char* how_many = share_within_layers >= 1 && diameter <= layers     ? "All"
-                         : share_within_layers >= 0.5 ? "Most"
-                                                      : "Fewer than half of the";
+  const char* how_many = share_within_layers >= 1 && diameter <= layers ? "All"
+                         : share_within_layers >= 0.5                   ? "Most"
+                                                                        : "Fewer than half of the";
   return text(how_many, " pairs of nodes are within ", layers, layers == 1 ? " hop" : " hops");
 }
 

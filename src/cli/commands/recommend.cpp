@@ -48,9 +48,9 @@ void describe(Summary& summary, const Recommendation& found) {
   for (const Trial& own : found.gains) {
     gains.push_back({own.name, own.gain});
     intervals[own.name] = {own.low, own.high};
-    summary.add_line("  " + page::candidate_text(own),
-                     own.name == "none" ? fmt::format("scores {:.1f}", own.score)
-                                        : page::gain_text(own));
+    summary.add_line("  " + page::candidate_text(own), own.name == "none"
+                                                           ? fmt::format("scores {:.1f}", own.score)
+                                                           : page::gain_text(own));
   }
   summary.add_field("gains", gains);
   summary.add_field("intervals", intervals);

@@ -70,8 +70,8 @@ class Centred {
     }
     for (Index j = 0; j < columns_; ++j) {
       const bool has_zero = stored[j] < rows_;
-      most[j] = scale_ * (has_zero ? larger(most[j], 0.0) - smaller(least[j], 0.0)
-                                   : most[j] - least[j]);
+      most[j] =
+          scale_ * (has_zero ? larger(most[j], 0.0) - smaller(least[j], 0.0) : most[j] - least[j]);
     }
     return most;
   }
@@ -260,7 +260,8 @@ AxisBlocks orthonormal_axes(Backend& backend, AxisBlocks y) {
 }
 
 Vector with_rows_scaled(Vector block, const Vector& scales) {
-  for (std::size_t cell = 0; cell < block.size(); ++cell) block[cell] *= scales[cell / kAxesInBlock];
+  for (std::size_t cell = 0; cell < block.size(); ++cell)
+    block[cell] *= scales[cell / kAxesInBlock];
   return block;
 }
 
