@@ -202,6 +202,15 @@ inline constexpr Index kMaxQuickSpectrum = 500;
 /// the quicker at about that size.
 constexpr Index usually_exact_gtr(Index steps) { return steps < 16 ? 200 + 50 * steps : 1000; }
 
+// Which candidates a recommendation leaves out, unless they are asked for.
+
+/// SDRF, FoSR, BORF and GTR change a few dozen edges, which is about a thousandth of this many. On
+/// a larger graph, that is too few to repay the time of their rewirings and trials.
+inline constexpr Index kMostEdgesForLocalTrials = 50'000;
+/// A candidate may have this many edges for each of the input's nodes and edges. Around hubs, LASER
+/// gives far more, and a trial's time goes with its edges.
+inline constexpr Index kMostTrialGrowth = 10;
+
 // When one problem of several has all of the CPU's threads. A smaller one has a single thread.
 
 inline constexpr Index kThreadedComponentNodes = 50'000;

@@ -12,10 +12,6 @@
 namespace goku {
 namespace {
 
-// TUNING
-constexpr Index kMostEdgesForLocalTrials = 50'000;
-constexpr Index kMostTrialGrowth = 10;
-
 /// The expander and the complete graph are meant for only some of a network's layers, and GOKU's
 /// other variants are its parts, so these are tried only if they are asked for.
 constexpr std::array<std::string_view, 8> kUsualCandidates{

@@ -152,11 +152,13 @@ def test_labels_outside_the_masks_change_no_bit(y):
 
 
 def test_a_method_that_cannot_take_the_weights_is_skipped_with_its_reason():
-    edges = EDGES[:, EDGES[0] < EDGES[1]]
-    weights = 10 ** np.random.default_rng(0).uniform(-90, 90, edges.shape[1])
-    task = {"features": normal(NODES, 2), "targets": normal(NODES), "network": "gcn"}
+    edges = np.array(nx.gnm_random_graph(300, 900, seed=0).edges).T
+    weights = 10 ** np.random.default_rng(0).uniform(-90, 90, 900)
+    with pytest.raises(goku.ConvergenceError) as failure:
+        goku.rewire(edges, weights, features=normal(300, 2))
+    task = {"features": normal(300, 2), "targets": normal(300), "network": "gcn"}
     found = goku.recommend(edges, weights, methods=["swap", "goku", "mlp"], **task)
-    assert [reason.partition(":")[0] for reason in found.skipped] == ["swap", "goku"]
+    assert found.skipped[0].startswith("swap: ") and found.skipped[1] == f"goku: {failure.value}"
     assert found.gains.keys() == {"none", "mlp"}
 
 
