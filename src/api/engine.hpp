@@ -29,6 +29,9 @@ class Engine {
   Calls<Memory::host>& cpu_calls();
   /// Whether host_calls() would take a GPU for that work, if there is one, by its size alone.
   [[nodiscard]] bool might_leave_cpu(double cpu_seconds) const;
+  /// The options of a CPU context with this one's threads and progress callback, for the parts of a
+  /// call that a GPU lacks.
+  [[nodiscard]] const ContextOptions& host_options() const { return host_options_; }
   /// Throws DeviceError unless there is a GPU.
   Calls<Memory::device>& device_calls();
 
@@ -47,6 +50,7 @@ class Engine {
   Processor first_;
   Device last_device_ = first_.device;
   const SolverLog* last_log_ = nullptr;
+  ContextOptions host_options_ = {.device = Device::cpu};
   std::optional<ContextOptions> automatic_;
   std::optional<Processor> gpu_;
   std::string why_no_gpu_;
