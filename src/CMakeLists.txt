@@ -29,6 +29,7 @@ goku_module(linalg
 goku_module(analysis
   PORTABLE batch/measures.cpp
     curvature/forman.cpp metrics/compare.cpp metrics/quadratic_form.cpp metrics/spectrum.cpp
+    encodings/laplacian_encoding.cpp encodings/random_walk_encoding.cpp encodings/walk_matrix.cpp
     neighbours/neighbours.cpp neighbours/nn_descent.cpp neighbours/points.cpp
     resistance/edge_resistances.cpp resistance/gain_sketch.cpp resistance/local_resistances.cpp
     resistance/pair_resistances.cpp resistance/projections.cpp resistance/rough_verifier.cpp
@@ -55,7 +56,7 @@ goku_units(cpu_units CPU)
 goku_join(goku_dense_units reference
   reference/arcs.cpp reference/batch.cpp reference/definitions.cpp reference/densify.cpp reference/graph.cpp
   reference/measures.cpp reference/pull.cpp reference/rewire.cpp reference/sample.cpp reference/sparsify.cpp
-  reference/tools.cpp)
+  reference/tools.cpp reference/walks.cpp)
 goku_join(goku_dense_units dense
   backend/cpu/dense.cpp linalg/eigen/lanczos_record.cpp linalg/eigen/largest_pair.cpp
   linalg/eigen/rayleigh_ritz.cpp)

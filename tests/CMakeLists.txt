@@ -33,7 +33,8 @@ set(GOKU_API_TESTS
   api/duplicates_test.cpp
   api/small_components_test.cpp
   api/boundary_test.cpp
-  api/set_weights_test.cpp)
+  api/set_weights_test.cpp
+  api/encodings_test.cpp)
 
 # Tests of internals, on the fixture in support/backend_test.hpp. They are compiled for each backend.
 set(GOKU_INTERNAL_TESTS

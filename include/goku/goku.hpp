@@ -7,6 +7,7 @@
 #include "goku/context.hpp"
 #include "goku/curvature.hpp"
 #include "goku/diagnose.hpp"
+#include "goku/encodings.hpp"
 #include "goku/error.hpp"
 #include "goku/fiedler.hpp"
 #include "goku/graph.hpp"

@@ -87,7 +87,13 @@ def compare(
     context: Context, before: Graph, after: Graph, labels: Any, options: dict[str, Any]
 ) -> dict[str, Any]: ...
 def batch_pairs(
-    context: Context, graph: Graph, offsets: Any, options: dict[str, Any], as_encoding: bool
+    context: Context, graph: Graph, offsets: Any, options: dict[str, Any]
+) -> dict[str, Any]: ...
+def laplacian_encoding(
+    context: Context, graph: Graph, offsets: Any, options: dict[str, Any]
+) -> dict[str, Any]: ...
+def random_walk_encoding(
+    context: Context, graph: Graph, offsets: Any, options: dict[str, Any]
 ) -> dict[str, Any]: ...
 def batch_totals(
     context: Context, graph: Graph, offsets: Any, options: dict[str, Any]

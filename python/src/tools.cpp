@@ -9,6 +9,7 @@
 #include "arcs.hpp"
 #include "arrays.hpp"
 #include "goku/curvature.hpp"
+#include "goku/encodings.hpp"
 #include "goku/fiedler.hpp"
 #include "goku/laplacian.hpp"
 #include "goku/resistance.hpp"
@@ -112,15 +113,34 @@ nb::dict find_eigenpairs(const Context& context, const GraphArrays& graph,
 }
 
 nb::dict find_batch_pairs(const Context& context, const GraphArrays& graph, const Input& offsets,
-                          const nb::dict& keywords, bool as_encoding) {
+                          const nb::dict& keywords) {
   const auto options = read_options<FiedlerOptions>(keywords);
   return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
     const BasicBatchView<M> batch = graph.batch<M>(offsets);
-    BasicBatchEigenpairs<M> result = without_gil([&] {
-      return as_encoding ? laplacian_encoding(context, batch, options.count, false)
-                         : fiedler(context, batch, options);
-    });
+    return fields_of(without_gil([&] { return fiedler(context, batch, options); }), exporter);
+  });
+}
+
+nb::dict encode_by_laplacian(const Context& context, const GraphArrays& graph, const Input& offsets,
+                             const nb::dict& keywords) {
+  const auto options = read_options<LaplacianEncodingOptions>(keywords);
+  return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
+    const BasicBatchView<M> batch = graph.batch<M>(offsets);
+    auto result = without_gil([&] { return laplacian_encoding(context, batch, options); });
     return fields_of(std::move(result), exporter);
+  });
+}
+
+nb::dict encode_by_walks(const Context& context, const GraphArrays& graph, const Input& offsets,
+                         const nb::dict& keywords) {
+  const auto options = read_options<RandomWalkOptions>(keywords);
+  return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M> exporter) {
+    const BasicBatchView<M> batch = graph.batch<M>(offsets);
+    auto result = without_gil([&] { return random_walk_encoding(context, batch, options); });
+    nb::dict out;
+    out["values"] = exporter.matrix(std::move(result.values));
+    add_common_fields(out, result);
+    return out;
   });
 }
 
@@ -223,8 +243,11 @@ void bind_tools(nb::module_& module) {
       .def("warnings", &Sketch::warnings)
       .def("resistances", &Sketch::resistances, "pairs"_a);
   module.def("laplacian", &find_laplacian, "context"_a, "graph"_a);
-  module.def("batch_pairs", &find_batch_pairs, "context"_a, "graph"_a, "offsets"_a, "options"_a,
-             "as_encoding"_a);
+  module.def("batch_pairs", &find_batch_pairs, "context"_a, "graph"_a, "offsets"_a, "options"_a);
+  module.def("laplacian_encoding", &encode_by_laplacian, "context"_a, "graph"_a, "offsets"_a,
+             "options"_a);
+  module.def("random_walk_encoding", &encode_by_walks, "context"_a, "graph"_a, "offsets"_a,
+             "options"_a);
   module.def("batch_totals", &find_batch_totals, "context"_a, "graph"_a, "offsets"_a, "options"_a);
   module.def("fiedler", &find_eigenpairs, "context"_a, "graph"_a, "options"_a);
   module.def("effective_resistance", &find_resistances, "context"_a, "graph"_a, "options"_a);

@@ -6,6 +6,8 @@
 
 #include "analysis/batch/measures.hpp"
 #include "analysis/curvature/forman.hpp"
+#include "analysis/encodings/laplacian_encoding.hpp"
+#include "analysis/encodings/random_walk_encoding.hpp"
 #include "analysis/metrics/compare.hpp"
 #include "analysis/resistance/edge_resistances.hpp"
 #include "analysis/resistance/sketch.hpp"
@@ -317,15 +319,12 @@ class BackendCalls final : public detail::Calls<M> {
     return out;
   }
 
-  BasicBatchEigenpairs<M> batch_pairs(const BasicBatchView<M>& view, const FiedlerOptions& options,
-                                      detail::BatchPairs kind) override {
-    const bool as_encoding = kind != detail::BatchPairs::by_graph;
-    const bool with_values = kind != detail::BatchPairs::encoding_without_values;
+  BasicBatchEigenpairs<M> batch_pairs(const BasicBatchView<M>& view,
+                                      const FiedlerOptions& options) override {
     Transfer<M> transfer(*backend_);
     const Batch batch = transfer.read(view);
     const PairsByGraph pairs =
-        as_encoding ? pairs_by_component(*backend_, batch.input.edges, options, with_values)
-                    : pairs_by_graph(*backend_, batch, transfer.in(options, view.graph.nodes));
+        pairs_by_graph(*backend_, batch, transfer.in(options, view.graph.nodes));
     std::vector<std::string> warnings = batch.input.warnings();
     if (pairs.short_graphs > 0) {
       warnings.push_back(text(pairs.short_graphs, " of the ", view.graphs,
@@ -335,6 +334,30 @@ class BackendCalls final : public detail::Calls<M> {
     return {{pairs.values.size() / options.count, options.count, transfer.out(pairs.values)},
             {view.graph.nodes, options.count, transfer.out(pairs.vectors)},
             warnings};
+  }
+
+  BasicBatchEigenpairs<M> laplacian_encoding(const BasicBatchView<M>& view,
+                                             const LaplacianEncodingOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const InputGraph input = transfer.read(view).input;
+    const PairsByNode pairs = pairs_by_component(*backend_, input.edges, options);
+    return {{pairs.values.size() / options.count, options.count, transfer.out(pairs.values)},
+            {view.graph.nodes, options.count, transfer.out(pairs.vectors)},
+            input.warnings()};
+  }
+
+  BasicReturnProbabilities<M> random_walk_encoding(const BasicBatchView<M>& view,
+                                                   const RandomWalkOptions& options) override {
+    Transfer<M> transfer(*backend_);
+    const LocalView local = transfer.in(view.graph);
+    const auto offsets = transfer.in(view.node_offsets, view.graphs + 1, "node_offsets");
+    const InputGraph input = read_batch(*backend_, local, view.graphs, offsets).input;
+    const WalkReturns found = walk_returns(
+        *backend_, read_walk_matrix(*backend_, local, input.edges, options.both_directions),
+        options);
+    return {{view.graph.nodes, options.walk_length, transfer.out(found.values)},
+            found.exact,
+            input.warnings()};
   }
 
   BasicTotalResistances<M> batch_totals(const BasicBatchView<M>& view,

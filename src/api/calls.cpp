@@ -348,20 +348,35 @@ BasicBatchEigenpairs<M> fiedler(const Context& context, const BasicBatchView<M>&
   if (options.zeros) throw InputError("zeros is for one graph, and not for a batch");
   return reported(context,
                   calls(context, batch.graph, cost::of_fiedler(size_of(batch.graph), options))
-                      .batch_pairs(edges_of(batch), options, detail::BatchPairs::by_graph));
+                      .batch_pairs(edges_of(batch), options));
 }
 
 template <Memory M>
 BasicBatchEigenpairs<M> laplacian_encoding(const Context& context, const BasicBatchView<M>& batch,
                                            std::int64_t count, bool eigenvalues) {
-  // A vector has half the digits of its value.
-  const FiedlerOptions options{.count = count, .normalized = true, .tolerance = 1e-8};
+  return laplacian_encoding(context, batch,
+                            LaplacianEncodingOptions{.count = count, .eigenvalues = eigenvalues});
+}
+
+template <Memory M>
+BasicBatchEigenpairs<M> laplacian_encoding(const Context& context, const BasicBatchView<M>& batch,
+                                           const LaplacianEncodingOptions& options) {
   check_options(options);
-  using enum detail::BatchPairs;
+  const double seconds = cost::of_fiedler(size_of(batch.graph), {.count = options.count});
   return reported(
-      context,
-      calls(context, batch.graph, cost::of_fiedler(size_of(batch.graph), options))
-          .batch_pairs(edges_of(batch), options, eigenvalues ? encoding : encoding_without_values));
+      context, calls(context, batch.graph, seconds).laplacian_encoding(edges_of(batch), options));
+}
+
+template <Memory M>
+BasicReturnProbabilities<M> random_walk_encoding(const Context& context,
+                                                 const BasicBatchView<M>& batch,
+                                                 const RandomWalkOptions& options) {
+  check_options(options);
+  if (options.error && *options.error != 0)
+    check_range("an error other than 0", *options.error, 0.001, 0.5);
+  const double seconds = cost::of_walks(size_of(batch.graph), double(batch.graphs), options);
+  return reported(
+      context, calls(context, batch.graph, seconds).random_walk_encoding(edges_of(batch), options));
 }
 
 template <Memory M>
@@ -403,6 +418,10 @@ BatchDiagnosis diagnose(const Context& context, const BatchView& batch,
                                            const FiedlerOptions&);                                 \
   template BasicBatchEigenpairs<M> laplacian_encoding(const Context&, const BasicBatchView<M>&,    \
                                                       std::int64_t, bool);                         \
+  template BasicBatchEigenpairs<M> laplacian_encoding(const Context&, const BasicBatchView<M>&,    \
+                                                      const LaplacianEncodingOptions&);            \
+  template BasicReturnProbabilities<M> random_walk_encoding(                                       \
+      const Context&, const BasicBatchView<M>&, const RandomWalkOptions&);                         \
   template BasicTotalResistances<M> total_resistance(const Context&, const BasicBatchView<M>&,     \
                                                      const ResistanceOptions&);                    \
   template BasicResistances<M> effective_resistance(const Context&, const BasicGraphView<M>&,      \

@@ -15,9 +15,6 @@ class Backend;
 
 namespace goku::detail {
 
-/// Which of the calls on a batch's eigenpairs is meant.
-enum class BatchPairs : std::uint8_t { by_graph, encoding, encoding_without_values };
-
 /// What stands behind a ResistanceSketch.
 template <Memory M>
 class Sketch {
@@ -85,10 +82,13 @@ class Calls {
                              const CompareOptions& options) = 0;
   virtual Likelihood likelihood(const View& observed, const View& latent,
                                 const LikelihoodOptions& options) = 0;
+  virtual BasicBatchEigenpairs<M> laplacian_encoding(const BasicBatchView<M>& batch,
+                                                     const LaplacianEncodingOptions& options) = 0;
+  virtual BasicReturnProbabilities<M> random_walk_encoding(const BasicBatchView<M>& batch,
+                                                           const RandomWalkOptions& options) = 0;
 
   // Some devices lack these.
-  virtual BasicBatchEigenpairs<M> batch_pairs(const BasicBatchView<M>&, const FiedlerOptions&,
-                                              BatchPairs) {
+  virtual BasicBatchEigenpairs<M> batch_pairs(const BasicBatchView<M>&, const FiedlerOptions&) {
     throw DeviceError("this device finds the eigenpairs of one graph at a time");
   }
   virtual BasicTotalResistances<M> batch_totals(const BasicBatchView<M>&,

@@ -29,6 +29,13 @@ inline double of_sketch(Size size, double error) {
   return of_edges(size, kOneSolve / 3 * 2 / (error * error));
 }
 
+/// A step takes 0.01 µs an edge on molecules. In a large graph the walks spread further, and take
+/// ten times that on roads, as do estimates to 5% on any graph.
+inline double of_walks(Size size, double graphs, const RandomWalkOptions& options) {
+  const double spread = std::clamp(size.nodes / std::max(graphs, 1.0) / 200, 1.0, 10.0);
+  return of_edges(size, 0.01 * spread * double(options.walk_length));
+}
+
 /// Two dense spectra take 12 s on Cora.
 inline double of_comparison(Size size) {
   return of_edges(size, 10) +

@@ -9,6 +9,7 @@
 #include "reference/rewire.hpp"
 #include "reference/sparsify.hpp"
 #include "reference/tools.hpp"
+#include "reference/walks.hpp"
 
 namespace goku::reference {
 namespace {
@@ -133,13 +134,14 @@ class ReferenceCalls final : public detail::Calls<Memory::host> {
     return reference::fiedler(read(view), options);
   }
 
-  BatchEigenpairs batch_pairs(const BatchView& batch, const FiedlerOptions& options,
-                              detail::BatchPairs kind) override {
-    if (kind == detail::BatchPairs::by_graph) return Calls::batch_pairs(batch, options, kind);
-    BatchEigenpairs out = reference::laplacian_encoding(read(batch), options.count);
-    if (kind == detail::BatchPairs::encoding_without_values)
-      out.eigenvalues = {0, options.count, {}};
-    return out;
+  BatchEigenpairs laplacian_encoding(const BatchView& batch,
+                                     const LaplacianEncodingOptions& options) override {
+    return reference::laplacian_encoding(read(batch), options);
+  }
+
+  ReturnProbabilities random_walk_encoding(const BatchView& batch,
+                                           const RandomWalkOptions& options) override {
+    return reference::random_walk_encoding(batch, options);
   }
 
   Resistances effective_resistance(const GraphView& view, const ResistanceOptions&) override {

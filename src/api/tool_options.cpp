@@ -31,6 +31,20 @@ OptionList options_of(FiedlerOptions& o) {
           {"zeros", &o.zeros, "begin with each component's null vector, as part of the count"}};
 }
 
+OptionList options_of(LaplacianEncodingOptions& o) {
+  return {{"count", &o.count, "how many eigenvectors each component gets", {1, 1024}},
+          {"normalized", &o.normalized, "use the normalized Laplacian"},
+          {"null_vector", &o.null_vector, "begin with the null vector, as part of the count"},
+          {"eigenvalues", &o.eigenvalues, "give each node its component's eigenvalues"}};
+}
+
+OptionList options_of(RandomWalkOptions& o) {
+  return {{"walk_length", &o.walk_length, "the most steps of a walk", {1, 1024}},
+          {"error", &o.error, "the RMS relative error that estimates may have", {0, 0.5}},
+          seed_info(o.seed),
+          {"both_directions", &o.both_directions, "refuse arcs that are not symmetric"}};
+}
+
 OptionList options_of(ResistanceOptions& o) {
   return {
       {"error", &o.error, "the RMS relative error; pairs are exact unless it is given", {0, 0.5}},

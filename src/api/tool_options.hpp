@@ -9,6 +9,8 @@ namespace goku {
 
 OptionList options_of(SolveOptions& options);
 OptionList options_of(FiedlerOptions& options);
+OptionList options_of(LaplacianEncodingOptions& options);
+OptionList options_of(RandomWalkOptions& options);
 OptionList options_of(ResistanceOptions& options);
 OptionList options_of(DiagnoseOptions& o);
 OptionList options_of(CurvatureOptions& options);

@@ -209,13 +209,19 @@ Eigenpairs fiedler(const Network& graph, const FiedlerOptions& options) {
   return out;
 }
 
-BatchEigenpairs laplacian_encoding(const Network& graph, Index count) {
+BatchEigenpairs laplacian_encoding(const Network& graph, const LaplacianEncodingOptions& options) {
+  const Index count = options.count;
   BatchEigenpairs out{{graph.nodes, count, std::vector(graph.nodes * count, kInfinity)},
                       {graph.nodes, count, std::vector(graph.nodes * count, 0.0)},
                       graph.warnings};
-  const std::vector<double> mass = read_mass(graph, {.normalized = true});
-  each_components_pairs(graph, count, mass, [&](const auto& nodes, const auto& pairs) {
-    for (Index k = 0; k < std::ssize(pairs); ++k) {
+  const std::vector<double> mass = read_mass(graph, {.normalized = options.normalized});
+  each_components_pairs(graph, count, mass, [&](const auto& nodes, std::vector<Eigenpair> pairs) {
+    if (options.null_vector) {
+      const std::vector<double> whole = null_pair(nodes, mass).vector;
+      pairs.insert(pairs.begin(), Eigenpair{0, {}});
+      for (const Id u : nodes) pairs[0].vector.push_back(whole[u]);
+    }
+    for (Index k = 0; k < std::min<Index>(count, std::ssize(pairs)); ++k) {
       std::vector<double> vector = pairs[k].vector;
       fix_sign(vector);
       for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -224,6 +230,7 @@ BatchEigenpairs laplacian_encoding(const Network& graph, Index count) {
       }
     }
   });
+  if (!options.eigenvalues) out.eigenvalues = {0, count, {}};
   return out;
 }
 

@@ -3,6 +3,7 @@
 // Solves, eigenpairs and comparisons, in the form of the public calls.
 
 #include "goku/compare.hpp"
+#include "goku/encodings.hpp"
 #include "goku/fiedler.hpp"
 #include "goku/solver.hpp"
 #include "reference/graph.hpp"
@@ -27,7 +28,7 @@ Solution solve(const Circuit& circuit, const MatrixView& b, const SolveOptions& 
 
 Eigenpairs fiedler(const Network& graph, const FiedlerOptions& options);
 
-BatchEigenpairs laplacian_encoding(const Network& graph, Index count);
+BatchEigenpairs laplacian_encoding(const Network& graph, const LaplacianEncodingOptions& options);
 Comparison compare(const GraphView& before, const GraphView& after, const CompareOptions& options);
 
 }  // namespace goku::reference

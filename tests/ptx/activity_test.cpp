@@ -118,6 +118,24 @@ TEST(Activity, AnEncodingTakesTheSameLaunchesForMoleculesOfAnyNumberOfSizes) {
   EXPECT_EQ(many.second, few.second);
 }
 
+TEST(Activity, WalksTakeTheSameLaunchesForAnyNumberOfMoleculesOfAnySizes) {
+  const auto run = [](Id count, Id growth) {
+    std::vector<TestGraph> molecules;
+    for (Id i = 0; i < count; ++i) molecules.push_back(path(8 + i * growth).add(0, 4));
+    const TestBatch batch(molecules);
+    const Context context({.device = Device::cuda});
+    ptx::counts() = {};
+    const Matrix found = random_walk_encoding(context, batch.view(), {.walk_length = 4}).values;
+    // A chain's end is back after two steps if its neighbour turns round.
+    EXPECT_TRUE(near(found.values[4 * (found.rows - 1) + 1], 0.5, 1e-12));
+    return std::pair(ptx::counts().kernels, ptx::counts().synchronizations);
+  };
+  const auto few = run(3, 0);
+  EXPECT_EQ(run(20, 0), few);
+  EXPECT_EQ(run(20, 1), few);
+  EXPECT_EQ(run(3, 100), few);
+}
+
 TEST(Activity, DenseComponentsOfManySizesShareAFewCallsOfTheLibrary) {
   std::vector<TestGraph> parts;
   std::vector<double> expected;

@@ -9,11 +9,16 @@ import pytest
 import torch
 from scipy.optimize import linprog
 from torch_geometric.data import Batch, Data, InMemoryDataset
-from torch_geometric.transforms import AddLaplacianEigenvectorPE, NormalizeFeatures, VirtualNode
+from torch_geometric.transforms import (
+    AddLaplacianEigenvectorPE,
+    AddRandomWalkPE,
+    NormalizeFeatures,
+    VirtualNode,
+)
 from torch_geometric.utils import from_networkx, get_laplacian, to_dense_adj
 
 import goku
-from goku.pyg import LaplacianPE, ResistanceEncoding
+from goku.pyg import LaplacianPE, RandomWalkPE, ResistanceEncoding
 from graphs import assert_close
 
 NETWORKS = [
@@ -50,6 +55,82 @@ def test_the_laplacian_encoding_is_pygs_up_to_signs():
             assert not rest.any()
     ours, theirs = (kind(5, None)(GRAPHS[4]).x for kind in (LaplacianPE, AddLaplacianEigenvectorPE))
     torch.testing.assert_close(ours.abs(), theirs.abs(), atol=1e-4, rtol=0)
+
+
+def with_weights(network):
+    """The network as a `Data`, with a weight for each edge that is the same in both directions."""
+    arcs = from_networkx(network).edge_index
+    weights = 0.1 + (arcs.sum(0) % 7 + arcs.prod(0) % 5) / 3
+    return Data(edge_index=arcs, w=weights.double(), num_nodes=len(network))
+
+
+@pytest.mark.parametrize("normalization", [None, "sym"])
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_the_laplacian_encoding_has_what_graphgps_takes(normalization, weights):
+    """GraphGPS keeps the first k pairs of a dense eigh, with unit vectors, and pads with NaN."""
+    graphs = [with_weights(own) for own in (NETWORKS[1], NETWORKS[4], nx.path_graph(5))]
+    transform = LaplacianPE(
+        5,
+        "EigVecs",
+        normalized=normalization == "sym",
+        null_vector=True,
+        eigenvalues_name="EigVals",
+        mask_name="present",
+        padding=np.nan,
+        weights=weights,
+    )
+    for data in transform(Batch.from_data_list(graphs)).to_data_list():
+        n, own = data.num_nodes, data.w if weights else torch.ones_like(data.w)
+        arcs, entries = get_laplacian(data.edge_index, own, normalization, num_nodes=n)
+        values, vectors = torch.linalg.eigh(to_dense_adj(arcs, edge_attr=entries)[0])
+        expected = torch.full((2, n, 5), np.nan)
+        expected[0, :, :n], expected[1, :, :n] = values[:5].clamp_min(0), vectors[:, :5]
+        expected[1] *= (expected[1] * data.EigVecs).sum(0).sign()
+        found = torch.stack([data.EigVals, data.EigVecs])
+        torch.testing.assert_close(found, expected, atol=1e-5, rtol=0, equal_nan=True)
+        assert data.present.equal((torch.arange(5) < n).expand(n, 5))
+
+
+def test_the_laplacian_encoding_pads_with_zeros_by_default():
+    found = LaplacianPE(3, eigenvalues_name="values")(GRAPHS[1])
+    torch.testing.assert_close(found["values"], torch.tensor([[1.0, 2, 0]] * 3))
+    assert not found.laplacian_eigenvector_pe[:, 2].any()
+    with pytest.raises(goku.InputError, match="different names"):
+        LaplacianPE(3, None, mask_name="x")
+
+
+def test_the_random_walk_encoding_is_pygs():
+    for _, *found in in_three_ways(RandomWalkPE(9)):
+        expected = AddRandomWalkPE(9, "expected")(found[0]).expected
+        for data in found:
+            torch.testing.assert_close(data.random_walk_pe, expected)
+    loops = Data(torch.ones(4), torch.tensor([[0, 0, 1, 1, 2, 3], [0, 1, 0, 2, 1, 3]]))
+    torch.testing.assert_close(RandomWalkPE(4, None)(loops).x, AddRandomWalkPE(4, None)(loops).x)
+
+
+def test_a_walk_follows_the_weights():
+    data = with_weights(NETWORKS[4])
+    matrix = to_dense_adj(data.edge_index, edge_attr=data.w)[0]
+    matrix /= matrix.sum(1, keepdim=True)
+    expected = torch.stack([matrix.matrix_power(k).diagonal() for k in range(1, 7)], 1)
+    torch.testing.assert_close(RandomWalkPE(6, weights="w")(data).random_walk_pe, expected.float())
+
+
+def test_a_walk_refuses_what_it_would_have_to_guess():
+    with pytest.raises(goku.InputError, match="from 0 to 1 but none back.*ToUndirected"):
+        RandomWalkPE(2)(Data(edge_index=torch.tensor([[0], [1]]), num_nodes=2))
+    twice = Data(edge_index=torch.tensor([[0, 0, 1, 1, 1, 2], [1, 1, 0, 0, 2, 1]]), num_nodes=3)
+    with pytest.raises(goku.InputError, match=r"listed 2 times.*RandomWalkPE\(duplicates='sum'"):
+        RandomWalkPE(2)(twice)
+    assert_close(
+        RandomWalkPE(2, duplicates="sum")(twice).random_walk_pe[:, 1], [2 / 3, 1, 1 / 3], rtol=1e-6
+    )
+
+
+def test_an_error_allows_estimates_of_walks():
+    data = from_networkx(nx.random_regular_graph(6, 1500, seed=0))
+    exact, rough = (RandomWalkPE(8, error=own)(data).random_walk_pe for own in (0, 0.2))
+    assert 0.1 < (rough / exact - 1)[:, 1::2].square().mean().sqrt() < 0.22
 
 
 def resistances_of(network):

@@ -157,7 +157,7 @@ def test_repr_lists_every_option_and_survives_pickling():
     assert repr(pickle.loads(pickle.dumps(transform))) == (
         "Rewire(method='goku', alpha=3, beta=1.0, seed=5, guide='fiedler', verify=True, "
         "features='x', weights='edge_weight', fill_value=None, edge_attrs=None, "
-        "output_weights=True, added_type=None, device=None, threads=0)"
+        "output_weights=True, added_type=None)"
     )
 
 

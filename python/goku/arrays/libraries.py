@@ -163,7 +163,8 @@ class Torch(Library):
     def move(self, host_array: Array) -> Array:
         if isinstance(host_array, np.ndarray):
             # PyTorch takes neither read-only arrays nor negative strides.
-            host_array = self.xp.from_numpy(np.require(host_array, requirements=["C", "W"]))
+            is_usable = host_array.flags.c_contiguous and host_array.flags.writeable
+            host_array = self.xp.from_numpy(host_array if is_usable else host_array.copy("C"))
         return host_array.to(self.device)
 
     def dtype_name(self, array: Array) -> str:

@@ -44,7 +44,7 @@ def fiedler(
         }
         if offsets is None:
             return results.Eigenpairs(**call.run(_core.fiedler, options), names=call.form.names)
-        fields = call.run(_core.batch_pairs, offsets, options, False)
+        fields = call.run(_core.batch_pairs, offsets, options)
         fields["vectors"] = call.form.on_nodes(fields["vectors"])
         return results.BatchEigenpairs(**fields)
 

@@ -178,18 +178,19 @@ def with_means(key: str, value: Any, levels: Array, parents: Array) -> Array:
         return with_means(key, torch.from_numpy(value.copy()), levels, parents).numpy()
     levels, parents = levels.to(value.device), parents.to(value.device)
     count = len(levels)
-    old = torch.where(levels == 0)[0]
-    share = 1 / torch.bincount(parents + 1, minlength=count + 1)[parents + 1].double()
-    depth = int(levels.max()) if count else 0
+    # Entry 0 stands for the parent of the top nodes, and entry u + 1 for node u.
+    above = parents + 1
+    share = torch.bincount(above, minlength=count + 1).double().reciprocal()[above]
+    order, sizes = levels.argsort(stable=True), levels.bincount(minlength=1).tolist()
+    old, depth = order[: sizes[0]], len(sizes) - 1
     if value.layout == torch.strided:
-        out = value.new_zeros(count, *value.shape[1:]).index_copy(0, old, value)
-        for level in range(depth):
-            members = torch.where((levels == level) & (parents >= 0))[0]
-            clusters, own = parents[members].unique(return_inverse=True)
-            terms = out[members] * share[members].reshape(-1, *[1] * (value.ndim - 1))
-            means = terms.new_zeros(len(clusters), *value.shape[1:]).index_add(0, own, terms)
-            out = out.index_copy(0, clusters, means.to(value.dtype))
-        return out
+        rows = value.new_zeros(count + 1, *value.shape[1:], dtype=torch.float64)
+        rows.index_copy_(0, old + 1, value.double())
+        columns = order + 1, above[order], share[order].view(-1, *[1] * (value.ndim - 1))
+        by_level = zip(*(own.split_with_sizes(sizes)[:depth] for own in columns), strict=True)
+        for members, clusters, shares in by_level:
+            rows.index_add_(0, clusters, rows.index_select(0, members) * shares)
+        return rows[1:].to(value.dtype)
 
     def moved(table: Array, rows: Array, scale: Array) -> Array:
         at = table.indices()

@@ -1,7 +1,7 @@
 """How PyTorch Geometric lays graphs side by side, in batches and in-memory data sets."""
 
 import copy
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterator
 from typing import Any
 
 import torch
@@ -161,6 +161,19 @@ def _split(data: Any) -> tuple[Any, dict[str, Any]]:
     if not says_its_nodes(data):
         data._num_nodes, data.num_nodes = offsets.diff().tolist(), int(offsets[-1])
     return data, slices
+
+
+def stored_graphs(dataset: Any) -> Iterator[Any]:
+    """A data set's graphs, before its own `transform`."""
+    return map(dataset.get, dataset.indices())
+
+
+def with_graphs(dataset: Any, graphs: list[Any]) -> Any:
+    """A copy of an `InMemoryDataset` that holds `graphs` in place of its own."""
+    out = copy.copy(dataset)
+    out._data, out.slices = out.collate(graphs) if graphs else (Data(), {})
+    out._indices = out._data_list = None
+    return out
 
 
 def in_dataset(dataset: Any, transform: Callable[[Any], Any]) -> Any:

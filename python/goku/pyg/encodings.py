@@ -1,6 +1,6 @@
 """Positional and structural encodings, as transforms for PyTorch Geometric."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 from torch_geometric.data import Data, InMemoryDataset
@@ -8,6 +8,7 @@ from torch_geometric.data import Data, InMemoryDataset
 from goku import _core
 from goku._errors import InputError
 from goku.arrays.arguments import Duplicates, read_count
+from goku.arrays.libraries import Array
 from goku.calls.call import Call
 from goku.calls.tools import effective_resistance
 from goku.pyg.collections import graph_of, in_dataset, offsets_of
@@ -28,15 +29,35 @@ def _refuse_later_edges(dataset: Any) -> None:
         )
 
 
+def _read_columns(count: int, name: str) -> int:
+    if (columns := read_count(count, name, 1024)) == 0:
+        raise InputError(f"{name} must be from 1 to 1024, not 0")
+    return columns
+
+
+def _as_attribute(form: Any, name: str | None, values: Array) -> dict[str, Array]:
+    """An encoding in float32 under `name` or, if that is None, as further columns of `x`."""
+    values = form.on_nodes(values)
+    if name is not None or (x := form.layout.data.x) is None:
+        return {name or "x": values.float()}
+    x = torch.as_tensor(x).to_dense()
+    # Integers would round the values to 0.
+    values = values.to(x.device, x.dtype if x.is_floating_point() else torch.float32)
+    return {"x": torch.cat([x[:, None] if x.ndim == 1 else x, values], 1)}
+
+
 class _Encoding(Transform):
+    def _in_bulk(self, dataset: Any) -> Any:
+        _refuse_later_edges(dataset)
+        return in_dataset(dataset, self.forward)
+
     def forward(self, data: Any) -> Any:
         if isinstance(data, InMemoryDataset):
-            _refuse_later_edges(data)
-            return in_dataset(data, self.forward)
+            return self._in_bulk(data)
         if not isinstance(data, Data):
             raise TypeError(
                 f"{type(self).__name__} takes a Data, a Batch or an InMemoryDataset, "
-                f"not {type(data).__name__}"
+                f"not {type(data).__name__}; goku.pyg.transform_dataset takes any data set"
             )
         with self._calling(data, {}) as (call, form):
             return self._encode(call, form)
@@ -49,13 +70,26 @@ class LaplacianPE(_Encoding):
     """Stands in for `AddLaplacianEigenvectorPE`, on a `Data`, a `Batch` or a whole data set.
 
     Each component gets the `k` eigenvectors of its normalized Laplacian that follow its null
-    vector, in float32. Signs are fixed, and a component that is too small has zeros for the rest.
+    vector, in float32. Signs are fixed. A component that is too small has `padding` for the rest.
 
     Args:
         attr_name: The attribute to set. None appends the vectors to `x`.
         is_undirected: Has no effect, as every graph is taken to be undirected.
+        normalized: False takes the Laplacian D - A itself.
+        null_vector: Begins with the component's null vector, as one of the `k`.
+        eigenvalues_name: An attribute to set to the `k` eigenvalues of each node's component.
+        mask_name: An attribute to set to False where a node's row is padded, and True elsewhere.
+        padding: What the vectors and the eigenvalues are padded with. GraphGPS takes NaN.
         weights, duplicates, device, threads: As for `Rewire`.
     """
+
+    _USUAL: ClassVar[dict[str, Any]] = Transform._USUAL | {
+        "normalized": True,
+        "null_vector": False,
+        "eigenvalues_name": None,
+        "mask_name": None,
+        "padding": 0,
+    }
 
     def __init__(
         self,
@@ -63,27 +97,86 @@ class LaplacianPE(_Encoding):
         attr_name: str | None = "laplacian_eigenvector_pe",
         is_undirected: bool = False,
         *,
+        normalized: bool = True,
+        null_vector: bool = False,
+        eigenvalues_name: str | None = None,
+        mask_name: str | None = None,
+        padding: float = 0,
         weights: str | None = "edge_weight",
         duplicates: Duplicates | None = None,
         device: str | None = None,
         threads: int = 0,
     ) -> None:
-        self.k, self.attr_name = read_count(k, "k", 1024), attr_name
-        if self.k == 0:
-            raise InputError("k must be from 1 to 1024, not 0")
+        self.k, self.attr_name = _read_columns(k, "k"), attr_name
+        self.normalized, self.null_vector, self.padding = normalized, null_vector, float(padding)
+        self.eigenvalues_name, self.mask_name = eigenvalues_name, mask_name
+        names = [
+            attr_name or "x",
+            *(own for own in (eigenvalues_name, mask_name) if own is not None),
+        ]
+        if not all(isinstance(name, str) for name in names):
+            raise TypeError("attr_name, eigenvalues_name and mask_name must be names, or None")
+        if len(set(names)) < len(names):
+            raise InputError(f"the vectors, eigenvalues and mask need different names, not {names}")
         super().__init__(weights, duplicates, device, threads)
 
     def _encode(self, call: Call, form: Any) -> Any:
-        offsets, x = form.layout.node_offsets, form.layout.data.x
-        found = call.run(_core.batch_pairs, offsets, {"count": self.k}, True)
-        vectors = form.on_nodes(found["vectors"])
-        # Integers would round the vectors to 0.
-        joins_x = self.attr_name is None and x is not None
-        x = torch.as_tensor(x).to_dense() if joins_x else x
-        vectors = vectors.to(x.dtype if joins_x and x.is_floating_point() else torch.float32)
-        if joins_x:
-            vectors = torch.cat([x[:, None] if x.ndim == 1 else x, vectors.to(x.device)], 1)
-        return form.with_attributes({self.attr_name or "x": vectors}, offsets)
+        offsets = form.layout.node_offsets
+        # The eigenvalues also show where the padding is, since they are infinite there.
+        needs_values = bool(self.eigenvalues_name or self.mask_name or self.padding)
+        options = {"count": self.k, "normalized": self.normalized, "null_vector": self.null_vector}
+        found = call.run(_core.laplacian_encoding, offsets, options | {"eigenvalues": needs_values})
+        vectors, values, new = found["vectors"], found["eigenvalues"], {}
+        if needs_values:
+            mask = values.isfinite()
+            vectors = vectors.where(mask, self.padding)
+            if self.eigenvalues_name:
+                new |= _as_attribute(form, self.eigenvalues_name, values.where(mask, self.padding))
+            if self.mask_name:
+                new[self.mask_name] = form.on_nodes(mask)
+        return form.with_attributes(_as_attribute(form, self.attr_name, vectors) | new, offsets)
+
+
+class RandomWalkPE(_Encoding):
+    """Stands in for `AddRandomWalkPE`, on a `Data`, a `Batch` or a whole data set.
+
+    Each node gets the probabilities that a walk from it is back after 1 to `walk_length` steps, in
+    float32. A walk takes an edge or a self-loop in proportion to its weight, and an isolated node
+    has zeros. An arc with none back is refused. So are repeated arcs, and two directions of
+    different weights, unless `duplicates` gives a rule.
+
+    Args:
+        attr_name: The attribute to set. None appends the probabilities to `x`.
+        error: Exact values take quadratic time on a large small world, which is by default refused.
+            An error such as 0.05 allows estimates, with that root mean square of the relative error
+            at even steps. An error of 0 takes the time.
+        seed: It picks the random vectors of an estimate.
+        weights, duplicates, device, threads: As for `Rewire`.
+    """
+
+    _USUAL: ClassVar[dict[str, Any]] = Transform._USUAL | {"error": None, "seed": 0}
+
+    def __init__(
+        self,
+        walk_length: int,
+        attr_name: str | None = "random_walk_pe",
+        *,
+        error: float | None = None,
+        seed: int = 0,
+        weights: str | None = "edge_weight",
+        duplicates: Duplicates | None = None,
+        device: str | None = None,
+        threads: int = 0,
+    ) -> None:
+        self.walk_length, self.attr_name = _read_columns(walk_length, "walk_length"), attr_name
+        self.error, self.seed = error, read_count(seed, "seed", 2**64 - 1)
+        super().__init__(weights, duplicates, device, threads)
+
+    def _encode(self, call: Call, form: Any) -> Any:
+        offsets = form.layout.node_offsets
+        options = {"walk_length": self.walk_length, "error": self.error, "seed": self.seed}
+        found = call.run(_core.random_walk_encoding, offsets, options | {"both_directions": True})
+        return form.with_attributes(_as_attribute(form, self.attr_name, found["values"]), offsets)
 
 
 class ResistanceEncoding(_Encoding):

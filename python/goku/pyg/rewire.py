@@ -1,6 +1,5 @@
 """The rewiring transform."""
 
-import copy
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, cast
@@ -15,7 +14,7 @@ from goku.arrays.arguments import Duplicates, read_count
 from goku.calls.call import Unpack
 from goku.calls.rewire import NODE_ARRAYS, plain_options, rewire, run_method
 from goku.calls.umap import UMAP, import_umap
-from goku.pyg.collections import in_dataset
+from goku.pyg.collections import in_dataset, stored_graphs, with_graphs
 from goku.pyg.hetero import Relation, read_relation, transform_relation
 from goku.pyg.transform import Transform
 from goku.pyg.writing import Writing
@@ -105,7 +104,7 @@ class Rewire(Transform):
         self._adds_nodes = trial.levels is not None
 
     def _shown(self) -> dict[str, Any]:
-        names = ["features", "weights", *_WRITING[:4], "device", "threads"]
+        names = ["features", "weights", *_WRITING[:4]]
         names += filter(vars(self).get, ("relation", "protected", "prefix", "duplicates"))
         options = {key: own for key, own in self.options.items() if key != "precise" or own}
         return {"method": self.method} | options | {key: vars(self)[key] for key in names}
@@ -128,14 +127,14 @@ class Rewire(Transform):
         if not isinstance(dataset, InMemoryDataset):
             raise TypeError(
                 f"rewire_dataset takes an InMemoryDataset, not {type(dataset).__name__}; "
-                "for a list of graphs, transform Batch.from_data_list(graphs)"
+                "goku.pyg.transform_dataset takes any data set, or a list of graphs"
             )
+        return cast(_Dataset, self._in_bulk(dataset))
+
+    def _in_bulk(self, dataset: Any) -> Any:
         if self.relation is None or len(dataset) == 0:
-            return cast(_Dataset, in_dataset(dataset, self._rewire))
-        out = copy.copy(dataset)
-        out._data, out.slices = out.collate([self(out.get(i)) for i in out.indices()])
-        out._indices = out._data_list = None
-        return cast(_Dataset, out)
+            return in_dataset(dataset, self._rewire)
+        return with_graphs(dataset, list(map(self, stored_graphs(dataset))))
 
     def _rewire(self, data: Any) -> Any:
         if isinstance(data, HeteroData):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, ClassVar
 
 from torch_geometric.transforms import BaseTransform
 
@@ -13,6 +13,9 @@ from goku.calls.call import Call, calling
 
 
 class Transform(BaseTransform):  # type: ignore[misc]
+    _USUAL: ClassVar[dict[str, Any]] = {"weights": "edge_weight", "duplicates": None}
+    """The options that `repr` leaves out while they have these values."""
+
     def __init__(
         self, weights: str | None, duplicates: Duplicates | None, device: str | None, threads: int
     ) -> None:
@@ -28,12 +31,22 @@ class Transform(BaseTransform):  # type: ignore[misc]
         return {key: vars(self)[key] for key in ("duplicates", "device", "threads")}
 
     def _shown(self) -> dict[str, Any]:
-        usual = {"weights": "edge_weight", "duplicates": None}
-        return {key: own for key, own in vars(self).items() if (key, own) not in usual.items()}
+        return {
+            key: own
+            for key, own in vars(self).items()
+            if key not in ("device", "threads") and (key, own) not in self._USUAL.items()
+        }
 
     def __repr__(self) -> str:
-        """PyTorch Geometric compares this with the text that it stored beside a data set."""
+        """PyTorch Geometric compares this with the text that it stored beside a data set.
+
+        So it leaves out `device` and `threads`, which give no reason to process the data again.
+        """
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self._shown().items())})"
+
+    def _in_bulk(self, dataset: Any) -> Any:
+        """A copy of an `InMemoryDataset` with every graph transformed."""
+        raise NotImplementedError
 
     @contextmanager
     def _calling(

@@ -79,31 +79,6 @@ PairsByGraph pairs_by_graph(Backend& backend, const Batch& batch, const FiedlerO
           }))};
 }
 
-PairsByGraph pairs_by_component(Backend& backend, const Edges& edges, const FiedlerOptions& options,
-                                bool with_values) {
-  const Index count = options.count;
-  const Index cells = edges.nodes * count;
-  backend.memory.require("the vectors", 24.0 * double(cells));
-  const Components components = find_components(backend, edges);
-  const ComponentPairs pairs = component_pairs(backend, edges, components, options);
-  const Index stride = pairs.stride;
-  const auto own_values = pairs.values;
-  const auto own_vectors = pairs.vectors;
-  const auto of = components.of;
-  PairsByGraph out{{}, own_vectors, 0};
-  out.values = tabulate<double>(backend, with_values ? cells : 0, [=] GOKU_DEVICE(Index cell) {
-    return cell % count < stride ? own_values[of[cell / count] * stride + cell % count] : kInfinity;
-  });
-  // The vectors need padding only if every component is too small for the count.
-  if (stride < count) {
-    out.vectors = tabulate<double>(backend, cells, [=] GOKU_DEVICE(Index cell) {
-      return cell % count < stride ? own_vectors[cell / count * stride + cell % count] : 0.0;
-    });
-  }
-  fix_signs(backend, out.vectors, count, of, components.count());
-  return out;
-}
-
 TotalsByGraph totals_by_graph(Backend& backend, const Batch& batch,
                               const ResistanceOptions& options) {
   backend.progress.enter("total resistance");

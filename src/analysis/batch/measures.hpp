@@ -19,11 +19,6 @@ struct PairsByGraph {
 
 PairsByGraph pairs_by_graph(Backend& backend, const Batch& batch, const FiedlerOptions& options);
 
-/// The arrays of laplacian_encoding(), which both have a row for each node. The values are empty
-/// unless they are asked for.
-PairsByGraph pairs_by_component(Backend& backend, const Edges& edges, const FiedlerOptions& options,
-                                bool with_values);
-
 struct TotalsByGraph {
   Buffer<double> values;
   Buffer<double> standard_errors;

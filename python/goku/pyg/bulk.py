@@ -1,0 +1,77 @@
+"""A transform, or a `Compose` of them, on many graphs at once."""
+
+import copy
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from torch_geometric.data import Data, Dataset, HeteroData, InMemoryDataset
+from torch_geometric.transforms import Compose
+
+from goku._errors import InputError
+from goku.arrays.arguments import read_count
+from goku.pyg.collections import stored_graphs, with_graphs
+from goku.pyg.transform import Transform
+
+
+def _steps(transform: Callable[[Any], Any]) -> list[Callable[[Any], Any]]:
+    # A subclass of Compose may do more than run its steps in turn.
+    if type(transform) is Compose:
+        return [step for part in transform.transforms for step in _steps(part)]
+    return [transform]
+
+
+def _checked(graphs: Iterable[Any]) -> list[Any]:
+    """Refuses what a data set could not hold. It would drop an attribute that its first lacks."""
+    out = list(graphs)
+    for graph in out:
+        if not isinstance(graph, Data | HeteroData):
+            raise TypeError(f"a data set holds Data or HeteroData, not {type(graph).__name__}")
+    keys = [set(graph.keys()) for graph in out]
+    if odd := next((own ^ keys[0] for own in keys if own != keys[0]), None):
+        raise InputError(f"only some of the graphs have {min(odd)!r}; give it to all or to none")
+    return out
+
+
+def transform_dataset(transform: Callable[[Any], Any], dataset: Any) -> Any:
+    """An `InMemoryDataset` of every graph after `transform`, which may be a `Compose`.
+
+    Each of goku's transforms takes all the graphs in one call. Any other step runs graph by graph.
+    A data set's own `transform` still runs afterwards, as it does after a `pre_transform`.
+
+    Args:
+        dataset: An `InMemoryDataset`, of which the result is a copy; a `Dataset` that reads its
+            graphs from disk; or any iterable of `Data`. It is left as it is.
+    """
+    if isinstance(dataset, Data | HeteroData):
+        raise TypeError("transform_dataset takes many graphs; for one, call the transform itself")
+    if isinstance(dataset, InMemoryDataset):
+        out = copy.copy(dataset)
+    elif isinstance(dataset, Dataset):
+        empty = InMemoryDataset(transform=dataset.transform)
+        out = with_graphs(empty, _checked(stored_graphs(dataset)))
+    else:
+        out = with_graphs(InMemoryDataset(), _checked(dataset))
+    for step in _steps(transform):
+        if isinstance(step, Transform):
+            out = step._in_bulk(out)
+        else:
+            # A step may change its argument, which may be what the data set has cached.
+            graphs = (step(copy.copy(graph)) for graph in stored_graphs(out))
+            out = with_graphs(out, _checked(graphs))
+    return out
+
+
+def transform_graphs(
+    transform: Callable[[Any], Any], graphs: Iterable[Any], at_once: int = 2048
+) -> Iterator[Any]:
+    """Yields each graph after `transform`, for a data set that does not fit in memory.
+
+    It reads `at_once` graphs, gives them to `transform_dataset`, and holds no others. Each result
+    has arrays of its own, so saving one does not save its neighbours too.
+    """
+    if read_count(at_once, "at_once") == 0:
+        raise InputError("at_once must be at least 1, not 0")
+    rest = iter(graphs)
+    chunks = iter(lambda: list(islice(rest, at_once)), [])
+    return (graph.clone() for chunk in chunks for graph in transform_dataset(transform, chunk))
