@@ -48,7 +48,7 @@ def _on_peptides() -> str:
     def together(work: Callable[[], object]) -> str:
         return f"{1e3 * _seconds(work) / len(graphs):.3f}"
 
-    ours = {
+    ours: dict[str, Any] = {
         "`LaplacianPE`": LaplacianPE(_VECTORS, threads=1),
         "`RandomWalkPE`": RandomWalkPE(_STEPS, threads=1),
         "`ResistanceEncoding`": ResistanceEncoding(threads=1),
@@ -73,7 +73,8 @@ def _on_large_graphs() -> str:
 
     def row(name: str, matrix: Any, error: float | None = None) -> list[str]:
         data = Data(edge_index=from_scipy_sparse_matrix(matrix)[0], num_nodes=matrix.shape[0])
-        seconds = _seconds(partial(RandomWalkPE(_STEPS, error=error, threads=1), data))
+        transform = RandomWalkPE(_STEPS, error=error, threads=1)
+        seconds = _seconds(lambda: transform(data))
         return [
             name,
             f"{data.num_nodes:,}",

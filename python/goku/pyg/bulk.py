@@ -14,7 +14,7 @@ from goku.pyg.collections import stored_graphs, with_graphs
 from goku.pyg.transform import Transform
 
 
-def _steps(transform: Callable[[Any], Any]) -> list[Callable[[Any], Any]]:
+def _steps(transform: Any) -> list[Callable[[Any], Any]]:
     # A subclass of Compose may do more than run its steps in turn.
     if type(transform) is Compose:
         return [step for part in transform.transforms for step in _steps(part)]

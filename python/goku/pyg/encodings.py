@@ -70,7 +70,7 @@ class LaplacianPE(_Encoding):
     """Stands in for `AddLaplacianEigenvectorPE`, on a `Data`, a `Batch` or a whole data set.
 
     Each component gets the `k` eigenvectors of its normalized Laplacian that follow its null
-    vector, in float32. Signs are fixed. A component that is too small has `padding` for the rest.
+    vector, in float32. Signs are fixed. Too small a component has `padding` for the rest.
 
     Args:
         attr_name: The attribute to set. None appends the vectors to `x`.
@@ -126,7 +126,8 @@ class LaplacianPE(_Encoding):
         needs_values = bool(self.eigenvalues_name or self.mask_name or self.padding)
         options = {"count": self.k, "normalized": self.normalized, "null_vector": self.null_vector}
         found = call.run(_core.laplacian_encoding, offsets, options | {"eigenvalues": needs_values})
-        vectors, values, new = found["vectors"], found["eigenvalues"], {}
+        vectors, values = found["vectors"], found["eigenvalues"]
+        new: dict[str, Array] = {}
         if needs_values:
             mask = values.isfinite()
             vectors = vectors.where(mask, self.padding)
