@@ -19,7 +19,8 @@ using List = PanelList<T, kEigenWidth>;
 template <class T>
 Panels<T> allocate_panels(Backend& backend, Index rows, Index count) {
   Panels<T> panels;
-  while (std::ssize(panels) < count) panels.push_back(allocate_panel<T, kEigenWidth>(backend, rows));
+  while (std::ssize(panels) < count)
+    panels.push_back(allocate_panel<T, kEigenWidth>(backend, rows));
   return panels;
 }
 
@@ -32,7 +33,7 @@ Panels<To> convert(Backend& backend, PanelSpan<From> panels, const Buffer<Id>& s
     const auto rows = source.empty() ? sequence(backend, from.rows()) : source;
     const auto to = out.emplace_back(allocate_panel<To, kEigenWidth>(backend, from.rows()));
     for_cells<kEigenWidth>(backend, from.rows(),
-                      [=] GOKU_DEVICE(Index i, int c) { to(i, c) = To(from(rows[i], c)); });
+                           [=] GOKU_DEVICE(Index i, int c) { to(i, c) = To(from(rows[i], c)); });
   }
   return out;
 }
@@ -63,8 +64,9 @@ void project_out(Backend& backend, const Space<T>& space, PanelSpan<T> basis, Pa
     for (std::size_t k = 0; is_residual && k < v.size(); ++k) {
       const EigenPanel<T> r = v[k];
       const EigenPanel<T> change = spare[k];
-      for_cells<kEigenWidth>(backend, r.rows(),
-                        [=] GOKU_DEVICE(Index u, int c) { r(u, c) += mass[u] * change(u, c); });
+      for_cells<kEigenWidth>(backend, r.rows(), [=] GOKU_DEVICE(Index u, int c) {
+        r(u, c) += mass[u] * change(u, c);
+      });
     }
   }
 }
@@ -87,7 +89,8 @@ void deflate(Backend& backend, const Space<T>& space, PanelSpan<T> panels) {
   for (const EigenPanel<T>& panel : panels) {
     const EigenPanel<T> v = panel;
     const auto mean = column_means(backend, space, v);
-    for_cells<kEigenWidth>(backend, v.rows(), [=] GOKU_DEVICE(Index u, int c) { v(u, c) -= mean[c]; });
+    for_cells<kEigenWidth>(backend, v.rows(),
+                           [=] GOKU_DEVICE(Index u, int c) { v(u, c) -= mean[c]; });
   }
   project_out<T>(backend, space, space.locked, panels, {}, false);
 }
