@@ -64,9 +64,18 @@ class FaultyCalls : public detail::Calls<Memory::host> {
     out.log_likelihood *= factor_;
     return out;
   }
-  BatchEigenpairs batch_pairs(const BatchView& batch, const FiedlerOptions& options,
-                              detail::BatchPairs kind) override {
-    return spoiled(real_->batch_pairs(batch, options, kind),
+  BatchEigenpairs laplacian_encoding(const BatchView& batch,
+                                     const LaplacianEncodingOptions& options) override {
+    return spoiled(real_->laplacian_encoding(batch, options),
+                   [](auto& out) { return &out.vectors.values; });
+  }
+  ReturnProbabilities random_walk_encoding(const BatchView& batch,
+                                           const RandomWalkOptions& options) override {
+    return spoiled(real_->random_walk_encoding(batch, options),
+                   [](auto& out) { return &out.values.values; });
+  }
+  BatchEigenpairs batch_pairs(const BatchView& batch, const FiedlerOptions& options) override {
+    return spoiled(real_->batch_pairs(batch, options),
                    [](auto& out) { return &out.vectors.values; });
   }
   TotalResistances batch_totals(const BatchView& batch, const ResistanceOptions& options) override {
@@ -90,6 +99,9 @@ class FaultyCalls : public detail::Calls<Memory::host> {
       Solution out = real_->solve(b, options);
       for (double& value : out.x.values) value *= factor_;
       return out;
+    }
+    std::shared_ptr<Solver> with_weights(RealPointer weights, SolverReport& report) override {
+      return std::make_shared<FaultySolver>(real_->with_weights(weights, report), factor_);
     }
     std::vector<double> resistances(const PairsView& pairs) override {
       std::vector<double> out = real_->resistances(pairs);
