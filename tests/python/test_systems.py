@@ -4,8 +4,10 @@ import pickle
 
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.linalg
+import torch
 
 import goku
 from graphs import assert_close, grid, laplacian
@@ -36,6 +38,31 @@ def test_named_nodes_are_fixed_by_name():
     solver = goku.LaplacianSolver(nx.path_graph("abc"), fixed=["c", "a"])
     found = solver.solve(dict.fromkeys("abc", 0), values=[3, 1])
     assert found.x == pytest.approx({"a": 1, "b": 2, "c": 3})
+
+
+@pytest.mark.parametrize("keyed", [dict, pd.Series])
+def test_the_values_of_named_nodes_are_matched_by_key(keyed):
+    solver = goku.LaplacianSolver(nx.path_graph("abc"), fixed=["c", "a"])
+    for own in (solver, pickle.loads(pickle.dumps(solver))):
+        assert_close(own.solve([0, 0, 0], values=keyed({"a": 1, "c": 3})).x, [1, 2, 3])
+    with pytest.raises(goku.InputError, match="lacks the fixed node 'c'"):
+        solver.solve([0, 0, 0], values=keyed({"a": 1, "b": 3}))
+    with pytest.raises(goku.InputError, match="3 entries, but there are 2 fixed"):
+        solver.solve([0, 0, 0], values=keyed({"a": 1, "b": 2, "c": 3}))
+
+
+def test_a_mask_marks_the_fixed_nodes():
+    line, mask = [[0, 1], [1, 2]], [True, False, True]
+    for graph, fixed in [
+        (line, np.array(mask)),
+        (torch.tensor(line), torch.tensor(mask)),
+        (nx.path_graph(3), mask),
+        (nx.path_graph("abc"), {"b": False, "a": True, "c": True}),
+    ]:
+        found = goku.LaplacianSolver(graph, fixed=fixed).solve([0, 0, 0], values=[1, 3])
+        assert_close(found.x, [1, 2, 3])
+    with pytest.raises(goku.InputError, match=r"fixed must have the shape \(3,\)"):
+        goku.LaplacianSolver(line, nodes=3, fixed=[True, False])
 
 
 @pytest.mark.parametrize("device", ["cpu", "reference"])

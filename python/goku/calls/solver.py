@@ -3,19 +3,53 @@
 import copy
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
+
+import numpy as np
 
 from goku import _core
 from goku._errors import DeviceError, InputError, warn
 from goku.arrays.arguments import read_integers, read_pairs, read_reals, read_rows, require_length
 from goku.arrays.context import lease_context
 from goku.arrays.libraries import Array, library_of
-from goku.calls.call import Common, Unpack, calling, shows_common
+from goku.calls.call import Call, Common, Unpack, calling, shows_common
 from goku.calls.display import SolverReport
 from goku.calls.results import Solution
 from goku.forms.form import Form
+from goku.forms.named import is_indexed
+
+
+def _is_mask(value: Any) -> bool:
+    entries = list(value.values()) if isinstance(value, Mapping) else value
+    if isinstance(entries, list | tuple):
+        return len(entries) > 0 and all(isinstance(own, bool | np.bool_) for own in entries)
+    return str(getattr(entries, "dtype", "")) in ("bool", "boolean", "torch.bool")
+
+
+def _read_fixed(call: Call, fixed: Any) -> Array:
+    """The numbers of the nodes that `fixed` lists, or marks with True."""
+    if _is_mask(fixed):
+        fixed = call.library.xp.where(call.node_values(fixed, "fixed") != 0)[0]
+    else:
+        fixed = call.form.node_numbers(fixed, "fixed")
+    numbers = read_integers(call.library, fixed, "fixed")
+    if numbers.ndim != 1:
+        raise InputError(f"fixed must list nodes, not have the shape {tuple(numbers.shape)}")
+    return numbers
+
+
+def _in_order_of(fixed: list[Any], values: Any) -> list[Any]:
+    """The rows of a dict, Series or DataFrame, whose keys must be the names in `fixed`."""
+    keys = list(values if isinstance(values, Mapping) else values.index)
+    rows = values.values() if isinstance(values, Mapping) else values.to_numpy()
+    by_name = dict(zip(keys, rows, strict=True))
+    if missing := [name for name in fixed if name not in by_name]:
+        raise InputError(f"values is matched by node, but lacks the fixed node {missing[0]!r}")
+    if len(keys) > len(fixed):
+        raise InputError(f"values has {len(keys)} entries, but there are {len(fixed)} fixed nodes")
+    return [by_name[name] for name in fixed]
 
 
 class _Prepared:
@@ -32,11 +66,7 @@ class _Prepared:
             form, self._library, self._nodes = call.form, call.library, call.count_nodes()
             ground = call.node_values(ground, "ground")
             if fixed is not None:
-                fixed = read_integers(call.library, form.node_numbers(fixed, "fixed"), "fixed")
-                if fixed.ndim != 1:
-                    raise InputError(
-                        f"fixed must list nodes, not have the shape {tuple(fixed.shape)}"
-                    )
+                fixed = self._fixed = _read_fixed(call, fixed)
             self._fixed_count = None if fixed is None else len(fixed)
             self._lease = lease_context(call.library, call.device, call.threads, form.warnings)
             given = (self._lease.context, call.core())
@@ -115,8 +145,9 @@ class LaplacianSolver(_Prepared):
     It copies the graph. Threads may share it, and then take turns.
 
     `ground` has a number d of at least 0 for each node, and makes the system (L + diag(d))x = b.
-    `fixed` lists the nodes at which `solve` holds x at given values. In `resistances`, current may
-    then also flow through the ground, of which the fixed nodes are part.
+    `fixed` lists the nodes at which `solve` holds x at given values, or is a mask that is True for
+    them. In `resistances`, current may then also flow through the ground, of which the fixed nodes
+    are part.
     """
 
     @shows_common
@@ -158,6 +189,8 @@ class LaplacianSolver(_Prepared):
             if values is not None:
                 if self._fixed_count is None:
                     raise InputError("there are values, but the solver has no fixed nodes")
+                if self.names is not None and (isinstance(values, Mapping) or is_indexed(values)):
+                    values = _in_order_of([self.names[u] for u in self._fixed.tolist()], values)
                 values = read_rows(self._library, values, "values")
                 if (got := tuple(values.shape)) != (shape := (self._fixed_count, *rows.shape[1:])):
                     raise InputError(
