@@ -4,6 +4,7 @@ import networkx as nx
 import pytest
 import torch
 from torch_geometric.data import Data, Dataset, InMemoryDataset
+from torch_geometric.loader import DataLoader
 from torch_geometric.transforms import Compose, NormalizeFeatures, ToUndirected
 
 import goku
@@ -101,3 +102,24 @@ def test_what_a_data_set_cannot_hold_is_refused():
         transform_dataset(pipeline(), [GRAPHS[0], GRAPHS[1].clone().update({"z": 1})])
     with pytest.raises(TypeError, match="for one, call the transform"):
         transform_dataset(pipeline(), GRAPHS[0])
+
+
+@pytest.mark.parametrize("call", [transform_dataset, transform_graphs])
+def test_mistaken_arguments_are_named(call):
+    with pytest.raises(TypeError, match="must be a transform or a Compose, not list"):
+        call(GRAPHS, pipeline())
+    with pytest.raises(TypeError, match=f"{call.__name__} takes many graphs"):
+        call(pipeline(), GRAPHS[0])
+    with pytest.raises(TypeError, match="not batches"):
+        list(call(pipeline(), DataLoader(GRAPHS, 2)))
+
+
+def test_an_error_names_the_graph_and_its_own_nodes():
+    one_way = Data(torch.ones(3, 2), torch.tensor([[1], [2]]), y=torch.tensor([3]))
+    graphs = [*map(ToUndirected(), GRAPHS), one_way]
+    with pytest.raises(goku.InputError, match="^in graph 5, .* arc from 1 to 2 but none back"):
+        transform_dataset(RandomWalkPE(2), graphs)
+    with pytest.raises(goku.InputError, match="^after the first 4 graphs.* in graph 1, "):
+        list(transform_graphs(RandomWalkPE(2), graphs, at_once=4))
+    with pytest.raises(goku.InputError, match="^error must be"):
+        transform_dataset(RandomWalkPE(2, error=2), graphs)

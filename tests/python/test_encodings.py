@@ -99,6 +99,20 @@ def test_the_laplacian_encoding_pads_with_zeros_by_default():
         LaplacianPE(3, None, mask_name="x")
 
 
+@pytest.mark.parametrize("encoding", [LaplacianPE, RandomWalkPE])
+def test_an_encoding_refuses_a_name_that_would_spoil_the_graph(encoding):
+    for name in ("edge_index", ""):
+        with pytest.raises(goku.InputError, match="attr_name must name an attribute"):
+            encoding(3, name)
+    with pytest.raises(TypeError, match="attr_name must be the name"):
+        encoding(3, 4)
+
+
+def test_none_does_not_pass_for_the_normalized_laplacian():
+    with pytest.raises(TypeError, match="False takes D - A"):
+        LaplacianPE(3, normalized=None)
+
+
 def test_the_random_walk_encoding_is_pygs():
     for _, *found in in_three_ways(RandomWalkPE(9)):
         expected = AddRandomWalkPE(9, "expected")(found[0]).expected

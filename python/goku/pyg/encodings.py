@@ -11,7 +11,7 @@ from goku.arrays.arguments import Duplicates, read_count
 from goku.arrays.libraries import Array
 from goku.calls.call import Call
 from goku.calls.tools import effective_resistance
-from goku.pyg.collections import graph_of, in_dataset, offsets_of
+from goku.pyg.collections import graph_of, in_dataset, offsets_of, stored_graphs
 from goku.pyg.transform import Transform
 
 
@@ -35,6 +35,18 @@ def _read_columns(count: int, name: str) -> int:
     return columns
 
 
+def _check_names(attr_name: str | None, **others: str | None) -> None:
+    """Refuses names under which the outputs would replace the graph, or each other."""
+    for option, name in {"attr_name": attr_name, **others}.items():
+        if not isinstance(name, str | None):
+            raise TypeError(f"{option} must be the name of an attribute, or None, not {name!r}")
+        if name in ("", "edge_index", "edge_weight", "num_nodes", "batch", "ptr"):
+            raise InputError(f"{option} must name an attribute for the nodes, not {name!r}")
+    names = [attr_name or "x", *filter(None, others.values())]
+    if len(set(names)) < len(names):
+        raise InputError(f"the vectors, eigenvalues and mask need different names, not {names}")
+
+
 def _as_attribute(form: Any, name: str | None, values: Array) -> dict[str, Array]:
     """An encoding in float32 under `name` or, if that is None, as further columns of `x`."""
     values = form.on_nodes(values)
@@ -49,7 +61,26 @@ def _as_attribute(form: Any, name: str | None, values: Array) -> dict[str, Array
 class _Encoding(Transform):
     def _in_bulk(self, dataset: Any) -> Any:
         _refuse_later_edges(dataset)
-        return in_dataset(dataset, self.forward)
+        try:
+            return in_dataset(dataset, self.forward)
+        except InputError as error:
+            raise self._in_own_numbers(error, dataset) from None
+
+    def _in_own_numbers(self, error: InputError, dataset: Any) -> InputError:
+        """One call numbers all the graphs' nodes in turn, so this finds the graph at fault."""
+        for place, graph in enumerate(stored_graphs(dataset)):
+            try:
+                self._check(graph)
+            except InputError as own:
+                # An option that is at fault gives the same message for any graph.
+                if str(own) != str(error):
+                    return InputError(f"in graph {place}, counting from 0, {own}")
+                break
+        return error
+
+    def _check(self, graph: Any) -> None:
+        """Raises what is wrong with the graph's arcs or weights."""
+        self(graph)
 
     def forward(self, data: Any) -> Any:
         if isinstance(data, InMemoryDataset):
@@ -110,14 +141,10 @@ class LaplacianPE(_Encoding):
         self.k, self.attr_name = _read_columns(k, "k"), attr_name
         self.normalized, self.null_vector, self.padding = normalized, null_vector, float(padding)
         self.eigenvalues_name, self.mask_name = eigenvalues_name, mask_name
-        names = [
-            attr_name or "x",
-            *(own for own in (eigenvalues_name, mask_name) if own is not None),
-        ]
-        if not all(isinstance(name, str) for name in names):
-            raise TypeError("attr_name, eigenvalues_name and mask_name must be names, or None")
-        if len(set(names)) < len(names):
-            raise InputError(f"the vectors, eigenvalues and mask need different names, not {names}")
+        _check_names(attr_name, eigenvalues_name=eigenvalues_name, mask_name=mask_name)
+        # PyTorch Geometric's normalization=None means D - A, so None must not pass for the default.
+        if normalized is None:
+            raise TypeError("normalized must be True or False, not None; False takes D - A")
         super().__init__(weights, duplicates, device, threads)
 
     def _encode(self, call: Call, form: Any) -> Any:
@@ -171,7 +198,12 @@ class RandomWalkPE(_Encoding):
     ) -> None:
         self.walk_length, self.attr_name = _read_columns(walk_length, "walk_length"), attr_name
         self.error, self.seed = error, read_count(seed, "seed", 2**64 - 1)
+        _check_names(attr_name)
         super().__init__(weights, duplicates, device, threads)
+
+    def _check(self, graph: Any) -> None:
+        # One step finds the same faults, and keeps a refusal of quadratic work quick.
+        RandomWalkPE(1, error=self.error, weights=self.weights, **self._common)(graph)
 
     def _encode(self, call: Call, form: Any) -> Any:
         offsets = form.layout.node_offsets
