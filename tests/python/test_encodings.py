@@ -238,5 +238,6 @@ def test_the_notebook_runs_and_its_model_gains():
     for cell in notebook["cells"]:
         if cell["cell_type"] == "code":
             exec("".join(cell["source"]), names)
-    assert names["diagnosis"].advice.startswith("Fewer than half of the pairs")
-    assert names["scores"]["hierarchy"] > names["scores"]["input"] + 0.05
+    assert (names["found"].best, names["found"].network) == ("hierarchy", "relational")
+    assert names["scores"]["encoded"] > names["scores"]["input"] + 0.2
+    assert names["scores"]["encoded and rewired"] > names["scores"]["encoded"] + 0.05
