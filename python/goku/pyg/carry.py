@@ -144,7 +144,7 @@ def within_graphs(positions: Array, offsets: Array, old_offsets: Array | None) -
 
     `offsets` says where each graph begins in `positions`, and `old_offsets` in what they point to.
     """
-    if old_offsets is None:
+    if old_offsets is None or len(old_offsets) == 2:
         return positions
     starts = spread(offsets, old_offsets[:-1].to(positions.device))
     return torch.where(positions < 0, -1, positions - starts)

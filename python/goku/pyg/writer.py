@@ -205,11 +205,11 @@ class Writer:
         """The attributes `keys` with entries for the new nodes, and all levels and parents."""
         layout, made = self.layout, self.made
         levels, parents, offsets = made.levels.long(), made.parents.long(), made.node_offsets
-        origins = torch.where(levels == 0, (levels == 0).cumsum(0) - 1, -1)
         own_parents = within_graphs(parents, offsets, offsets)
         new = {}
         for key in keys if self.adds_nodes else ():
             if not (isinstance(fills[key], str) and fills[key] == MEAN):
+                origins = torch.where(levels == 0, (levels == 0).cumsum(0) - 1, -1)
                 new[key] = carry(layout, key, origins, offsets, layout.node_offsets, fills[key])
             elif layout.is_list_of_graphs(key):
                 parts = (own.split(offsets.diff().tolist()) for own in (levels, own_parents))
@@ -229,6 +229,8 @@ class Writer:
 def _weights_like(weights: Array, old: Array | None) -> Array:
     """In the type of `old`, or in float32 if that is not a real type."""
     narrow = weights.to(old.dtype if old is not None and old.is_floating_point() else torch.float32)
+    if narrow.numel() == 0 or all(0 < float(end) < float("inf") for end in narrow.aminmax()):
+        return narrow
     lost = weights[(narrow.isinf() & weights.isfinite()) | ((narrow == 0) & (weights != 0))]
     if len(lost):
         raise InputError(f"the weight {lost[0]:g} does not fit {narrow.dtype}; rescale the weights")
