@@ -225,6 +225,19 @@ inline constexpr Index kMaxQuickSpectrum = 500;
 /// the quicker at about that size.
 constexpr Index usually_exact_gtr(Index steps) { return steps < 16 ? 200 + 50 * steps : 1000; }
 
+// When random walks are followed exactly. A visit is one step along one arc, or at one node, for a
+// panel of 16 walks. It takes a few nanoseconds.
+
+/// The first workspace for a block's walks has room for any molecule's. Each later one is so many
+/// times as large, so that the searches that did not fit cost a fraction of the one that does.
+inline constexpr Index kFirstBallNodes = 512;
+inline constexpr Index kFirstBallArcs = 2560;
+inline constexpr Index kBallGrowth = 4;
+/// Exact walks count as quadratic past this many visits for each arc and node, plus the allowance.
+/// Twenty steps stay below the first on roads and meshes, and on any graph of 8,000 nodes.
+inline constexpr double kMostWalkVisitsPerArc = 5000;
+inline constexpr double kWalkVisitsAllowance = 4e9;
+
 // Which candidates a recommendation leaves out, unless they are asked for.
 
 /// SDRF, FoSR, BORF and GTR change a few dozen edges, which is about a thousandth of this many. On

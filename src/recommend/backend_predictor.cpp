@@ -48,6 +48,7 @@ class BackendPredictor final : public Predictor {
 
   HostPanels errors(const Rewired* rewired, Network network, Index layers, int draw) override {
     Backend& backend = *backend_;
+    const std::shared_ptr<void> leave(nullptr, [&](void*) { backend.progress.leave(); });
     backend.progress.enter("trials");
     const TypedGraph graph = rewired == nullptr ? input_ : upload_rewired(backend, *rewired);
     const Columns inputs =

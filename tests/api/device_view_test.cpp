@@ -51,7 +51,10 @@ class Ledger final : public DeviceAllocator {
   void* allocate(std::size_t bytes, Stream stream) override {
     EXPECT_EQ(stream, stream_);
     EXPECT_GT(bytes, 0U);
-    if (allocations++ == fail_at) throw DeviceError("the ledger is out of memory");
+    if (allocations++ >= fail_at && failures > 0) {
+      --failures;
+      throw DeviceError("the ledger is out of memory");
+    }
     void* memory = device_allocate(bytes, stream);
     live[memory] = bytes;
     peak = std::max(peak, used += bytes);
@@ -69,7 +72,9 @@ class Ledger final : public DeviceAllocator {
   std::size_t used = 0;
   std::size_t peak = 0;
   Index allocations = 0;
-  Index fail_at = -1;
+  /// From this allocation on, so many `failures` of them fail.
+  Index fail_at = 0;
+  Index failures = 0;
 
  private:
   Stream stream_;
@@ -145,8 +150,11 @@ TEST_F(DeviceView, LeaksNothingAndRecoversWhenMemoryRunsOut) {
   {
     const Context context = callers_context();
     for (const Index place : {Index{0}, needed / 7, needed / 2}) {
+      // The second failure is that of the try with the lean plan.
       ledger->fail_at = ledger->allocations + place;
+      ledger->failures = 2;
       EXPECT_TRUE(refuses<DeviceError>([&] { rewire(context, copy.view); }, "ledger")) << place;
+      EXPECT_EQ(ledger->failures, 0);
     }
     EXPECT_TRUE(same_graph(to_host(rewire(context, copy.view).graph), expected));
   }

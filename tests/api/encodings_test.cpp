@@ -73,8 +73,7 @@ TEST(Walks, AreEstimatedToTheStatedError) {
       const double scale = k % 2 == 0 ? exact[cell] : std::sqrt(exact[cell - 1] * exact[cell + 1]);
       squares += square((found.values.values[cell] - exact[cell]) / scale);
     }
-    // Even steps nearly reach the bound, and their errors are shared between neighbours.
-    EXPECT_LE(std::sqrt(squares / double(graph.nodes)), 1.1 * error) << k;
+    EXPECT_LE(std::sqrt(squares / double(graph.nodes)), error) << k;
   }
 }
 

@@ -34,6 +34,9 @@ TEST(ProgressCallback, CancelsAnyCallAndLeavesTheContextUsable) {
   int calls_left = 0;
   ContextOptions options = context_options();
   options.progress = [&](const Progress&) { return --calls_left != 0; };
+  // The direct path's reports are counted below. Of several threads only the first reports, and it
+  // does not always get the same share of the small problems.
+  if (options.direct) options.threads = 1;
   const Context context(options);
   const Matrix b = balanced_columns(view, 3, 1);
   const std::vector<std::function<void()>> calls{

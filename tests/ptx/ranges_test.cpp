@@ -45,6 +45,8 @@ TEST(Ranges, NameEachStepAndEndWithTheCall) {
                              steps.emplace_back(progress.step);
                            return goes_on;
                          }});
+  // Tests of internals leave ranges open, since they make no public call that would end them.
+  open_ranges = 0;
   opened_ranges.clear();
   sparsify(context, clique(9).view(), {.edges = 20});
   fiedler(context, path(9).view());

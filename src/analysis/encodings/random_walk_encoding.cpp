@@ -7,24 +7,10 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "core/tuning.hpp"
+#include "graph/components.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
-
-// TUNING
-//  When random walks are followed exactly. A visit is one step along one arc, or at one node, for a
-//  panel of 16 walks. It takes a few nanoseconds.
-
-/// The first workspace for a block's walks has room for any molecule's. Each later one is so many
-/// times as large, so that the searches that did not fit cost a fraction of the one that does.
-inline constexpr Index kFirstBallNodes = 512;
-inline constexpr Index kFirstBallArcs = 2560;
-inline constexpr Index kBallGrowth = 4;
-/// Exact walks count as quadratic past this many visits for each arc and node, plus the allowance.
-/// Twenty steps stay below the first on roads and meshes, and on any graph of 8,000 nodes.
-inline constexpr double kMostWalkVisitsPerArc = 5000;
-inline constexpr double kWalkVisitsAllowance = 4e9;
-// END
 
 using local_walks::kSources;
 
@@ -82,6 +68,10 @@ double count_visits(Backend& backend, const WalkMatrix& matrix, const Buffer<Id>
 /// The mean of (Sᵃz)_u·(Sᵇz)_u is Sᵃ⁺ᵇ(u, u), and its variance is at most 2·S²ᵃ(u, u)·S²ᵇ(u, u).
 /// With a and b as near as they can be, the error is so in proportion to the probabilities
 /// themselves, however small those are.
+///
+/// S keeps the vector v = √(d/Σd) of each component, so on a small world a few steps leave little
+/// else of z, and all nodes would share the error of z's part along v. That part is therefore taken
+/// out of z, and its term v_u² is added exactly.
 void estimate_blocks(Backend& backend, const WalkMatrix& matrix, const Buffer<Id>& blocks,
                      Index panels, const RandomWalkOptions& options, const Buffer<double>& out) {
   const Index n = matrix.rows.count;
@@ -96,12 +86,23 @@ void estimate_blocks(Backend& backend, const WalkMatrix& matrix, const Buffer<Id
   const auto totals = filled(backend, steps * rows, Sums{});
   auto x = allocate_panel<double, kSources>(backend, n);
   auto y = allocate_panel<double, kSources>(backend, n);
+  const Components components = find_components(backend, matrix.edges);
+  const auto volume = sum_by_component<1>(backend, components,
+                                          [=] GOKU_DEVICE(Id u, int) { return matrix.degree[u]; });
+  const auto v = tabulate<double>(backend, n, [=] GOKU_DEVICE(Index u) {
+    return matrix.degree[u] > 0 ? std::sqrt(matrix.degree[u] / volume(components.of[u], 0)) : 0;
+  });
   const Random random{options.seed, Purpose::probes};
   for (Index panel = 0; panel < panels; ++panel) {
     backend.progress.tick();
     for_each(backend, n, [=] GOKU_DEVICE(Index u) {
       const Key bits = random.bits(u, panel).low;
       for (int c = 0; c < kSources; ++c) x(u, c) = 2 * double(bits >> c & 1) - 1;
+    });
+    const auto along = sum_by_component<kSources>(
+        backend, components, [=] GOKU_DEVICE(Id u, int c) { return v[u] * x(u, c); });
+    for_cells<kSources>(backend, n, [=] GOKU_DEVICE(Index u, int c) {
+      x(u, c) -= v[u] * along(components.of[u], c);
     });
     for (Index step = 0; step < steps; ++step) {
       sum_rows<double, kSources>(
@@ -128,7 +129,7 @@ void estimate_blocks(Backend& backend, const WalkMatrix& matrix, const Buffer<Id
     for (Index k = 1; k < length; ++k) {
       const Sums own = totals[k / 2 * rows + row];
       const double mean = (k % 2 == 0 ? own.first : own.second) / double(panels * kSources);
-      out[u * length + k] = smaller(larger(mean, 0.0), 1.0);
+      out[u * length + k] = smaller(larger(square(v[u]) + mean, 0.0), 1.0);
     }
   });
 }

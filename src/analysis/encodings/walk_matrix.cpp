@@ -81,18 +81,21 @@ WalkMatrix read_walk_matrix(Backend& backend, const LocalView& view, const Edges
   const auto diagonal = read_loops(backend, view, both_directions);
   const auto degree = weighted_degrees(backend, adjacency, edges.w);
   const auto scale = tabulate<double>(backend, edges.nodes, [=] GOKU_DEVICE(Index u) {
-    const double total = degree[u] + diagonal[u];
+    const double total = degree[u] += diagonal[u];
     if (diagonal[u] > 0) diagonal[u] /= total;
     return total > 0 ? 1 / std::sqrt(total) : 0;
   });
   const auto edge = adjacency.edge;
-  return {adjacency.rows, adjacency.neighbour,
+  return {adjacency.rows,
+          adjacency.neighbour,
           tabulate<double>(backend, edge.size(),
                            [=] GOKU_DEVICE(Index arc) {
                              const Id e = edge[arc];
                              return edges.w[e] * scale[edges.u[e]] * scale[edges.v[e]];
                            }),
-          diagonal};
+          diagonal,
+          degree,
+          edges};
 }
 
 }  // namespace goku::GOKU_BACKEND

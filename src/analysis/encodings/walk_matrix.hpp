@@ -14,6 +14,9 @@ struct WalkMatrix {
   Buffer<double> entry;
   /// S(u, u) for each node.
   Buffer<double> diagonal;
+  /// D(u, u) for each node, and the graph without its self-loops.
+  Buffer<double> degree;
+  Edges edges;
 };
 
 /// `edges` are those of `view`, from which this reads the self-loops. It throws InputError for a

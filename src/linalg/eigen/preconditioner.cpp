@@ -65,6 +65,17 @@ double least_of(Backend& backend, const Buffer<double>& values) {
   return 1 / largest(backend, values.size(), [=] GOKU_DEVICE(Index i) { return 1 / values[i]; });
 }
 
+/// The mean of the pulls by mass. The cycle for hubs moves all other nodes together against the
+/// hubs, and is worse than an exact solve by about this mean over the least pull. Where that ratio
+/// is large, as in a weighted star, the eigenvalues do not cluster at the least pull anyway.
+constexpr double kMostMeanPull = 16;
+double mean_pull(Backend& backend, const Buffer<double>& pull, const Buffer<double>& mass) {
+  const Sums total = sums(backend, pull.size(), [=] GOKU_DEVICE(Index u) {
+    return pull[u] < kInfinity ? Sums{pull[u] * mass[u], mass[u]} : Sums{};
+  });
+  return total.first / total.second;
+}
+
 /// With the hubs held at 0, L − σM is the Laplacian of the graph in which each other node's edges
 /// to the hubs are lighter by σ times its mass. This is that graph.
 Edges shift_hub_edges(Backend& backend, const EigenProblem& problem,
@@ -191,9 +202,11 @@ EigenPreconditioner::EigenPreconditioner(Backend& backend, const EigenProblem& p
 
   if (Index(found.hub >> 32) == n - 1) {
     const auto is_hub = flag_hubs(backend, problem.laplacian.rows);
-    const double floor = least_of(backend, pull_of_hubs(backend, problem, is_hub));
+    const auto pull = pull_of_hubs(backend, problem, is_hub);
+    const double floor = least_of(backend, pull);
     // In a complete graph every node is a hub.
-    if (floor < kInfinity) hubs_ = {is_hub, floor};
+    if (floor < kInfinity && mean_pull(backend, pull, problem.mass) <= kMostMeanPull * floor)
+      hubs_ = {is_hub, floor};
   }
   const bool is_small_world =
       !has_wide_weights && (system == nullptr || !system->factor) &&
