@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "bench/arrays.hpp"
 #include "bench/suite.hpp"
 #include "goku/goku.hpp"
 #include "io/formats/collection.hpp"
@@ -51,13 +52,57 @@ struct Molecules {
   }
 };
 
-void time_batch(benchmark::State& state, const Context& context, const BatchView& batch) {
-  // A GPU's first call loads kernels, and fills the pool.
-  if (context.device() == Device::cuda) rewire(context, batch);
-  BatchReport report;
-  while (state.KeepRunning()) report = rewire(context, batch).report;
-  state.counters["improved"] = static_cast<double>(report.graphs_improved.value_or(0));
+/// Times call(context, view) on the batch, in the processor's memory.
+template <class Call>
+void time_batch(benchmark::State& state, const Processor& processor, const BatchView& batch,
+                const Call& call) {
+  const Context context(processor.options);
+  Arrays(processor).with(batch, [&](const auto& view) {
+    // A GPU's first call loads kernels, and fills the pool.
+    if (context.device() == Device::cuda) call(context, view);
+    while (state.KeepRunning()) call(context, view);
+  });
   state.SetItemsProcessed(state.iterations() * batch.graphs);
+}
+
+void time_rewiring(benchmark::State& state, const Processor& processor, const BatchView& batch) {
+  BatchReport report;
+  time_batch(state, processor, batch, [&](const Context& context, const auto& view) {
+    report = rewire(context, view).report;
+  });
+  state.counters["improved"] = static_cast<double>(report.graphs_improved.value_or(0));
+}
+
+/// Each node gets ten columns.
+void time_laplacian_pe(benchmark::State& state, const Processor& processor,
+                       const BatchView& batch) {
+  time_batch(state, processor, batch, [](const Context& context, const auto& view) {
+    laplacian_encoding(context, view, 10);
+  });
+}
+
+void time_random_walk_pe(benchmark::State& state, const Processor& processor,
+                         const BatchView& batch) {
+  time_batch(state, processor, batch,
+             [](const Context& context, const auto& view) { random_walk_encoding(context, view); });
+}
+
+void register_peptides(const std::vector<Processor>& processors) {
+  const auto folder = test::data_folder() / "collections/Peptides-func";
+  if (!std::filesystem::exists(folder)) return;
+  for (const auto& task :
+       {std::pair("batch", &time_rewiring), std::pair("laplacian_pe", &time_laplacian_pe),
+        std::pair("random_walk_pe", &time_random_walk_pe)}) {
+    for (const Processor& processor : processors) {
+      const auto run = [=](benchmark::State& state) {
+        static const io::Collection all = io::read_collection(folder, false);
+        task.second(state, processor, {all.graph.view(), all.count(), all.offsets.data()});
+      };
+      benchmark::RegisterBenchmark((task.first + ("/Peptides-func/" + processor.name)).c_str(), run)
+          ->UseRealTime()
+          ->Unit(benchmark::kMillisecond);
+    }
+  }
 }
 
 /// `growth` is the time of ten times the graphs over that of one, so 10 is linear.
@@ -84,23 +129,12 @@ void register_batches(const std::vector<Processor>& processors) {
         ->UseRealTime()
         ->Unit(benchmark::kMillisecond);
   }
-  const auto peptides = test::data_folder() / "collections/Peptides-func";
-  for (const Processor& processor :
-       std::filesystem::exists(peptides) ? processors : std::vector<Processor>()) {
-    const auto run = [=](benchmark::State& state) {
-      const io::Collection all = io::read_collection(peptides, false);
-      time_batch(state, Context(processor.options),
-                 {all.graph.view(), all.count(), all.offsets.data()});
-    };
-    benchmark::RegisterBenchmark(("batch/Peptides-func/" + processor.name).c_str(), run)
-        ->UseRealTime()
-        ->Unit(benchmark::kMillisecond);
-  }
+  register_peptides(processors);
   for (const std::int64_t count : {10'000, 100'000, 1'000'000}) {
     for (const Processor& processor : processors) {
       const std::string name = "batch/" + std::to_string(count) + "/" + processor.name;
       const auto run = [=](benchmark::State& state) {
-        time_batch(state, Context(processor.options), Molecules(count).view());
+        time_rewiring(state, processor, Molecules(count).view());
       };
       benchmark::RegisterBenchmark(name.c_str(), run)->UseRealTime()->Unit(benchmark::kMillisecond);
     }

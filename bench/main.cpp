@@ -14,6 +14,7 @@ std::vector<Processor> processors() {
   std::vector<Processor> all;
   if (Context().device() == Device::cuda) {
     all.push_back({"cuda:fused", {.device = Device::cuda}});
+    all.push_back({"cuda:device", {.device = Device::cuda}, true});
     all.push_back({"cuda:cusparse", {.device = Device::cuda, .product = SparseProduct::cusparse}});
   } else {
     std::cerr << "Skipping cuda: no usable GPU\n";

@@ -44,7 +44,7 @@ void time_method(benchmark::State& state, const Context& context, const GraphVie
 void register_methods(const std::vector<Processor>& processors) {
   for (const Entry& entry : entries()) {
     for (const Processor& processor : processors) {
-      if (!runs_on(entry.options, processor.options.device)) continue;
+      if (processor.device_arrays || !runs_on(entry.options, processor.options.device)) continue;
       const auto add = [&](const std::string& graph,
                            const std::function<void(benchmark::State&)>& run) {
         const std::string name = "method/" + (entry.name + ("/" + graph)) + "/" + processor.name;

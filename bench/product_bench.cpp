@@ -8,15 +8,22 @@
 namespace goku::bench {
 namespace {
 
-/// An fp32 panel then takes 256 MB, which is more than a cache holds.
-constexpr std::int64_t kMeshSide = 2000;
+/// Each has 4 million nodes, so an fp32 panel of 16 takes 256 MB, which is more than a cache holds.
+const generate::GeneratedGraph& graph_named(const std::string& name) {
+  if (name == "grid") {
+    static const auto grid = generate::grid(2000, 2000);
+    return grid;
+  }
+  static const auto rmat = generate::rmat(22, 16'000'000, 1);
+  return rmat;
+}
 
-ProductRig make_rig(const ContextOptions& options, ProductForm form) {
-  static const auto mesh = generate::grid(kMeshSide, kMeshSide);
+ProductRig make_rig(const ContextOptions& options, const std::string& name, ProductForm form) {
+  const auto& graph = graph_named(name);
 #ifdef GOKU_BENCH_CUDA
-  if (options.device == Device::cuda) return cuda::make_product_rig(options, mesh, form);
+  if (options.device == Device::cuda) return cuda::make_product_rig(options, graph, form);
 #endif
-  return cpu::make_product_rig(options, mesh, form);
+  return cpu::make_product_rig(options, graph, form);
 }
 
 double seconds_each(const ProductRig& rig, const Traffic& traffic, int repeats) {
@@ -26,8 +33,9 @@ double seconds_each(const ProductRig& rig, const Traffic& traffic, int repeats) 
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / repeats;
 }
 
-void time_product(benchmark::State& state, const Processor& processor, ProductForm form) {
-  const ProductRig rig = make_rig(processor.options, form);
+void time_product(benchmark::State& state, const Processor& processor, const std::string& graph,
+                  ProductForm form) {
+  const ProductRig rig = make_rig(processor.options, graph, form);
   // A GPU's runs are so short that waiting after each would show.
   const int repeats = processor.options.device == Device::cuda ? 10 : 1;
   // The first runs touch the pages and load the kernels.
@@ -51,19 +59,29 @@ void time_product(benchmark::State& state, const Processor& processor, ProductFo
   state.counters["percent_of_copy"] = 100 * product_rate / copy_rate;
 }
 
+void add_product(const std::vector<Processor>& processors, const std::string& graph,
+                 ProductForm form) {
+  const std::string name = "product/" + graph + "/" + std::to_string(form.columns) +
+                           (form.with_dots ? "/with_dots" : "/alone") +
+                           (form.doubles ? "/fp64/" : "/fp32/");
+  for (const Processor& processor : processors) {
+    if (processor.device_arrays) continue;
+    benchmark::RegisterBenchmark((name + processor.name).c_str(), time_product, processor, graph,
+                                 form)
+        ->UseManualTime()
+        ->Iterations(10)
+        ->Unit(benchmark::kMillisecond);
+  }
+}
+
 }  // namespace
 
 void register_products(const std::vector<Processor>& processors) {
-  for (const bool with_dots : {false, true}) {
-    for (const bool doubles : {false, true}) {
-      const std::string name = std::string("product/") + (with_dots ? "with_dots" : "alone") +
-                               (doubles ? "/fp64/" : "/fp32/");
-      for (const Processor& processor : processors) {
-        benchmark::RegisterBenchmark((name + processor.name).c_str(), time_product, processor,
-                                     ProductForm{.doubles = doubles, .with_dots = with_dots})
-            ->UseManualTime()
-            ->Iterations(10)
-            ->Unit(benchmark::kMillisecond);
+  for (const char* graph : {"grid", "rmat"}) {
+    for (const int columns : {16, 1}) {
+      for (const bool with_dots : {false, true}) {
+        for (const bool doubles : {false, true})
+          add_product(processors, graph, {columns, doubles, with_dots});
       }
     }
   }

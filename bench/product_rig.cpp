@@ -9,7 +9,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-constexpr int kWidth = 16;
+constexpr int kWide = 16;
 
 /// A GPU reaches its bandwidth only with wide loads.
 struct alignas(16) Chunk {
@@ -31,39 +31,41 @@ void fill_unevenly(Backend& backend, const Buffer<T>& cells) {
   for_each(backend, cells.size(), [=] GOKU_DEVICE(Index i) { cells[i] = T(i % 7 - 3); });
 }
 
-template <class T>
-void run_alone(Backend& backend, const Product<T, kWidth>& product) {
+template <class T, int W>
+void run_alone(Backend& backend, const Product<T, W>& product) {
   if (product.library) return product.library();
   const auto y = product.y;
   multiply(backend, product.matrix, product.x,
            [=] GOKU_DEVICE(Index u, int column, T value) { y(u, column) = value; });
 }
 
-template <class T>
-void run_with_dots(Backend& backend, const Product<T, kWidth>& product, const Panel<T, kWidth>& r,
+template <class T, int W>
+void run_with_dots(Backend& backend, const Product<T, W>& product, const Panel<T, W>& r,
                    const Buffer<Sums>& dots) {
   run_product(backend, product, r, [=] GOKU_DEVICE(int column, Sums sum) { dots[column] = sum; });
 }
 
-template <class T>
+template <class T, int W>
 bench::ProductRig make_rig(const std::shared_ptr<Backend>& owner, const Edges& edges,
                            bool with_dots) {
   Backend& backend = *owner;
-  const Product<T, kWidth> product(backend, make_laplacian(backend, edges, true).template as<T>());
+  const Product<T, W> product(backend, make_laplacian(backend, edges, true).template as<T>());
   fill_unevenly(backend, product.x.cells);
 
-  const Index panel_bytes = edges.nodes * kWidth * Index{sizeof(T)};
+  const Index panel_bytes = edges.nodes * W * Index{sizeof(T)};
   const Index matrix_bytes =
       edges.nodes * Index{sizeof(Index)} + 2 * edges.count() * Index{sizeof(Id) + sizeof(T)};
   bench::Traffic traffic{[=, &backend] { run_alone(backend, product); },
                          double(matrix_bytes + (with_dots ? 3 : 2) * panel_bytes)};
   if (with_dots) {
-    const auto r = allocate_panel<T, kWidth>(backend, edges.nodes);
+    const auto r = allocate_panel<T, W>(backend, edges.nodes);
     fill_unevenly(backend, r.cells);
-    const auto dots = allocate<Sums>(backend, kWidth);
+    const auto dots = allocate<Sums>(backend, W);
     traffic.queue = [=, &backend] { run_with_dots(backend, product, r, dots); };
   }
-  return {[owner] { owner->synchronize(); }, traffic, copy_traffic(backend, panel_bytes)};
+  // A copy of one column would fit in a GPU's cache.
+  return {[owner] { owner->synchronize(); }, traffic,
+          copy_traffic(backend, panel_bytes / W * kWide)};
 }
 
 }  // namespace
@@ -71,11 +73,13 @@ bench::ProductRig make_rig(const std::shared_ptr<Backend>& owner, const Edges& e
 bench::ProductRig make_product_rig(const ContextOptions& options,
                                    const generate::GeneratedGraph& graph, bench::ProductForm form) {
   const auto backend = std::make_shared<Backend>(options);
-  const Edges edges{graph.nodes, upload(*backend, graph.sources.data(), graph.edges()),
-                    upload(*backend, graph.targets.data(), graph.edges()),
-                    filled(*backend, graph.edges(), 1.0)};
-  return form.doubles ? make_rig<double>(backend, edges, form.with_dots)
-                      : make_rig<float>(backend, edges, form.with_dots);
+  const Edges listed{graph.nodes, upload(*backend, graph.sources.data(), graph.edges()),
+                     upload(*backend, graph.targets.data(), graph.edges()),
+                     filled(*backend, graph.edges(), 1.0)};
+  const Edges edges = contract(*backend, listed, sequence(*backend, graph.nodes), graph.nodes);
+  const auto narrow = form.doubles ? make_rig<double, 1> : make_rig<float, 1>;
+  const auto wide = form.doubles ? make_rig<double, kWide> : make_rig<float, kWide>;
+  return (form.columns == 1 ? narrow : wide)(backend, edges, form.with_dots);
 }
 
 }  // namespace goku::GOKU_BACKEND

@@ -8,6 +8,8 @@
 namespace goku::bench {
 
 struct ProductForm {
+  /// 1 or 16.
+  int columns;
   bool doubles;
   /// As conjugate gradients run it, with xᵀLx and xᵀr. Otherwise cuSPARSE gives Ax, not Lx.
   bool with_dots;
@@ -19,7 +21,7 @@ struct Traffic {
   double bytes = 0;
 };
 
-/// A product with a 16-wide panel, and a copy of as much memory as one panel.
+/// A product with a panel, and a copy of as much memory as a panel of 16 columns.
 struct ProductRig {
   /// It owns the backend, and so must be destroyed last.
   std::function<void()> wait;
@@ -29,7 +31,6 @@ struct ProductRig {
 
 }  // namespace goku::bench
 
-// The graph's edges must be sorted, as a grid's are.
 namespace goku::cpu {
 bench::ProductRig make_product_rig(const ContextOptions& options,
                                    const generate::GeneratedGraph& graph, bench::ProductForm form);
