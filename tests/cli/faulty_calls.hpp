@@ -85,6 +85,9 @@ class FaultyCalls : public detail::Calls<Memory::host> {
     return spoiled(real_->diagnose(graph, options),
                    [](auto& out) { return &out.worst_resistances; });
   }
+  std::unique_ptr<Predictor> predictor(const View& graph, const TrialData& data) override {
+    return std::make_unique<FaultyPredictor>(real_->predictor(graph, data), factor_);
+  }
 
  private:
   static constexpr auto kWeights = [](auto& out) { return &out.graph.weights; };
@@ -111,6 +114,24 @@ class FaultyCalls : public detail::Calls<Memory::host> {
 
    private:
     std::shared_ptr<Solver> real_;
+    double factor_;
+  };
+
+  /// A perfect fit has no errors to multiply, so this adds to them.
+  class FaultyPredictor final : public Predictor {
+   public:
+    FaultyPredictor(std::unique_ptr<Predictor> real, double factor)
+        : real_(std::move(real)), factor_(factor) {
+      edges = real_->edges;
+    }
+    HostPanels errors(const Rewired* rewired, Network network, Index layers, int draw) override {
+      HostPanels out = real_->errors(rewired, network, layers, draw);
+      out.at(0).at(0) += factor_ - 1;
+      return out;
+    }
+
+   private:
+    std::unique_ptr<Predictor> real_;
     double factor_;
   };
 

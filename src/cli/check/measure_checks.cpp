@@ -1,4 +1,4 @@
-// Curvatures, sparsifiers, comparisons and likelihoods.
+// Curvatures, sparsifiers, comparisons, likelihoods, encodings and advice.
 
 #include <algorithm>
 #include <array>
@@ -144,6 +144,54 @@ Check batch_tools_check() {
       });
 }
 
+Check laplacian_encoding_check() {
+  return against_reference(
+      "laplacian encoding, options", 1e-6, molecules(),
+      [](const Context& context, const GraphView& view) {
+        const std::array<std::int64_t, 2> offsets = {0, view.nodes};
+        return laplacian_encoding(context, batch_view(view, offsets),
+                                  {.count = 3, .normalized = false, .null_vector = true});
+      },
+      [](const BatchEigenpairs& found, const BatchEigenpairs& expected) {
+        return worst({relative_error(found.eigenvalues.values, expected.eigenvalues.values),
+                      scaled_error(found.vectors.values, expected.vectors.values)});
+      });
+}
+
+Check random_walk_check() {
+  return against_reference(
+      "random-walk encoding", 1e-12, molecules(),
+      [](const Context& context, const GraphView& view) {
+        const std::array<std::int64_t, 2> offsets = {0, view.nodes};
+        return random_walk_encoding(context, batch_view(view, offsets), {.walk_length = 9})
+            .values.values;
+      },
+      scaled_error);
+}
+
+/// On a cycle, a GCN's layer is the mean of a node and its two neighbours. It so explains all of a
+/// target that is their sum, which an MLP cannot.
+Check recommend_check() {
+  constexpr std::int32_t kNodes = 100;
+  Input graph = cycle(kNodes);
+  const Numbers x = uniform_numbers(kNodes * Input::kFeatureColumns, 6);
+  graph.features.assign(x.begin(), x.end());
+  Numbers targets(kNodes);
+  for (std::int32_t u = 0; u < kNodes; ++u) {
+    for (const std::int32_t step : {kNodes - 1, 0, 1})
+      targets[u] += graph.features[(u + step) % kNodes * Input::kFeatureColumns];
+  }
+  return make_check(
+      "recommend", "closed form", 1e-5, graph,
+      [=](const Context& context, const GraphView& view) {
+        return recommend(context, view, {.targets = targets.data()}, {Network::gcn, 1, {"mlp"}});
+      },
+      [](const GraphView&, const Recommendation& found) {
+        require(found.best == "none" && found.trials.at(1).high < 0, "the MLP does not lose");
+        return relative_error({found.trials.at(0).score}, {100});
+      });
+}
+
 /// Every node of a cycle has L⁺_uu = (n² − 1)/(12n).
 Check diagnosis_check() {
   return make_check(
@@ -163,7 +211,8 @@ void add_measure_checks(std::vector<Check>& all, Device device) {
     if (runs_on(known.kind, device)) add_curvature_checks(all, known, device);
   }
   all.insert(all.end(), {sample_check(Sampling::iss), sample_check(Sampling::uss), epsilon_check(),
-                         compare_check(), likelihood_check(), batch_tools_check()});
+                         compare_check(), likelihood_check(), batch_tools_check(),
+                         laplacian_encoding_check(), random_walk_check(), recommend_check()});
   if (device == Device::cpu) all.push_back(diagnosis_check());
 }
 

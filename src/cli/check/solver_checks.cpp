@@ -37,6 +37,22 @@ Check solve_check(const Input& graph) {
       scaled_error);
 }
 
+/// Every seventh node is grounded, and three are fixed at values of their own.
+Check boundary_check(const Input& graph) {
+  Numbers ground(graph.nodes);
+  for (std::int32_t u = 0; u < graph.nodes; u += 7) ground[u] = 0.01;
+  const Numbers b = uniform_numbers(graph.nodes, 3);
+  return against_reference(
+      "solve, ground and fixed", 1e-6, graph,
+      [=](const Context& context, const GraphView& view) {
+        const std::int32_t fixed[] = {40, 0, 11};
+        const double values[] = {50, -20, 0};
+        const LaplacianSolver solver(context, view, {ground.data(), fixed, 3});
+        return solver.solve({view.nodes, 1, b.data()}, {.values = values}).x.values;
+      },
+      scaled_error);
+}
+
 /// The largest ‖Lx − λx‖₂ over L's largest diagonal entry, or departure from orthonormal columns.
 /// Unlike the vectors themselves, neither depends on signs or on the basis of an eigenspace.
 double eigenvector_error(const GraphView& graph, const Eigenpairs& pairs, bool normalized) {
@@ -91,6 +107,40 @@ Check fiedler_check(const std::string& name, const Input& graph, const FiedlerOp
 /// Each of the first `count` edges' sources, with the target of an edge from the list's far end.
 PairsView far_pairs(const GraphView& graph, std::int64_t count) {
   return {count, graph.sources, graph.targets.narrow + graph.edges - count};
+}
+
+/// The new weights' resistances are held to those of a graph that has them from the start.
+Check set_weights_check(const Input& graph) {
+  Input changed = graph;
+  for (std::size_t edge = 0; const double share : uniform_numbers(graph.view().edges, 4))
+    changed.weights[edge++] *= 0.5 + 2 * share;
+  return make_check(
+      "set_weights", "reference", 1e-8, graph,
+      [=](const Context& context, const GraphView& view) {
+        LaplacianSolver solver(context, view);
+        solver.set_weights(changed.weights);
+        return solver.resistances(far_pairs(view, 2));
+      },
+      [=](const GraphView& view, const Numbers& found) {
+        const LaplacianSolver expected(reference_context(), changed.view());
+        return relative_error(found, expected.resistances(far_pairs(view, 2)));
+      });
+}
+
+/// Random masses leave no eigenvalue repeated, so the vectors themselves can be compared.
+Check mass_check(const Input& graph) {
+  Numbers mass = uniform_numbers(graph.nodes, 5);
+  for (double& own : mass) own += 0.5;
+  return against_reference(
+      "fiedler, mass and zeros", 1e-4, graph,
+      [=](const Context& context, const GraphView& view) {
+        return fiedler(context, view,
+                       {.count = 3, .tolerance = 1e-10, .mass = mass.data(), .zeros = true});
+      },
+      [](const Eigenpairs& found, const Eigenpairs& expected) {
+        return worst({scaled_error(found.eigenvalues, expected.eigenvalues),
+                      scaled_error(found.vectors.values, expected.vectors.values)});
+      });
 }
 
 void add_pair_checks(std::vector<Check>& all, const Input& large, const Input& medium) {
@@ -151,9 +201,12 @@ void add_solver_checks(std::vector<Check>& all, Device device) {
   all.push_back(laplacian_check(large));
   all.push_back(solve_check(large));
   if (device == Device::cuda) all.push_back(with_cusparse(all.back()));
+  all.push_back(boundary_check(large));
+  all.push_back(set_weights_check(large));
   all.push_back(fiedler_check("fiedler", large, {}));
   all.push_back(fiedler_check("fiedler, 5 normalized", medium, {.count = 5, .normalized = true}));
   all.push_back(fiedler_check("fiedler, components", small, {.count = 6}));
+  all.push_back(mass_check(medium));
   all.push_back(edge_check("resistances, exact", medium, 0));
   all.push_back(edge_check("resistances, estimated", large, 0.03));
   if (device == Device::cuda) all.push_back(with_cusparse(all.back()));
