@@ -31,14 +31,14 @@ class Growth : public testing::Test {
 
   /// The exponent of the sectors in the edges, between two grids of which one is four times the
   /// other. Without `direct`, even such small graphs take the algorithms of large ones.
-  static double exponent(const Call& call) {
+  static double exponent(const Call& call, Id smaller_side = 18) {
     const auto sectors = [&](Id side) {
       const Context context({.device = Device::cuda, .direct = false});
       ptx::counts() = {};
       call(context, with_features(grid(side, side), 4, 1));
       return double(ptx::counts().sectors);
     };
-    return std::log(sectors(36) / sectors(18)) / std::log(4);
+    return std::log(sectors(2 * smaller_side) / sectors(smaller_side)) / std::log(4);
   }
 
   /// Iterations and levels add a little to linear work. Quadratic work has an exponent near 2.
@@ -60,7 +60,39 @@ TEST_F(Growth, OfEveryToolIsAboutLinear) {
          std::ignore = LaplacianSolver(c, g.view()).solve(balanced_columns(g.view(), 1, 1).view());
        }},
       {"fiedler", [](C c, G g) { fiedler(c, g.view()); }},
+      {"16 pairs", [](C c, G g) { fiedler(c, g.view(), {.count = 16, .tolerance = 1e-3}); }},
+      {"mass",
+       [](C c, G g) {
+         const auto mass = random_values(g.nodes, 1, 2, 1);
+         fiedler(c, g.view(), {.count = 2, .mass = mass.data(), .zeros = true});
+       }},
+      {"boundary",
+       [&](C c, G g) {
+         const std::vector<double> ground(g.nodes, 0.01);
+         std::ignore = LaplacianSolver(c, g.view(), {ground.data(), ends.data(), 3})
+                           .solve({g.nodes, 1, ground.data()});
+       }},
+      {"set_weights",
+       [](C c, G g) {
+         LaplacianSolver(c, g.view()).set_weights(random_values(g.edges(), 1, 2, 1));
+       }},
       {"encoding", [](C c, G g) { laplacian_encoding(c, TestBatch({g}).view(), 2); }},
+      {"walks", [](C c, G g) { random_walk_encoding(c, TestBatch({g}).view(), {6}); }},
+      {"batch's pairs", [](C c, G g) { fiedler(c, TestBatch({g, g}).view()); }},
+      {"batch's totals", [](C c, G g) { total_resistance(c, TestBatch({g, g}).view(), {0.2}); }},
+      {"batch's rewiring", [](C c, G g) { rewire(c, TestBatch({g, g}).view()); }},
+      {"recommend",
+       [](C c, G g) {
+         const auto targets = random_values(g.nodes, 0, 1, 1);
+         recommend(c, g.view(), {.targets = targets.data()},
+                   {Network::both, 1, {"mlp", "virtual-node"}});
+       }},
+      {"diagnose",
+       [](C c, G g) {
+         const auto sources = to_device(g.sources);
+         const auto targets = to_device(g.targets);
+         diagnose(c, DeviceGraphView{g.nodes, g.edges(), sources.data(), targets.data()});
+       }},
       {"resistances", [](C c, G g) { effective_resistance(c, g.view(), {0.2}); }},
       {"pairs", [&](C c, G g) { pair_resistances(c, g.view(), pairs); }},
       {"sketch", [](C c, G g) { ResistanceSketch(c, g.view(), {0.4}); }},
@@ -69,6 +101,27 @@ TEST_F(Growth, OfEveryToolIsAboutLinear) {
       {"sparsify", [](C c, G g) { sparsify(c, g.view(), {.edges = 3 * g.edges() / 4}); }},
       {"likelihood", [](C c, G g) { likelihood(c, g.view(), g.view()); }}};
   for (const auto& [label, call] : calls) EXPECT_LT(exponent(call), kMostLinear) << label;
+}
+
+// A GPU has a way of its own to count an edge's triangles and squares.
+TEST_F(Growth, OfCurvatureIsAboutLinearAtAHub) {
+  for (const CurvatureKind kind : {CurvatureKind::forman, CurvatureKind::forman_code}) {
+    const double found = exponent([&](const Context& context, const TestGraph& mesh) {
+      TestGraph graph = star(mesh.nodes);
+      for (Index e = 0; e < mesh.edges(); ++e) graph.add(mesh.sources[e] + 1, mesh.targets[e] + 1);
+      curvature(context, graph.view(), {.kind = kind});
+    });
+    EXPECT_LT(found, kMostLinear) << name(kind);
+  }
+}
+
+// Up to 3,000 nodes, either device takes cubic time for the whole spectra.
+TEST_F(Growth, OfALargeComparisonIsAboutLinear) {
+  if (is_slow()) GTEST_SKIP() << "it takes up to a minute, and so needs GOKU_TEST_FULL_SIZE";
+  const auto with_itself = [](const Context& context, const TestGraph& graph) {
+    compare(context, graph.view(), graph.view());
+  };
+  EXPECT_LT(exponent(with_itself, 55), kMostLinear);
 }
 
 // The others must be quadratic on the CPU too, or be kept from a GPU by `auto`, which
@@ -114,6 +167,10 @@ TEST_F(Growth, ExactResistancesOfALargeMeshTakeTheHostsFactor) {
   const TotalResistance total = total_resistance(context, grid(small, small).view(), {0});
   EXPECT_TRUE(near(total.value, small * small * trace, 1e-9));
   EXPECT_EQ(total.solver.iterations, 0);
+  const TotalResistances totals =
+      total_resistance(context, TestBatch({grid(small, small), path(2)}).view(), {0});
+  EXPECT_TRUE(near(totals.values, {total.value, 1.0}, 1e-9));
+  EXPECT_EQ(totals.solver.iterations, 0);
 }
 
 TEST_F(Growth, ManySmallBlocksAreInvertedTogetherOnTheGpu) {
