@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <string>
+#include <string_view>
 
 #include "core/limits.hpp"
 #include "goku/error.hpp"
@@ -20,6 +22,20 @@ Setter set_columns(std::vector<std::string>& target) {
       throw InputError("two or three names or numbers, as in from,to,count or 2,3");
     }
     target.assign(fields.begin(), fields.end());
+  };
+}
+
+/// A number of bytes, as in 500000, 800M or 1.5G.
+Setter set_bytes(std::size_t& target) {
+  return [&target](const std::string& text) {
+    const std::size_t unit =
+        text.empty() ? std::string::npos : std::string_view("KMGT").find(text.back());
+    const bool has_unit = unit != std::string::npos;
+    const auto number = io::parse_number<double>(text.substr(0, text.size() - (has_unit ? 1 : 0)));
+    const double bytes = number.value_or(-1) * (has_unit ? std::pow(1024, unit + 1) : 1);
+    if (!(bytes >= 0 && bytes < 0x1p63))
+      throw InputError("a number of bytes, perhaps with K, M, G or T after it, as in 1.5G");
+    target = static_cast<std::size_t>(std::ceil(bytes));
   };
 }
 
@@ -99,6 +115,11 @@ void add_common_options(std::vector<Option>& options, CommonOptions& common) {
        .value = "",
        .help = "Never factor the Laplacian, so that the CPU and a GPU take the same steps",
        .set = set_flag(common.context.direct, false)});
+  options.push_back(
+      {.names = "--memory-limit",
+       .value = "BYTES",
+       .help = "Working memory to plan on, as in 800M or 1.5G; 0 is all of a GPU's, or no limit",
+       .set = set_bytes(common.context.memory_limit)});
   options.push_back(threads_option(common));
   options.push_back(json_option(common));
 }

@@ -140,6 +140,19 @@ TEST_F(Command, FailureLeavesAnExistingOutputAlone) {
   EXPECT_THAT(file_names(), testing::Each(testing::Not(StartsWith("."))));
 }
 
+TEST_F(Command, KeepsToAMemoryLimit) {
+  goku_json("generate grid --rows 40 --columns 40 -o g.mtx");
+  const std::string fiedler = "fiedler g.mtx --device cpu --memory-limit ";
+  expect_refusal(fiedler + "1000", 1, "the memory limit is 1000");
+  expect_refusal(fiedler + "1.5K", 1, "the memory limit is 1536");
+  expect_refusal(fiedler + "0.5M", 1, "the memory limit is 524288");
+  for (const char* wrong : {"G", "-1", "nan", "2GB", "1e30"})
+    expect_refusal(fiedler + wrong, 2, "a number of bytes");
+  // A grid's λ₂ is that of its side.
+  for (const char* enough : {"0", "2M", "1G"})
+    EXPECT_NEAR(goku_json(fiedler + enough).at("eigenvalue").get<double>(), 0.00616533, 1e-7);
+}
+
 TEST_F(Command, RewiresCora) {
   GOKU_REQUIRE_DATA();
   const std::string cora = test::data_folder() / "nodes/cora";
