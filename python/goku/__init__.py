@@ -13,6 +13,9 @@ Every call takes these keywords:
     columns: For a path or a DataFrame: its source, its target and perhaps its weight.
     device: "cpu", "cuda", "auto" or "reference". By default it is where the arrays are.
     threads: The most CPU threads. 0 takes the cores that are free.
+    direct: False never factors the Laplacian, so that the CPU and a GPU take the same steps.
+    memory_limit: The bytes that a call may plan on, besides its arguments and results. 0 is all of
+        a GPU's, and no limit on the CPU.
 """
 
 import importlib

@@ -21,7 +21,15 @@ class Pool:
     def release(self) -> None: ...
 
 class Context:
-    def __init__(self, device: str, threads: int, stream: int, pool: Pool | None) -> None: ...
+    def __init__(
+        self,
+        device: str,
+        threads: int,
+        direct: bool,
+        memory_limit: int,
+        stream: int,
+        pool: Pool | None,
+    ) -> None: ...
     def is_current(self) -> bool: ...
     def release_memory(self) -> None: ...
 

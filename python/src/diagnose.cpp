@@ -30,14 +30,17 @@ nb::dict as_fields(const Diagnosis& found) {
   return out;
 }
 
-/// The arrays are on the host.
+/// A batch's arrays are on the host.
 nb::dict find_diagnosis(const Context& context, const GraphArrays& graph, const Input& offsets,
                         const Input& labels, const nb::dict& keywords) {
   auto options = read_options<DiagnoseOptions>(keywords);
   options.labels = integers(labels);
-  const GraphView view = graph.view<Memory::host>();
-  if (!offsets.is_valid())
-    return as_fields(without_gil([&] { return diagnose(context, view, options); }));
+  if (!offsets.is_valid()) {
+    return in_memory_of(graph.edge_index, [&]<Memory M>(Exporter<M>) {
+      const BasicGraphView<M> view = graph.view<M>();
+      return as_fields(without_gil([&] { return diagnose(context, view, options); }));
+    });
+  }
   const BatchView batch = graph.batch<Memory::host>(offsets);
   const BatchDiagnosis found = without_gil([&] { return diagnose(context, batch, options); });
   nb::list graphs;

@@ -51,15 +51,17 @@ Device device_named(std::string_view text) {
   throw InputError("there is no device " + std::string(text));
 }
 
-Context make_context(std::string_view device, int threads, std::uintptr_t stream,
-                     const std::shared_ptr<Pool>& pool) {
+Context make_context(std::string_view device, int threads, bool direct, std::size_t memory_limit,
+                     std::uintptr_t stream, const std::shared_ptr<Pool>& pool) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): Python libraries give a stream as a number.
   const auto handle = reinterpret_cast<Stream>(stream);
   const ContextOptions options{.device = device_named(device),
                                .threads = threads,
                                .stream = handle,
                                .allocator = pool,
-                               .progress = SignalCheck()};
+                               .memory_limit = memory_limit,
+                               .progress = SignalCheck(),
+                               .direct = direct};
   return without_gil([&] { return Context(options); });
 }
 
@@ -102,7 +104,8 @@ void bind(nb::module_& module) {
       .def(nb::init<nb::callable>(), "allocate"_a)
       .def("release", &Pool::release);
   nb::class_<Context>(module, "Context")
-      .def(nb::new_(&make_context), "device"_a, "threads"_a, "stream"_a, "pool"_a.none())
+      .def(nb::new_(&make_context), "device"_a, "threads"_a, "direct"_a, "memory_limit"_a,
+           "stream"_a, "pool"_a.none())
       .def("is_current", [](const Context& context) { return context.engine()->is_current(); })
       .def(
           "release_memory", [](const Context& context) { context.engine()->release_memory(false); },

@@ -1,43 +1,19 @@
 """The package's GPU contexts and memory, with the extension linked to the PTX executor.
 
-check.sh runs it. There is no PyTorch or CuPy for the executor, so a library of host arrays stands
-in, with a pool of its own.
+check.sh runs it. There is no PyTorch or CuPy for the executor, so executor_arrays.py stands in.
 """
 
-import ctypes
-import sys
 import threading
 import unittest
 from unittest import mock
 
+import numpy as np
+
 import goku
+from executor_arrays import Block, OnDevice, WithPool, fresh_counts
 from goku import _core
-from goku.arrays import context, libraries
-from graphs import assert_close, barbell, path, petersen
-
-runtime = ctypes.CDLL(sys.argv.pop())
-
-
-class Block:
-    live = made = 0
-
-    def __init__(self, size):
-        self.address = ctypes.c_void_p()
-        assert runtime.cudaMallocAsync(ctypes.byref(self.address), ctypes.c_size_t(size), None) == 0
-        Block.live += 1
-        Block.made += 1
-
-    def __del__(self):
-        runtime.cudaFreeAsync(self.address, None)
-        Block.live -= 1
-
-
-class WithPool(libraries.Library):
-    gpu = 0
-
-    def allocate(self, stream, size):
-        block = Block(size)
-        return block.address.value, block
+from goku.arrays import context
+from graphs import assert_close, assert_follows, barbell, grid, path, petersen
 
 
 def arrays_with_a_pool():
@@ -57,6 +33,13 @@ class TestOnExecutor(unittest.TestCase):
         goku.fiedler(petersen(), device="cuda")
         assert_close(solver.solve([1.0, 0.0, -1.0]).x, [1, 0, -1], atol=1e-7)
         assert self.made.call_count == 2
+
+    def test_a_context_is_shared_only_under_the_same_options(self):
+        for direct in (True, False):
+            found = goku.effective_resistance(grid(12), error=0.3, device="cuda", direct=direct)
+            assert (found.solver.path == "dense") == direct
+        with self.assertRaisesRegex(goku.DeviceError, "the memory limit is 1000"):
+            goku.total_resistance(path(40), device="cuda", memory_limit=1000)
 
     def test_threads_do_not_share_a_context(self):
         found = {}
@@ -87,6 +70,49 @@ class TestOnExecutor(unittest.TestCase):
         full = mock.patch.object(WithPool, "allocate", side_effect=MemoryError("it is full"))
         with arrays_with_a_pool(), full, self.assertRaisesRegex(goku.DeviceError, "it is full"):
             goku.fiedler(petersen())
+
+
+class TestDeviceArrays(unittest.TestCase):
+    NODES, EDGES = 48**2, 2 * 47 * 48
+    GRID = np.hstack([grid(48), grid(48)[::-1]])
+
+    def setUp(self):
+        self.enterContext(mock.patch("goku.calls.call.library_of", lambda graph: OnDevice()))
+        self.addCleanup(context._idle.clear)
+
+    def measured(self, call, **options):
+        """The call's result on the grid, once it has kept the manual's promises."""
+        counts = fresh_counts()
+        # Without `direct` there are no dense inverses, whose memory would hide the rest.
+        result = call(self.GRID, nodes=self.NODES, direct=False, **options)
+        assert counts.kernels > 0 and counts.waits_for_all_streams == 0
+        assert counts.largest_copy_to_host < self.EDGES
+        held = Block.live_bytes + self.GRID.nbytes
+        assert counts.peak_bytes - held <= 2 * (200 * self.EDGES + 800 * self.NODES)
+        return result
+
+    def test_rewire(self):
+        result = self.measured(goku.rewire)
+        assert_follows(np.asarray(result.graph), np.asarray(result.origins), self.GRID)
+
+    def test_tools(self):
+        found = self.measured(goku.fiedler)
+        assert_close(found.eigenvalue, 4 * np.sin(np.pi / 96) ** 2, rtol=1e-6)
+        found = self.measured(goku.effective_resistance, error=0.3)
+        assert_close(np.asarray(found.values).sum() / 2, self.NODES - 1, rtol=0.05)
+        assert self.measured(goku.curvature).values.shape == (2 * self.EDGES,)
+        assert self.measured(goku.sparsify, edges=4000).graph.shape == (2, 8000)
+
+    def test_diagnose(self):
+        found = goku.diagnose(barbell(8), nodes=16, labels=np.arange(16) // 8)
+        assert sorted(*found.cut_edges) == [7, 8]
+        assert_close(found.homophily, 56 / 57)
+        assert "<svg" in found._repr_html_()
+
+    def test_diagnose_takes_a_batch_to_the_host(self):
+        both = np.hstack([barbell(8), path(16) + 16])
+        found = goku.diagnose(both, nodes=32, node_offsets=[0, 16, 32])
+        assert [own.diameter for own in found.graphs] == [3, 15]
 
 
 unittest.main()

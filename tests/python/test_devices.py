@@ -98,6 +98,15 @@ class Calls:
         found = solver.solve(self.put(laplacian(grid(30)) @ x), tolerance=1e-12).x
         assert_close(self.get(found), x, atol=1e-6)
 
+    def test_diagnose(self):
+        labels = self.put(np.arange(32) // 8)
+        alone = goku.diagnose(self.put(barbell(8)), self.put(np.ones(114)), labels=labels[:16])
+        both = self.put(np.hstack([barbell(8), barbell(8) + 16]))
+        for found in (alone, *goku.diagnose(both, node_offsets=[0, 16, 32], labels=labels).graphs):
+            assert sorted(*found.cut_edges) == [7, 8]
+            assert_close([found.conductance, found.homophily], [1 / 57, 56 / 57])
+            assert "<svg" in found._repr_html_()
+
     def test_sparsify_and_compare(self):
         given = self.put(barbell(20))
         sparse = goku.sparsify(given, edges=100)
@@ -158,14 +167,52 @@ class TestCudaTensors(Tensors, Calls, unittest.TestCase):
         with self.assertRaisesRegex(goku.DeviceError, "sdrf runs only on the CPU"):
             goku.rewire(self.put(path(3)), method="sdrf")
 
-    @needs("torch_geometric")
-    def test_transform(self):
+
+class CopiesToTheHost(torch.overrides.TorchFunctionMode):
+    """Records the size of each tensor that is asked for on the host, even if it is there."""
+
+    def __init__(self):
+        super().__init__()
+        self.sizes = []
+
+    def __torch_function__(self, function, types, arguments=(), keywords=None):
+        name = function.__name__
+        is_named = any(isinstance(own, str) and own == "cpu" for own in arguments)
+        if name in ("cpu", "numpy", "tolist", "__array__") or (name == "to" and is_named):
+            self.sizes.append(arguments[0].numel())
+        return function(*arguments, **(keywords or {}))
+
+
+class Transforms(Tensors):
+    def batch(self):
         from torch_geometric.data import Batch, Data
 
-        data = Data(edge_index=self.put(barbell(8)), x=self.put(np.ones((16, 2))))
-        out = goku.pyg.Rewire()(Batch.from_data_list([data, data]))[1]
+        data = Data(self.put(np.ones((16, 2))), self.put(barbell(8)), self.put(np.ones((114, 2))))
+        return Batch.from_data_list([data, data])
+
+    def test_rewire(self):
+        out = goku.pyg.Rewire()(self.batch())[1]
         assert_follows(self.get(out.edge_index), self.get(out.edge_origin), barbell(8))
         assert_close(self.get(out.edge_weight).sum(), 114, rtol=1e-5)
+
+    def test_only_arrays_with_an_entry_for_each_graph_go_to_the_host(self):
+        batch, pyg = self.batch(), goku.pyg
+        encodings = [pyg.LaplacianPE(2), pyg.RandomWalkPE(3)]
+        with CopiesToTheHost() as seen:
+            for transform in (pyg.Rewire(), pyg.Rewire("hierarchy"), *encodings):
+                transform(batch)
+        assert max(seen.sizes) == 3
+
+
+@needs("torch_geometric")
+class TestCpuTransforms(Transforms, unittest.TestCase):
+    device = "cpu"
+
+
+@needs_gpu
+@needs("torch_geometric")
+class TestCudaTransforms(Transforms, unittest.TestCase):
+    device = "cuda"
 
 
 @needs_gpu
@@ -179,4 +226,7 @@ class TestCuPy(Calls, unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome = unittest.main(exit=False).result
+    for reason in {reason for _, reason in outcome.skipped}:
+        print(f"SKIPPED: {reason}")
+    raise SystemExit(not outcome.wasSuccessful())

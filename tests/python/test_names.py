@@ -21,8 +21,6 @@ GRAPH = barbell(6)
 OF_THE_RUN = {"device", "nodes", "seconds", "warnings", "method"}
 OF_FILES = {"output", "columns", "names", "metis", "laplacian", "unweighted", "duplicates", "json"}
 OF_FILES |= {"help", "report", "types", "parents"}
-# Python has no keyword for this option of the context.
-OF_FILES |= {"direct"}
 
 
 def run(*words, folder=None):

@@ -1,5 +1,6 @@
 """The spectral tools, against closed forms and dense algebra."""
 
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -7,6 +8,7 @@ import pytest
 import scipy.linalg
 import scipy.sparse
 import torch
+from torch_geometric.data import Data
 
 import goku
 from graphs import (
@@ -171,3 +173,26 @@ def test_an_array_too_short_for_the_edges_is_named():
         goku.sparsify(path(5), edges=4, features=np.eye(4))
     with pytest.raises(goku.InputError, match="5 nodes, but there are 2 in start"):
         goku.rewire(path(5), method="fosr", start=[1, 2])
+
+
+def test_direct_false_takes_no_factor_also_in_a_solvers_copy():
+    b = laplacian(grid(30)) @ np.arange(900.0) ** 2
+    assert goku.LaplacianSolver(grid(30)).solve(b).solver.path == "factor"
+    solver = goku.LaplacianSolver(grid(30), direct=False)
+    for own in (solver, pickle.loads(pickle.dumps(solver))):
+        assert own.solve(b).solver.path in ("jacobi", "multigrid")
+    with pytest.raises(TypeError, match="direct must be True or False"):
+        goku.fiedler(path(3), direct="no")
+
+
+def test_memory_limit_reaches_calls_and_transforms():
+    data = Data(edge_index=torch.from_numpy(grid(40)), num_nodes=1600)
+    tight = goku.pyg.Rewire(memory_limit=1000, direct=False)
+    for call in (lambda: goku.fiedler(grid(40), memory_limit=1000), lambda: tight(data)):
+        with pytest.raises(goku.DeviceError, match="the memory limit is 1000"):
+            call()
+    assert repr(tight) == repr(goku.pyg.Rewire())
+    found = goku.fiedler(grid(40), memory_limit=2**21).eigenvalue
+    assert_close(found, 4 * np.sin(np.pi / 80) ** 2, rtol=1e-6)
+    with pytest.raises(goku.InputError, match="memory_limit must be from 0"):
+        goku.fiedler(path(3), memory_limit=-1)

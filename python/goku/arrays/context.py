@@ -1,10 +1,10 @@
-"""The choice of device, threads and stream for a call."""
+"""The choice of device, threads, memory and stream for a call."""
 
 import atexit
 import ctypes
 import os
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, NamedTuple
 
 from goku import _core
 from goku._errors import DeviceError, InputError
@@ -26,14 +26,36 @@ def check_device(device: object) -> None:
         )
 
 
+class Resources(NamedTuple):
+    """What a call may use. The fields are keywords of every call."""
+
+    device: str | None = None
+    threads: int = 0
+    direct: bool = True
+    memory_limit: int = 0
+
+    def checked(self) -> "Resources":
+        """The same in plain types. Which devices are allowed depends on the arrays."""
+        if self.direct not in (True, False):
+            raise TypeError(f"direct must be True or False, not {self.direct!r}")
+        return Resources(
+            None if self.device is None else str(self.device),
+            read_count(self.threads, "threads", MAX_THREADS),
+            bool(self.direct),
+            read_count(self.memory_limit, "memory_limit", 2**63 - 1),
+        )
+
+
 class Lease:
     """A context that one call or one solver has to itself."""
 
-    def __init__(self, key: Hashable, device: str, threads: int, library: Library) -> None:
+    def __init__(
+        self, key: Hashable, options: tuple[str, int, bool, int], library: Library
+    ) -> None:
         self.key = key
         handle, self._stream = library.stream()
         self._pool = None if library.gpu is None else _pool_of(library, self._stream)
-        self.context = _core.Context(device, threads, handle, self._pool)
+        self.context = _core.Context(*options, handle, self._pool)
 
     def release_memory(self) -> None:
         self.context.release_memory()
@@ -65,10 +87,10 @@ def _pool_of(library: Library, stream: Any) -> _core.Pool:
     return _core.Pool(allocate)
 
 
-def lease_context(library: Library, device: object, threads: int, warnings: list[str]) -> Lease:
+def lease_context(library: Library, resources: Resources, warnings: list[str]) -> Lease:
     """A context for arrays of `library`, which is active. It may add to `warnings`."""
-    threads = read_count(threads, "threads", MAX_THREADS)
-    name = "cpu" if device is None else str(device)
+    device, threads, direct, memory_limit = resources.checked()
+    name = "cpu" if device is None else device
     if library.gpu is not None:
         if device is not None and name not in ("auto", "cuda", f"cuda:{library.gpu}"):
             raise InputError(
@@ -85,10 +107,11 @@ def lease_context(library: Library, device: object, threads: int, warnings: list
                     "to use the GPU, start workers with 'spawn'"
                 )
             name, threads = name if name == "reference" else "cpu", 1
+    options = (name, threads, direct, memory_limit)
     if name in ("cpu", "reference") or is_forked():
-        return Lease(None, name, threads, library)
-    key = (name, threads, library.xp, library.gpu, library.stream()[0])
+        return Lease(None, options, library)
+    key = (options, library.xp, library.gpu, library.stream()[0])
     idle = _idle.pop(key, None)
     if idle is not None and idle.context.is_current():
         return idle
-    return Lease(key, name, threads, library)
+    return Lease(key, options, library)

@@ -10,7 +10,7 @@ from goku._catalog import show_keywords
 from goku._errors import DeviceError, InputError, advising, warn
 from goku.arrays import arguments
 from goku.arrays.arguments import Duplicates, read_count, require_length
-from goku.arrays.context import Lease, lease_context
+from goku.arrays.context import Lease, Resources, lease_context
 from goku.arrays.libraries import Array, Library, library_of
 from goku.calls.display import Drawing, SolverReport
 from goku.forms.form import Form, Made
@@ -34,21 +34,17 @@ class Common(TypedDict, total=False):
     columns: Sequence[Any]
     device: str | None
     threads: int
+    direct: bool
+    memory_limit: int
 
 
 class Call:
     """A graph as checked, contiguous arrays of one library, and the context that works on it."""
 
     def __init__(
-        self,
-        form: Form,
-        nodes: int | None = None,
-        device: str | None = None,
-        threads: int = 0,
-        library: Library | None = None,
+        self, form: Form, nodes: int | None, resources: Resources, library: Library
     ) -> None:
-        self.form, self.device, self.threads = form, device, threads
-        self.library = library = library or library_of(form.edge_index)
+        self.form, self.resources, self.library = form, resources, library
         self.lease: Lease | None = None
         self.stated_nodes = None if nodes is None else read_count(nodes, "nodes")
         self.features: dict[str, Any] = {}
@@ -124,8 +120,8 @@ class Call:
         start, gpu = f"{work} runs only on the CPU, but", self.library.gpu
         if gpu is not None:
             raise DeviceError(f"{start} the graph is on GPU {gpu}; move it to the CPU first")
-        if str(self.device).startswith("cuda"):
-            raise DeviceError(f"{start} device is {str(self.device)!r}; leave device out")
+        if (device := str(self.resources.device)).startswith("cuda"):
+            raise DeviceError(f"{start} device is {device!r}; leave device out")
 
     def core(self) -> _core.Graph:
         self.stated_nodes = nodes = self.count_nodes()
@@ -134,7 +130,7 @@ class Call:
 
     def run(self, function: Callable[..., dict[str, Any]], *more: Any) -> dict[str, Any]:
         """The fields of a result of the extension's, with arrays in the caller's library."""
-        self.lease = lease_context(self.library, self.device, self.threads, self.form.warnings)
+        self.lease = lease_context(self.library, self.resources, self.form.warnings)
         fields = function(self.lease.context, self.core(), *more)
         self.form.warnings += fields.pop("warnings", [])
         for key, value in fields.items():
@@ -146,7 +142,10 @@ class Call:
 
     def write_back(self, fields: dict[str, Any]) -> dict[str, Any]:
         """The fields of a result that has arcs, with its graph in the caller's kind."""
-        arcs = {key: self.library.receive(array) for key, array in fields.pop("arcs").items()}
+        # A GPU's arrays are copied, so each is let go before the next.
+        arcs = fields.pop("arcs")
+        for key in arcs:
+            arcs[key] = self.library.receive(arcs[key])
         for key in {"types", "steps"} - arcs.keys():
             arcs[key] = self.library.xp.zeros_like(arcs["origins"])
         if (parents := fields.get("parents")) is not None:
@@ -181,12 +180,14 @@ def calling(
     columns: Sequence[Any] = (),
     device: str | None = None,
     threads: int = 0,
+    direct: bool = True,
+    memory_limit: int = 0,
 ) -> Iterator[Call]:
     """The scope of a call. At its end it hands the call's warnings to `report`."""
     form = read(graph, weights, duplicates, bipartite, columns, batches=batches, writing=writing)
     library = library_of(form.edge_index)
     with library.active(), advising(form.spell):
-        call = Call(form, nodes, device, threads, library)
+        call = Call(form, nodes, Resources(device, threads, direct, memory_limit), library)
         yield call
         if call.lease is not None:
             call.lease.end()

@@ -15,7 +15,7 @@ def _on_same_nodes(first: Call, graph: Any, weights: Any, common: Common) -> _co
     form = read(graph, weights, *reading, names=first.form.names)
     if (form.names is None) != (first.form.names is None):
         raise InputError("only one of the two graphs has named nodes, so they cannot be matched")
-    second = Call(form, common.get("nodes"), library=first.library)
+    second = Call(form, common.get("nodes"), first.resources, first.library)
     if second.stated_nodes is not None:
         first.state_nodes(second.stated_nodes, "the second graph")
     if first.stated_nodes is None:

@@ -13,7 +13,7 @@ _NOT_SHOWN = {"weights", "origins", "types", "steps", "parents", "regions"}
 _NOT_SHOWN |= {"step_seconds", "solver", "intervals", "trials", "skipped"}
 
 
-def _on_host(values: Any) -> Any:
+def on_host(values: Any) -> Any:
     if is_sparse_tensor(values):
         values = values.to_sparse().coalesce().values()
     if is_tensor(values):
@@ -34,9 +34,9 @@ class Drawing:
     names: list[Any] | None
 
     def html(self) -> str:
-        ends = np.sort(_on_host(self.edge_index), axis=0).astype(np.int64)
+        ends = np.sort(on_host(self.edge_index), axis=0).astype(np.int64)
         ends, first = np.unique(ends, axis=1, return_index=True)
-        origins = np.zeros(len(first)) if self.origins is None else _on_host(self.origins)[first]
+        origins = np.zeros(len(first)) if self.origins is None else on_host(self.origins)[first]
         regions = None if self.regions is None else self.regions.astype(np.int32)
         arrays = np.ascontiguousarray(ends), (origins < 0).astype(np.int32)
         return _core.draw(self.nodes, *arrays, regions, self.names or range(self.nodes))
@@ -44,7 +44,7 @@ class Drawing:
 
 def histogram(values: Any, quantity: str, items: str) -> str:
     """Of the finite values above 0, on a logarithmic scale."""
-    flat = _on_host(values).ravel()
+    flat = on_host(values).ravel()
     return _core.histogram(flat[np.isfinite(flat) & (flat > 0)].tolist(), quantity, items)
 
 

@@ -38,7 +38,7 @@ class _Prepared:
                         f"fixed must list nodes, not have the shape {tuple(fixed.shape)}"
                     )
             self._fixed_count = None if fixed is None else len(fixed)
-            self._lease = lease_context(call.library, call.device, call.threads, form.warnings)
+            self._lease = lease_context(call.library, call.resources, form.warnings)
             given = (self._lease.context, call.core())
             self._solver: Any = (
                 _core.Sketch(*given, sketch) if sketch else _core.Solver(*given, ground, fixed)
@@ -50,8 +50,10 @@ class _Prepared:
             edge_index, self._listed_edges = call.edge_index, call.edge_index.shape[1]
             if call.library.gpu is None:
                 edge_index, weights = copy.deepcopy((edge_index, call.weights))
-                again = {"nodes": self._nodes, "duplicates": form.duplicates, "device": call.device}
-                again["threads"] = call.threads
+                again = {
+                    "nodes": self._nodes,
+                    "duplicates": form.duplicates,
+                } | call.resources._asdict()
                 boundary = copy.deepcopy((ground, fixed))
                 self._arguments = (edge_index, weights, again, sketch, *boundary)
             self._form = form.for_solver(edge_index)

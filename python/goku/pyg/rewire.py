@@ -35,10 +35,11 @@ class Rewire(Transform):
     False for it, and a node target is -100, or NaN in reals.
 
     Args:
-        method, alpha, beta, seed, duplicates, device, threads, options: As for `goku.rewire`. Left
-            out, `beta` is the method's own default. In place of an array, `start` and
-            `coordinates` take the name of a node attribute, such as "pos". `seed=None` draws
-            afresh at each call, from PyTorch's generator.
+        method, alpha, beta, seed, options: As for `goku.rewire`. Left out, `beta` is the method's
+            own default. In place of an array, `start` and `coordinates` take the name of a node
+            attribute, such as "pos". `seed=None` draws afresh at each call, from PyTorch's
+            generator.
+        duplicates, device, threads, direct, memory_limit: As `help(goku)` describes them.
         features: The attribute that holds node features, if the data has it. None uses none.
         weights: The attribute that holds the weights, which is rewritten. By default it is
             `edge_weight` or else `weight`, if the data has one. None reads none.
@@ -74,9 +75,11 @@ class Rewire(Transform):
         added_type: int | None = None,
         device: str | None = None,
         threads: int = 0,
+        direct: bool = True,
+        memory_limit: int = 0,
         **options: "Unpack[MethodOptions]",
     ) -> None:
-        super().__init__(weights, duplicates, device, threads)
+        super().__init__(weights, duplicates, device, threads, direct, memory_limit)
         beta = 1.0 if beta is None and method == "goku" else beta
         given: dict[str, Any] = {**options, "alpha": alpha, "beta": beta, "seed": seed}
         arrays = {key: given[key] for key in NODE_ARRAYS if given.get(key) is not None}

@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 from torch_geometric.transforms import BaseTransform
 
 from goku._errors import warn
-from goku.arrays.arguments import Duplicates, read_count
-from goku.arrays.context import MAX_THREADS, check_device
+from goku.arrays.arguments import Duplicates
+from goku.arrays.context import Resources, check_device
 from goku.calls.call import Call, calling
 
 
@@ -17,30 +17,37 @@ class Transform(BaseTransform):  # type: ignore[misc]
     """The options that `repr` leaves out while they have these values."""
 
     def __init__(
-        self, weights: str | None, duplicates: Duplicates | None, device: str | None, threads: int
+        self,
+        weights: str | None,
+        duplicates: Duplicates | None,
+        device: str | None,
+        threads: int,
+        direct: bool = True,
+        memory_limit: int = 0,
     ) -> None:
         if not isinstance(weights, str | None) and weights is not False:
             raise TypeError("weights must be the name of an attribute, or None")
         check_device(device)
         self.weights, self.duplicates = weights or None, duplicates
-        self.device = None if device is None else str(device)
-        self.threads = read_count(threads, "threads", MAX_THREADS)
+        vars(self).update(Resources(device, threads, direct, memory_limit).checked()._asdict())
 
     @property
     def _common(self) -> Any:
-        return {key: vars(self)[key] for key in ("duplicates", "device", "threads")}
+        return {
+            key: own for key, own in vars(self).items() if key in ("duplicates", *Resources._fields)
+        }
 
     def _shown(self) -> dict[str, Any]:
         return {
             key: own
             for key, own in vars(self).items()
-            if key not in ("device", "threads") and (key, own) not in self._USUAL.items()
+            if key not in Resources._fields and (key, own) not in self._USUAL.items()
         }
 
     def __repr__(self) -> str:
         """PyTorch Geometric compares this with the text that it stored beside a data set.
 
-        So it leaves out `device` and `threads`, which give no reason to process the data again.
+        So it leaves out `device` and the like, which give no reason to process the data again.
         """
         return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self._shown().items())})"
 

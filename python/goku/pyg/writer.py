@@ -136,8 +136,7 @@ class Writer:
                     f"{key} describes the old edges; put Rewire before {_STALE[key]}, or keep it "
                     f"with {writing.spell_owners([key], key in found.edges)}"
                 )
-        moves = self.replaces and not self.made.origins.cpu().equal(torch.arange(edges))
-        if doubts and (moves or self.adds_nodes):
+        if doubts and (self.adds_nodes or self._moves_edges()):
             reasons = "; ".join(f"{key} {reason}" for key, reason in doubts.items())
             cures = [f"{writing.spell_owners(doubts, False)} for what does not depend on the edges"]
             if keys := list(filter(may_follow_edges, doubts)):
@@ -145,6 +144,10 @@ class Writer:
             raise InputError(f"{reasons}; write {', or '.join(cures)}")
         self._refuse_coincidences(found.by_length)
         return found
+
+    def _moves_edges(self) -> bool:
+        origins, edges = self.made.origins, self.layout.edge_index.shape[1]
+        return self.replaces and not origins.equal(torch.arange(edges, device=origins.device))
 
     def _refuse_coincidences(self, by_length: dict[str, str]) -> None:
         """A length that fits in only some of the graphs that a transform sees is a coincidence."""
