@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # run.sh [PART...]: runs the bundle on a GPU host, and leaves one archive in $OUT, or in results/.
-# The default parts are check, benchmarks, tests, sanitizer and python. Each stage has a time limit
-# of its own, and those add up to under 8 minutes. So do the limits of the other two parts: large,
-# a rewiring of 100 million edges and the other methods, and cupy, the Fiedler pair against CuPy.
+# Each stage has a time limit of its own, and those add up to under 8 minutes for each of three runs:
+# the default parts, which are check, tests, sanitizer and python; benchmarks; and large with cupy,
+# which are a rewiring of 100 million edges with the other methods, and the Fiedler pair against CuPy.
 # A test or a benchmark has hung after $GOKU_PATIENCE seconds without output.
 set -uo pipefail
 
 here=$(dirname "$(realpath "$0")")
 readonly here patience=${GOKU_PATIENCE:-25}
-(($#)) || set -- check benchmarks tests sanitizer python
+(($#)) || set -- check tests sanitizer python
 for part in "$@"; do
   if [[ ! $part =~ ^(check|benchmarks|tests|sanitizer|python|large|cupy)$ ]]; then
     echo "usage: run.sh [check] [benchmarks] [tests] [sanitizer] [python] [large] [cupy]" >&2
@@ -22,10 +22,12 @@ run_check() { stage check 40 "$bin/goku" check --device cuda; }
 found_benchmarks() { [[ -e $logs/$1.1.log ]]; }
 
 run_benchmarks() {
-  suite benchmarks bench-cuda 100 "$patience" \
-    '^[^m].*/cuda:fused/|^(product|rewire)/.*/cuda:cusparse/'
-  found_benchmarks bench-cuda || return
-  suite benchmarks bench-cpu 50 "$patience" '^(product|rewire|fiedler)/.*/cpu:all/'
+  suite benchmarks bench-product 90 "$patience" '^product/.*/cuda:'
+  found_benchmarks bench-product || return
+  suite benchmarks bench-cuda 240 "$patience" \
+    '^[^mp].*/cuda:(fused|device)/|^rewire/.*/cuda:cusparse/'
+  suite benchmarks bench-cpu 130 "$patience" \
+    '^(product/.*/alone/fp32|(rewire|fiedler|.*_pe|recommend)/.*|batch/Peptides-func)/cpu:all/'
 }
 
 run_tests() {
@@ -42,11 +44,19 @@ run_sanitizer() {
     "${sanitize[@]}" racecheck
 }
 
+# python_tests NAME LIMIT CLASS
+python_tests() {
+  stage "$1" "$2" env GOKU_REQUIRE_GPU=1 LD_LIBRARY_PATH="$python_libraries" \
+    PYTHONPATH="$scratch/python${PYTHONPATH:+:$PYTHONPATH}" \
+    python3 "$here/python/test_devices.py" --verbose "$3"
+}
+
+# Each limit allows for a cold import, and CuPy's for the compiling of its kernels.
 run_python() {
   python3 -m zipfile -e "$here"/python/*.whl "$scratch/python"
-  stage python 40 env GOKU_REQUIRE_GPU=1 LD_LIBRARY_PATH="$python_libraries" \
-    PYTHONPATH="$scratch/python${PYTHONPATH:+:$PYTHONPATH}" \
-    python3 "$here/python/test_devices.py" --verbose
+  python_tests python-torch 80 TestCudaTensors
+  python_tests python-pyg 45 TestCudaTransforms
+  python_tests python-cupy 60 TestCuPy
 }
 
 run_large() {
@@ -98,5 +108,6 @@ find_libraries
 export GOKU_DATA_DIR=$here/data NCCL_DEBUG=WARN
 echo "LD_LIBRARY_PATH=$libraries" >"$logs/host.log"
 supervise "$logs/host.log" 5 5 nvidia-smi
+supervise "$logs/gpu.log" 2 2 nvidia-smi --query-gpu=name,driver_version --format=csv,noheader
 for part in "$@"; do "run_$part"; done
 finish

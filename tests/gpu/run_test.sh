@@ -10,7 +10,7 @@ mkdir -p bundle/{bin,lib,python} tools cuda/lib64 old/{bin,lib64} site/nvidia/cu
 cp "$here"/{run,stages}.sh bundle
 echo 13 >bundle/cuda-version
 touch cuda/lib64/libcudart.so.13 old/lib64/libcudart.so.12
-echo 'import os; print("python", os.environ["LD_LIBRARY_PATH"], file=open(os.environ["CALLS"], "a"))' \
+echo 'import os; print("python", os.environ["LD_LIBRARY_PATH"], os.sys.argv[-1], file=open(os.environ["CALLS"], "a"))' \
   >bundle/python/test_devices.py
 python3 -m zipfile -c bundle/python/goku.whl bundle/cuda-version
 
@@ -19,7 +19,8 @@ cat >stand-in <<'END'
 #!/usr/bin/env bash
 program=${0##*/} filter=
 case $program in
-  nvcc | nvidia-smi) exit ;;
+  nvcc) exit ;;
+  nvidia-smi) echo 'Some GPU, 1.0' && exit ;;
   compute-sanitizer) exec "${@:5}" ;;
   goku) echo "check $LD_LIBRARY_PATH" >>"$CALLS" && exit ;;
 esac
@@ -41,6 +42,9 @@ for case in $CASES; do
   esac
   [[ $program == gpu_test ]] && echo "[ $result ] Loops.$case (1 ms)" || echo "call/$case 1 ms 1 ms 9"
 done
+[[ $program == gpu_test ]] || printf '%s\n' 'rewire/grid/cuda:fused/real_time 7.5 ms 1 ms 9 steps=3' \
+  'rewire/grid/cuda:device/real_time 2.5 ms 1 ms 9' \
+  'product/grid/cpu:all/iterations:10/manual_time 40 ms 1 ms 10 GB/s=9 percent_of_copy=81.2'
 exit $status
 END
 for program in bundle/bin/{goku,gpu_test,goku_bench} tools/{nvidia-smi,compute-sanitizer} old/bin/nvcc; do
@@ -76,16 +80,30 @@ ends_with() {
 
 has() { grep -qE -- "$2" "$1" || fail "$1 lacks: $2"; }
 
+# passed_in_time STAGE...
+passed_in_time() {
+  ends_with 0
+  local order seconds
+  order=$(sed -nE 's/^== (.*): passed.*/\1/p' results/summary.txt | xargs)
+  [[ $order == "$*" ]] || fail "the stages were: $order"
+  # Ending a stage may take 3 s more than its limit.
+  seconds=$(awk '/^== / { total += $(NF - 1) + 3 } END { print total }' results/summary.txt)
+  ((seconds < 475)) || fail "the stages may take $seconds s"
+}
+
 start "First Last"
-ends_with 0
-order=$(sed -nE 's/^== (.*): passed.*/\1/p' results/summary.txt | xargs)
-[[ $order == "check bench-cuda bench-cpu tests-fused tests-cusparse memcheck racecheck python" ]] ||
-  fail "the stages were: $order"
-# Ending a stage may take 3 s more than its limit.
-seconds=$(awk '/^== / { total += $(NF - 1) + 3 } END { print total }' results/summary.txt)
-((seconds < 475)) || fail "the stages may take $seconds s"
+passed_in_time check tests-fused tests-cusparse memcheck racecheck python-{torch,pyg,cupy}
+classes=$(awk '$1 == "python" { print $NF }' calls | xargs)
+[[ $classes == "TestCudaTensors TestCudaTransforms TestCuPy" ]] || fail "Python ran: $classes"
+for class in $classes; do has "$here/../python/test_devices.py" "^class $class\("; done
 has calls "^check .*$folder/cuda/lib64:.*$folder/site/nvidia/cu13/lib:.*$folder/old/lib64"
 has calls "^python .*$folder/site/nvidia/cu13/lib:.*$folder/cuda/lib64"
+
+start "First Last" benchmarks
+passed_in_time bench-{product,cuda,cpu}
+has results/performance.md "on Some GPU, 1.0"
+has results/performance.md '^\| .rewire/grid. \| 2.5 \| 7.5 \|  \|  \|$'
+has results/performance.md '^\| .product/grid. \|  \|  \|  \| 40 \(81%\) \|$'
 
 start "First Hangs Fails Crashes Last" benchmarks tests
 ends_with 1
@@ -94,7 +112,7 @@ for line in "tests-fused: Loops.Hangs hung" "tests-cusparse: Loops.Crashes crash
   has results/summary.txt "$line"
 done
 ran=$(awk '{ print $2 }' calls | xargs)
-[[ $ran == "$(printf 'First Hangs Fails Crashes Last\n%.0s' 1 2 3 4 | xargs)" ]] || fail "it ran: $ran"
+[[ $ran == "$(printf 'First Hangs Fails Crashes Last\n%.0s' 1 2 3 4 5 | xargs)" ]] || fail "it ran: $ran"
 has results/tests-fused.3.log "OK \] Loops.Last"
 
 start "First Fails" tests
@@ -102,8 +120,8 @@ ends_with 1
 
 start "" benchmarks large
 ends_with 1
-has results/summary.txt "bench-cuda found no benchmarks"
-has results/summary.txt "^FAILED: bench-cuda bench-methods;"
+has results/summary.txt "bench-product found no benchmarks"
+has results/summary.txt "^FAILED: bench-product bench-methods;"
 
 echo 'print("SKIPPED: no CuPy")' >bundle/cupy_fiedler.py
 start "" cupy

@@ -25,6 +25,8 @@ begin() {
 
 # It is called after each stage too, since SIGKILL runs no trap.
 save() {
+  local measured=("$logs"/bench-*.log)
+  [[ ! -e ${measured[0]} ]] || tabulate "${measured[@]}" >"$logs/performance.md"
   tar -czf "$archive.part" -C "$scratch" "${logs##*/}" && mv "$archive.part" "$archive"
 }
 
@@ -139,6 +141,29 @@ ended_benchmarks() { awk '$3 ~ /^[num]?s$/ || $2 == "ERROR" { print $1 }' "$1"; 
 # A benchmark prints nothing until it ends.
 began_benchmarks() { true; }
 digest_benchmarks() { awk '$3 == "ms" { print $1, $2, $3, ($1 ~ /^product/ ? $NF : "") }' "$1"; }
+
+# tabulate LOG...: prints the benchmarks' times in Markdown, with a column for each processor.
+tabulate() {
+  echo "Wall-clock milliseconds on $(head -n 1 "$logs/gpu.log") (GPU and driver), with $(nproc) CPU threads."
+  echo "A product's percentage is its share of a copy's bandwidth."
+  echo
+  awk '$3 == "ms" && match($1, /\/(cuda|cpu):[a-z0-9]+/) {
+      work = substr($1, 1, RSTART - 1)
+      processor = substr($1, RSTART + 1, RLENGTH - 1)
+      if (!(work in rows)) { rows[work]; order[++count] = work }
+      cell[work, processor] = $2
+      if (sub(/^percent_of_copy=/, "", $NF)) cell[work, processor] = sprintf("%s (%.0f%%)", $2, $NF)
+    }
+    END {
+      columns = split("cuda:device cuda:fused cuda:cusparse cpu:all", names)
+      print "| Work | GPU, device arrays | GPU | GPU with cuSPARSE | CPU |\n|---|---|---|---|---|"
+      for (row = 1; row <= count; ++row) {
+        printf "| `%s` |", order[row]
+        for (i = 1; i <= columns; ++i) printf " %s |", cell[order[row], names[i]]
+        print ""
+      }
+    }' "$@"
+}
 
 # unended KIND LOG NAME...: prints those that have no result.
 unended() { printf '%s\n' "${@:3}" | grep -vxFf <("ended_$1" "$2"); }
