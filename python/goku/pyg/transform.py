@@ -29,7 +29,7 @@ class Transform(BaseTransform):  # type: ignore[misc]
             raise TypeError("weights must be the name of an attribute, or None")
         check_device(device)
         self.weights, self.duplicates = weights or None, duplicates
-        vars(self).update(Resources(device, threads, direct, memory_limit).checked()._asdict())
+        self.__dict__.update(Resources(device, threads, direct, memory_limit).checked()._asdict())
 
     @property
     def _common(self) -> Any:
