@@ -121,6 +121,7 @@ TEST(Activity, AnEncodingTakesTheSameLaunchesForMoleculesOfAnyNumberOfSizes) {
 TEST(Activity, WalksTakeTheSameLaunchesForAnyNumberOfMoleculesOfAnySizes) {
   const auto run = [](Id count, Id growth) {
     std::vector<TestGraph> molecules;
+    molecules.reserve(count);
     for (Id i = 0; i < count; ++i) molecules.push_back(path(8 + i * growth).add(0, 4));
     const TestBatch batch(molecules);
     const Context context({.device = Device::cuda});
