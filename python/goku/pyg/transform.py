@@ -33,9 +33,9 @@ class Transform(BaseTransform):  # type: ignore[misc]
 
     @property
     def _common(self) -> Any:
-        return {
-            key: own for key, own in vars(self).items() if key in ("duplicates", *Resources._fields)
-        }
+        """The keywords of every call that this transform sets to other than their defaults."""
+        usual = {"duplicates": None, **Resources()._asdict()}
+        return {key: own for key, own in vars(self).items() if key in usual and own != usual[key]}
 
     def _shown(self) -> dict[str, Any]:
         return {
