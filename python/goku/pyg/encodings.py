@@ -111,7 +111,7 @@ class LaplacianPE(_Encoding):
         eigenvalues_name: An attribute to set to the `k` eigenvalues of each node's component.
         mask_name: An attribute to set to False where a node's row is padded, and True elsewhere.
         padding: What the vectors and the eigenvalues are padded with. GraphGPS takes NaN.
-        weights, duplicates, device, threads: As for `Rewire`.
+        weights, duplicates, device, threads, direct, memory_limit: As for `Rewire`.
     """
 
     _USUAL: ClassVar[dict[str, Any]] = Transform._USUAL | {
@@ -137,6 +137,8 @@ class LaplacianPE(_Encoding):
         duplicates: Duplicates | None = None,
         device: str | None = None,
         threads: int = 0,
+        direct: bool = True,
+        memory_limit: int = 0,
     ) -> None:
         self.k, self.attr_name = _read_columns(k, "k"), attr_name
         self.normalized, self.null_vector, self.padding = normalized, null_vector, float(padding)
@@ -145,7 +147,7 @@ class LaplacianPE(_Encoding):
         # PyTorch Geometric's normalization=None means D - A, so None must not pass for the default.
         if normalized is None:
             raise TypeError("normalized must be True or False, not None; False takes D - A")
-        super().__init__(weights, duplicates, device, threads)
+        super().__init__(weights, duplicates, device, threads, direct, memory_limit)
 
     def _encode(self, call: Call, form: Any) -> Any:
         offsets = form.layout.node_offsets
@@ -179,7 +181,7 @@ class RandomWalkPE(_Encoding):
             An error such as 0.05 allows estimates, with that root mean square of the relative error
             at even steps. An error of 0 takes the time.
         seed: It picks the random vectors of an estimate.
-        weights, duplicates, device, threads: As for `Rewire`.
+        weights, duplicates, device, threads, direct, memory_limit: As for `Rewire`.
     """
 
     _USUAL: ClassVar[dict[str, Any]] = Transform._USUAL | {"error": None, "seed": 0}
@@ -195,11 +197,13 @@ class RandomWalkPE(_Encoding):
         duplicates: Duplicates | None = None,
         device: str | None = None,
         threads: int = 0,
+        direct: bool = True,
+        memory_limit: int = 0,
     ) -> None:
         self.walk_length, self.attr_name = _read_columns(walk_length, "walk_length"), attr_name
         self.error, self.seed = error, read_count(seed, "seed", 2**64 - 1)
         _check_names(attr_name)
-        super().__init__(weights, duplicates, device, threads)
+        super().__init__(weights, duplicates, device, threads, direct, memory_limit)
 
     def _check(self, graph: Any) -> None:
         # One step finds the same faults, and keeps a refusal of quadratic work quick.
@@ -221,7 +225,7 @@ class ResistanceEncoding(_Encoding):
         all_pairs: Sets `pair_index` and `pair_resistance` in its place, for every ordered pair of
             each graph, row by row. Across components it is infinite.
         error: The root mean square of the relative error that edges may have.
-        weights, duplicates, device, threads: As for `Rewire`.
+        weights, duplicates, device, threads, direct, memory_limit: As for `Rewire`.
     """
 
     MOST_NODES = 1024
@@ -236,9 +240,11 @@ class ResistanceEncoding(_Encoding):
         duplicates: Duplicates | None = None,
         device: str | None = None,
         threads: int = 0,
+        direct: bool = True,
+        memory_limit: int = 0,
     ) -> None:
         self.all_pairs, self.error = all_pairs, error
-        super().__init__(weights, duplicates, device, threads)
+        super().__init__(weights, duplicates, device, threads, direct, memory_limit)
 
     def _encode(self, call: Call, form: Any) -> Any:
         offsets, arcs = form.layout.node_offsets, call.edge_index
