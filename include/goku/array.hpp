@@ -36,8 +36,8 @@ using IndexPointer = EitherPointer<std::int32_t, std::int64_t>;
 /// Points to float or double values.
 using RealPointer = EitherPointer<float, double>;
 
-/// An array in GPU memory. Copies share it; the last one frees it, in order on the stream of the
-/// context that made it.
+/// An array in GPU memory. Copies share the memory, and the last copy frees it, in order on the
+/// stream of the context that made it.
 template <class T>
 class DeviceArray {
  public:
@@ -45,7 +45,7 @@ class DeviceArray {
   DeviceArray(std::shared_ptr<T> memory, std::size_t size)
       : memory_(std::move(memory)), size_(size) {}
 
-  /// A device pointer.
+  /// The first element, in GPU memory.
   [[nodiscard]] T* data() const { return memory_.get(); }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }

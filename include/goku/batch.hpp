@@ -16,8 +16,8 @@ namespace goku {
 /// Many graphs in the caller's arrays, which all live in memory `M`.
 template <Memory M>
 struct BasicBatchView {
-  /// All the graphs as one, their nodes numbered in turn. Edges may come in any order, but none
-  /// may join two graphs.
+  /// All the graphs as one graph, in which each graph's nodes are consecutive. Edges may come in
+  /// any order, but no edge may join two graphs.
   BasicGraphView<M> graph;
   std::int64_t graphs = 0;
   /// graphs + 1 numbers that rise from 0 to `graph.nodes`: graph i has the nodes from
@@ -40,7 +40,7 @@ struct BatchReport {
   std::int64_t graphs_unchanged = 0;
   /// Graphs whose total resistance fell. Empty where that was not measured.
   std::optional<std::int64_t> graphs_improved;
-  /// What a user should be told, a sentence each.
+  /// Warnings for the user, one sentence each.
   std::vector<std::string> warnings;
   /// The most by which a node's number of neighbours rose, in any graph.
   std::int64_t largest_degree_gain = 0;
@@ -58,15 +58,16 @@ struct BasicRewiredBatch {
   Array<double, M> total_resistance_before;
   Array<double, M> total_resistance_after;
   BatchReport report;
-  /// For each edge, as in BasicRewired.
+  /// Each edge's type and step, as in BasicRewired.
   Array<std::int32_t, M> types = {};
   Array<std::int32_t, M> steps = {};
-  /// Beside each total, its standard error: 0 unless it is an estimate, as for large graphs.
+  /// The standard error of each total resistance. It is 0 unless the total is an estimate, as for
+  /// large graphs.
   Array<double, M> total_resistance_standard_error_before = {};
   Array<double, M> total_resistance_standard_error_after = {};
   /// Graph i has the nodes from node_offsets[i] up to node_offsets[i + 1].
   Array<std::int64_t, M> node_offsets = {};
-  /// For each node, as in BasicRewired.
+  /// Each node's level and parent, as in BasicRewired.
   Array<std::int32_t, M> levels = {};
   Array<std::int32_t, M> parents = {};
 };
@@ -74,9 +75,9 @@ struct BasicRewiredBatch {
 using RewiredBatch = BasicRewiredBatch<Memory::host>;
 using DeviceRewiredBatch = BasicRewiredBatch<Memory::device>;
 
-/// Rewires each graph with its own budget, promises and random numbers. A graph's result does not
-/// depend on the other graphs, or on its place among them, and is what the graph gives alone. A
-/// batch of one graph gives that call's warnings too.
+/// Rewires each graph of a batch separately. A graph's result has the same bits as when that graph
+/// is rewired alone, and a batch of one graph gives the same warnings too. An error in one graph
+/// ends the call, and its message names the graph.
 template <Memory M>
 BasicRewiredBatch<M> rewire(const Context& context, const BasicBatchView<M>& batch,
                             const RewireOptions& options = {});

@@ -15,22 +15,25 @@ namespace goku {
 
 /// The options of a comparison.
 struct CompareOptions {
-  /// A class for each node, in the same memory as the graphs. A negative one marks an unlabelled
-  /// node. Null means no homophily.
+  /// A class for each node, in the same memory as the graphs. A negative class marks an unlabelled
+  /// node. If this is null, homophily is not measured.
   IndexPointer labels = nullptr;
+  /// The seed of the random vectors that estimates use.
   std::uint64_t seed = 0;
-  /// Take dense spectra only up to 500 nodes a component, and not up to 3,000, which takes seconds.
+  /// Compute exact spectra only for components of up to 500 nodes, and estimate the others. The
+  /// usual limit is 3,000 nodes, which takes seconds.
   bool quick = false;
 };
 
 /// What is measured of each graph.
 struct GraphMeasures {
   std::int64_t edges = 0;
-  /// Isolated nodes included.
+  /// The number of connected components, isolated nodes included.
   std::int64_t components = 0;
-  /// Estimates share their probes, so their ratio is better than their errors suggest.
+  /// The two graphs' estimates use the same random vectors, so their ratio is more accurate than
+  /// their standard errors suggest.
   TotalResistance total_resistance;
-  /// λ₂: 0 if the graph is disconnected.
+  /// λ₂, the Laplacian's second smallest eigenvalue. It is 0 if the graph is disconnected.
   double eigenvalue = 0;
   /// Of the edges with two labelled ends, the share whose ends have one label. It is empty if there
   /// is no such edge.

@@ -18,7 +18,7 @@ using Stream = CUstream_st*;
 
 /// Where a context computes.
 enum class Device {
-  automatic,  ///< By each call's size: `cpu` where that ends before CUDA would have started.
+  automatic,  ///< The CPU for a call that would end before CUDA had started, and else a GPU.
   cpu,        ///< Threads and SIMD.
   cuda,       ///< The CUDA device that is current when the context is made.
   reference,  ///< Serial, dense and fp64: slow, for checking the other two.
@@ -30,12 +30,14 @@ std::string_view name(Device device);
 /// The code that multiplies a Laplacian by a panel of vectors on a GPU.
 enum class SparseProduct {
   fused,  ///< goku's own kernel.
-  /// cuSPARSE's SpMM, for under 2³¹ entries. Its last bits vary between runs. It cancels digits, so
-  /// a graph with bottlenecks whose weights span over 1e4 still takes goku's kernel.
+  /// cuSPARSE's SpMM, for under 2³¹ entries. Its last bits vary between runs. It also loses digits
+  /// to cancellation, so a graph with bottlenecks whose weights span over 1e4 still takes goku's
+  /// kernel.
   cusparse,
 };
 
-/// A source of device memory, such as a framework's pool. Both calls are ordered on `stream`.
+/// A source of device memory, such as a framework's pool. Allocating and freeing are both ordered
+/// on `stream`.
 class DeviceAllocator {
  public:
   virtual ~DeviceAllocator() = default;
@@ -45,13 +47,13 @@ class DeviceAllocator {
   virtual void deallocate(void* memory, std::size_t bytes, Stream stream) noexcept = 0;
 };
 
-/// Where a call is.
+/// The step that a running call has reached.
 struct Progress {
-  /// A word or two for people, such as "resistances". It lives as long as the program.
+  /// The step's name for display, such as "resistances". The text lives as long as the program.
   std::string_view step;
 };
 
-/// What a context is made from.
+/// The options of a Context.
 struct ContextOptions {
   Device device = Device::automatic;
   /// CPU threads, at most 1,024. 0 is OpenMP's default, and fewer while other programs keep the
@@ -60,30 +62,35 @@ struct ContextOptions {
   /// The stream of all GPU work. It must outlive the context and every device result. While it is
   /// being captured into a CUDA graph, calls throw DeviceError.
   Stream stream = nullptr;
-  /// Null gives the context a stream-ordered pool of its own.
+  /// The source of GPU memory. If this is null, the context has a stream-ordered pool of its own.
   std::shared_ptr<DeviceAllocator> allocator = nullptr;
   SparseProduct product = SparseProduct::fused;
-  /// The bytes that a call may plan on; 0 is all of a GPU's, and no limit on the CPU.
+  /// The working memory that a call may plan on, in bytes. 0 means all of a GPU's memory, and no
+  /// limit on the CPU.
+  ///
   /// With m edges and n nodes, a call takes about 200·m + 800·n bytes besides its arguments and
-  /// results, or 200·m + 1400·n where the weights need fp64. Given less, it solves one column at
-  /// a time, in 200·m + 600·n, and a GOKU rewiring of one graph can go down to 100·m + 400·n.
-  /// Given less than that here, it throws DeviceError.
+  /// results, or 200·m + 1400·n where the weights need fp64. Under a lower limit it solves one
+  /// column at a time, in 200·m + 600·n, and a GOKU rewiring of one graph can go down to 100·m +
+  /// 400·n. If even that does not fit, the call throws DeviceError, which says how much memory is
+  /// needed.
   std::size_t memory_limit = 0;
-  /// Called on the calling thread at each step and about each iteration, so it should be quick.
-  /// Returning false ends the call with CancelledError; an exception passes through.
-  /// The reference device never calls it.
+  /// A callback that runs on the calling thread at each step and about once an iteration, so it
+  /// should be quick. Returning false ends the call with CancelledError, and an exception passes
+  /// through to the caller. It is not called within a dense factorisation, or by the reference
+  /// device.
   std::function<bool(const Progress&)> progress = nullptr;
-  /// Whether it may factor a Laplacian where that is quicker: sparsely on the CPU, and densely up
-  /// to 1,024 nodes on a GPU. Without, the two take the same steps, and differ only by rounding.
+  /// Whether a call may factor a Laplacian where that is quicker: sparsely on the CPU, and densely
+  /// up to 1,024 nodes on a GPU. If this is false, the CPU and a GPU take the same steps, and
+  /// differ only by rounding, but calls are usually slower.
   bool direct = true;
 };
 
-/// A device with its threads, stream, memory and library handles. Make one and reuse it.
-/// A context serves one call at a time; separate contexts share nothing, unless one mpi::Group
-/// made them.
+/// A device with its threads, stream, memory and library handles. Make one context and reuse it. A
+/// context serves one call at a time. Separate contexts share nothing, unless one mpi::Group made
+/// them.
 ///
-/// Every call blocks until its result is ready. It takes host views on any context, and device
-/// views on one that has a GPU; then its arrays come back on the device, and never visit the host.
+/// Every call blocks until its result is ready. Any context takes host views, and a context that
+/// has a GPU also takes device views. A call on device views returns its arrays on the device.
 class Context {
  public:
   /// Throws DeviceError if `options` asks for `cuda` and no GPU can be used.

@@ -21,9 +21,11 @@ enum class CurvatureKind {
 /// "forman", "forman-code" or "ollivier".
 std::string_view name(CurvatureKind kind);
 
-/// Whether a context for `device` can find the kind. Device::automatic can, on host arrays.
+/// Whether a context for `device` can compute this kind of curvature. Device::automatic can compute
+/// every kind, on host arrays.
 bool runs_on(CurvatureKind kind, Device device);
 
+/// Which curvature to compute.
 struct CurvatureOptions {
   CurvatureKind kind = CurvatureKind::forman;
   /// Only for ollivier: the mass that stays on each end, from 0 to 1. GraphRicciCurvature calls it
@@ -36,7 +38,7 @@ template <Memory M>
 struct BasicCurvatures {
   /// The input's distinct edges.
   BasicGraph<M> graph;
-  /// One for each of those: a ratio of exact integers, rounded.
+  /// The curvature of each edge of `graph`. It is a ratio of exact integers, rounded to a double.
   Array<double, M> values;
   std::vector<std::string> warnings;
   SolverReport solver = {};
@@ -45,7 +47,8 @@ struct BasicCurvatures {
 using Curvatures = BasicCurvatures<Memory::host>;
 using DeviceCurvatures = BasicCurvatures<Memory::device>;
 
-/// Throws InputError for a weighted graph, and DeviceError on a device that lacks the kind.
+/// Computes the curvature of every edge. Throws InputError for a weighted graph, and DeviceError on
+/// a device that cannot compute the kind.
 template <Memory M = Memory::host>
 BasicCurvatures<M> curvature(const Context& context, const BasicGraphView<M>& graph,
                              const CurvatureOptions& options = {});

@@ -37,12 +37,13 @@ BasicBatchEigenpairs<M> laplacian_encoding(const Context& context, const BasicBa
 struct RandomWalkOptions {
   /// The most steps, from 1 to 1,024.
   std::int64_t walk_length = 20;
-  /// Exact values take quadratic time where a few steps reach much of a large graph. By default
-  /// such a graph is refused, and an error of 0 takes the time. An error from 0.001 to 0.5 allows
-  /// estimates wherever they are quicker. The estimate of p(k) then has a root mean square error of
-  /// at most error·p(k) for an even k, and error·√(p(k − 1)·p(k + 1)) for an odd k.
+  /// The error that estimates may have. Exact values take quadratic time where a few steps reach
+  /// much of a large graph. By default such a graph is refused, and an error of 0 computes exact
+  /// values however long that takes. An error from 0.001 to 0.5 allows estimates wherever they are
+  /// quicker. The estimate of p(k) then has a root mean square error of at most error·p(k) for an
+  /// even k, and error·√(p(k − 1)·p(k + 1)) for an odd k.
   std::optional<double> error = std::nullopt;
-  /// It picks the random vectors of an estimate.
+  /// The seed of the random vectors of an estimate.
   std::uint64_t seed = 0;
   /// Take the entries for the arcs of a directed graph, and refuse them unless that graph is
   /// symmetric. Each edge must be listed in both directions. Unless the view has a rule for

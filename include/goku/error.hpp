@@ -15,8 +15,8 @@ class Error : public std::runtime_error {
 /// A graph, a file or an option is invalid, or past a documented limit.
 class InputError : public Error {
  public:
-  /// A cause that an option can cure. The message says what is wrong, and the command and the
-  /// Python package each add their own spelling of the option.
+  /// The kind of fault, where an option can cure it. The message says what is wrong, and the
+  /// command and the Python package each add the option's name as they spell it.
   enum class Code : std::uint8_t {
     other,
     /// The call cannot take these weights, but could take the edges without them.

@@ -20,7 +20,7 @@ struct FiedlerOptions {
   bool normalized = false;
   /// The relative error of each eigenvalue, from 1e-10 to 0.1.
   double tolerance = 1e-6;
-  /// It picks the start vectors, and so the basis where an eigenvalue is repeated.
+  /// The seed of the start vectors. It chooses the basis where an eigenvalue is repeated.
   std::uint64_t seed = 0;
   /// A number m for each node, from kMinWeight to kMaxWeight, in the memory of the graph. The
   /// problem is then Lx = λ·diag(m)·x, and the vectors are orthonormal in m. It excludes
@@ -31,10 +31,11 @@ struct FiedlerOptions {
   bool zeros = false;
 };
 
-/// The smallest eigenpairs after every component's zero or, with `zeros`, from those on.
+/// The Laplacian's smallest eigenpairs. Each component's eigenvalue 0 is left out, unless
+/// FiedlerOptions::zeros is set.
 template <Memory M>
 struct BasicEigenpairs {
-  /// Increasing, with repeats.
+  /// The eigenvalues in increasing order, with repeats.
   std::vector<double> eigenvalues;
   /// An orthonormal column for each value, which is 0 outside one component. Its first entry above
   /// a hundredth of its largest, in magnitude, is positive.
@@ -61,7 +62,7 @@ template <Memory M = Memory::host>
 BasicEigenpairs<M> fiedler(const Context& context, const BasicGraphView<M>& graph,
                            const FiedlerOptions& options = {});
 
-/// Each graph's own pairs.
+/// The smallest eigenpairs of each graph of a batch.
 template <Memory M>
 struct BasicBatchEigenpairs {
   /// A row for each graph, increasing, and infinite past the graph's last pair.
@@ -75,18 +76,20 @@ struct BasicBatchEigenpairs {
 using BatchEigenpairs = BasicBatchEigenpairs<Memory::host>;
 using DeviceBatchEigenpairs = BasicBatchEigenpairs<Memory::device>;
 
+/// Finds the smallest eigenpairs of each graph of a batch.
 template <Memory M>
 BasicBatchEigenpairs<M> fiedler(const Context& context, const BasicBatchView<M>& batch,
                                 const FiedlerOptions& options = {});
 
-/// The positional encoding of graph networks. Each connected component has its own first `count`
+/// The positional encoding of graph networks. Each connected component gets its own first `count`
 /// eigenvectors of the normalised Laplacian after its null vector, so that a node's row depends on
-/// no other component. Each has unit norm on its component, and the sign that BasicEigenpairs
-/// describes. A component of s nodes has only s − 1, and zeros in the other columns.
+/// no other component. Each vector has unit norm on its component, and the sign that
+/// BasicEigenpairs describes. A component of s nodes has only s − 1 vectors, and zeros in the other
+/// columns.
 ///
-/// Here `eigenvalues` has a row for each node, with the values of that node's component. They are
-/// infinite where the vectors are padded. That table is as large as the vectors, and has no rows if
-/// the last argument is false.
+/// Here the result's `eigenvalues` has a row for each node, with the values of that node's
+/// component. They are infinite where the vectors are padded. That table is as large as the
+/// vectors, and has no rows if the last argument is false.
 template <Memory M>
 BasicBatchEigenpairs<M> laplacian_encoding(const Context& context, const BasicBatchView<M>& batch,
                                            std::int64_t count, bool eigenvalues = true);

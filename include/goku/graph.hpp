@@ -20,7 +20,7 @@ inline constexpr double kMaxWeight = 1e100;
 struct Features {
   /// 0 means that there are no features.
   std::int64_t columns = 0;
-  /// Finite numbers.
+  /// The features' values, which must be finite.
   RealPointer values = nullptr;
   /// Sparse only: nodes + 1 positions in `values`, from 0. Null means dense.
   IndexPointer offsets = nullptr;
@@ -51,23 +51,25 @@ inline const char* name(Duplicates rule) {
 /// settles. Self-loops and entries of weight 0 take no part.
 template <Memory M>
 struct BasicGraphView {
-  /// Nodes count from 0.
+  /// The number of nodes. Their ids count from 0.
   std::int64_t nodes = 0;
   /// The length of `sources`, `targets` and `weights`.
   std::int64_t edges = 0;
   IndexPointer sources = nullptr;
   IndexPointer targets = nullptr;
-  /// Conductances. Null means that all are 1.
+  /// The edges' weights, which are conductances: a heavier edge joins its ends more tightly. Null
+  /// means that all are 1.
   RealPointer weights = nullptr;
   Features features = {};
-  /// Not 0 for each listed edge that no rewiring may remove. Null protects none.
+  /// A byte for each listed edge, which is not 0 if no rewiring may remove the edge. Null protects
+  /// no edge.
   const std::uint8_t* protected_edges = nullptr;
   /// In place of `sources`, for compressed sparse rows: nodes + 1 positions that rise from 0 to
   /// `edges`. Node u's edges are those from offsets[u] up to offsets[u + 1].
   IndexPointer offsets = nullptr;
-  /// Without a rule, entries that have `weights` and repeat in one direction are refused, with
-  /// InputError::Code::repeats. The two directions of an edge then take the larger weight, with a
-  /// warning if they differ.
+  /// The rule for edges that are listed more than once. Without a rule, entries that have `weights`
+  /// and repeat in one direction are refused, with InputError::Code::repeats. The two directions of
+  /// an edge then take the larger weight, with a warning if they differ.
   std::optional<Duplicates> duplicates = std::nullopt;
 };
 

@@ -52,10 +52,10 @@ struct GraphFile {
   /// those that were typed differently.
   bool exact_names = false;
   std::map<std::string, std::string> spellings;
-  /// Set if reading had to find them.
+  /// The repeated entries, if reading the file needed to find them.
   std::optional<std::vector<Repeat>> repeats;
   Origin origin;
-  /// What a user should be told, a sentence each.
+  /// Warnings for the user, one sentence each.
   std::vector<std::string> warnings;
   /// The rule that view() passes on. It is `max` for a file that was read with any rule, because
   /// reading has then made each edge's largest weight the one that the rule gives.
@@ -69,7 +69,7 @@ struct GraphFile {
   }
   /// Whether the nodes are just those that the file mentions, and not 1 to n.
   [[nodiscard]] bool is_list() const { return !ids.empty() || !names.empty(); }
-  /// What a file without names calls `node`.
+  /// The id of `node` in a file that has no names.
   [[nodiscard]] std::uint64_t id(std::int64_t node) const {
     return ids.empty() ? static_cast<std::uint64_t>(node) + 1 : ids[node];
   }
@@ -90,7 +90,7 @@ struct GraphFile {
   }
 };
 
-/// How to take a graph file.
+/// How to read a graph file.
 struct ReadOptions {
   /// The file holds a Laplacian: weights are its entries negated. A diagonal must hold their sums.
   bool laplacian = false;
@@ -131,7 +131,8 @@ GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& optio
 struct FeatureFile {
   std::int64_t rows = 0;
   std::int64_t columns = 0;
-  /// Floats where they hold the file's type exactly, which halves a large table.
+  /// The values. They are floats where a float holds the file's type exactly, which halves a large
+  /// table.
   std::variant<std::vector<float>, std::vector<double>> values;
   /// Empty if the table is dense.
   std::vector<std::int64_t> offsets;
@@ -145,8 +146,8 @@ struct FeatureFile {
 /// Reads .npy or .mtx (docs/formats.md). Throws InputError.
 FeatureFile read_features(const std::filesystem::path& path);
 
-/// Reads those or a text table, with row i for node i of `graph`. An edge list gains the isolated
-/// nodes that only the features know, and any warnings.
+/// Reads .npy, .mtx or a text table, and returns row i for node i of `graph`. If `graph` is an edge
+/// list, it gains the isolated nodes that occur only in the features, and any warnings.
 FeatureFile read_features(const std::filesystem::path& path, GraphFile& graph);
 
 /// Reads .npy, .mtx or text (docs/formats.md). Returns the class of each node of `graph`, numbered

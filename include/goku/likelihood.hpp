@@ -11,12 +11,13 @@
 
 namespace goku {
 
-/// The options of the paper's forward process.
+/// The options of the GOKU paper's model, in which the observed graph is a sample of a latent
+/// graph's edges.
 struct LikelihoodOptions {
   /// The number q ≥ 1 of edges sampled with replacement. The default is the q that leaves, in
   /// expectation, half an edge fewer than the two graphs share.
   std::optional<double> samples = std::nullopt;
-  /// It picks the Fiedler vector where λ₂ is repeated.
+  /// The seed that chooses the Fiedler vector where λ₂ is repeated.
   std::uint64_t seed = 0;
 };
 

@@ -25,12 +25,16 @@ namespace goku {
 struct SdrfOptions {
   /// Each step adds at most one edge, and removes at most one.
   std::int64_t steps = 10;
-  /// A candidate is drawn with probability ∝ exp(τ·gain), for τ ≥ 0. Infinity takes the best.
+  /// A candidate edge is drawn with probability ∝ exp(τ·gain), where the gain is the rise in
+  /// curvature and τ ≥ 0. Infinity always takes the best candidate.
   double tau = std::numeric_limits<double>::infinity();
-  /// C⁺: each step then removes the edge of greatest curvature, if that is above this.
+  /// The paper's C⁺. Each step also removes the edge of greatest curvature, if that curvature is
+  /// above this value.
   std::optional<double> remove_above = std::nullopt;
-  /// It matters only to a finite τ.
+  /// The seed, which matters only if τ is finite.
   std::uint64_t seed = 0;
+  /// Whether to measure total resistance. By default it is measured only for a single graph that
+  /// gains no nodes.
   std::optional<bool> verify = std::nullopt;
 };
 
@@ -45,6 +49,8 @@ struct FosrOptions {
   /// The first vector, a number for each node, in the graph's memory. Null draws one from `seed`.
   RealPointer start = nullptr;
   std::uint64_t seed = 0;
+  /// Whether to measure total resistance. By default it is measured only for a single graph that
+  /// gains no nodes.
   std::optional<bool> verify = std::nullopt;
 };
 
@@ -57,6 +63,8 @@ struct BorfOptions {
   std::int64_t additions = 20;
   /// The edges that a batch removes, or all that there are.
   std::int64_t removals = 10;
+  /// Whether to measure total resistance. By default it is measured only for a single graph that
+  /// gains no nodes.
   std::optional<bool> verify = std::nullopt;
 };
 
@@ -64,11 +72,14 @@ struct BorfOptions {
 struct GtrOptions {
   /// How many edges to add.
   std::int64_t steps = 10;
-  /// Whether to score every pair, for at most 30,000 nodes, or only those that a sketch proposes.
-  /// The default is to score every pair up to 200 + 50·steps nodes, and at most 1,000.
+  /// Whether to score every pair, which allows at most 30,000 nodes, or only the pairs that random
+  /// projections propose. The default is to score every pair up to 200 + 50·steps nodes, and at
+  /// most 1,000.
   std::optional<bool> exact = std::nullopt;
-  /// It matters only to the sketch.
+  /// The seed, which matters only if not every pair is scored.
   std::uint64_t seed = 0;
+  /// Whether to measure total resistance. By default it is measured only for a single graph that
+  /// gains no nodes.
   std::optional<bool> verify = std::nullopt;
 };
 
@@ -77,25 +88,31 @@ struct DelaunayOptions {
   /// x and y of each node in turn. Null takes the first two principal components of the graph's
   /// features, which is a variant: the paper uses UMAP.
   RealPointer coordinates = nullptr;
+  /// Whether to measure total resistance. By default it is measured only for a single graph that
+  /// gains no nodes.
   std::optional<bool> verify = std::nullopt;
 };
 
 /// LASER: joins each node to the worst connected of the nodes at each distance up to a radius.
 struct LaserOptions {
-  /// From 2 to 8.
+  /// The greatest distance that a new edge bridges, from 2 to 8.
   std::int64_t radius = 3;
   /// The share that a node picks of the nodes at each distance, above 0 and at most 1.
   double density = 0.5;
-  /// False gives ties to the smaller node.
+  /// Whether ties are broken at random. Otherwise the smaller node wins.
   bool random_ties = true;
   /// A graph whose result could have more edges is refused before the work.
   std::int64_t max_edges = 50'000'000;
   std::uint64_t seed = 0;
+  /// Whether to measure total resistance. By default it is measured only for a single graph that
+  /// gains no nodes.
   std::optional<bool> verify = std::nullopt;
 };
 
 /// Replaces the edges with the first nodes of a Cayley graph of SL(2, ℤ/m).
 struct ExpanderOptions {
+  /// Whether to measure total resistance. By default it is measured only for a single graph that
+  /// gains no nodes.
   std::optional<bool> verify = std::nullopt;
   /// Keep the whole Cayley graph, whose spare nodes follow the input's.
   bool whole = false;
@@ -105,17 +122,21 @@ struct ExpanderOptions {
 struct CompleteOptions {
   /// A result of more edges is refused before the work.
   std::int64_t max_edges = 50'000'000;
+  /// Whether to measure total resistance. By default it is measured only for a single graph that
+  /// gains no nodes.
   std::optional<bool> verify = std::nullopt;
 };
 
 /// Keeps every edge, and adds a node for each connected cluster, joined to its members and to the
-/// clusters that it touches; then the same for those nodes, level by level.
+/// clusters that it touches. The new nodes are then clustered in the same way, level by level.
 struct HierarchyOptions {
   /// About how many nodes a cluster has. At least 2.
   double ratio = 8;
   /// The most levels to add. By default they go on until each component has one top node.
   std::optional<std::int64_t> levels = std::nullopt;
   std::uint64_t seed = 0;
+  /// Whether to measure total resistance. By default it is measured only for a single graph that
+  /// gains no nodes.
   std::optional<bool> verify = std::nullopt;
 };
 
@@ -161,7 +182,8 @@ BasicRewired<M> rewire(const Context& context, const BasicGraphView<M>& graph,
   return detail::rewire(context, graph, MethodOptions(options));
 }
 
-/// The same for each graph of a batch. An array among the options covers all the batch's nodes.
+/// Rewires each graph of a batch by the method that `options` is for. An array among the options
+/// has entries for all the batch's nodes.
 template <Memory M, std::convertible_to<MethodOptions> Options>
 BasicRewiredBatch<M> rewire(const Context& context, const BasicBatchView<M>& batch,
                             const Options& options) {

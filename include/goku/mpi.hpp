@@ -31,17 +31,17 @@ class Group {
   [[nodiscard]] int rank() const;
   [[nodiscard]] int size() const;
 
-  /// A context whose calls are shared among the ranks. For one graph, all pass the same arguments
-  /// and get the same result. For a batch, each passes its own graphs and gets their results, with
-  /// a report on all.
+  /// A context whose calls are shared among the ranks. For one graph, all ranks pass the same
+  /// arguments and get the same result. For a batch, each rank passes its own graphs and gets their
+  /// results, with a report on all the graphs.
   ///
-  /// Among several ranks, it makes current the GPU for this one's place among the group's ranks on
-  /// its host, unless `options` has a stream or an allocator. By default a host's ranks share its
-  /// cores equally.
+  /// With several ranks, this call also chooses the current GPU, by this rank's place among the
+  /// group's ranks on its host, unless `options` has a stream or an allocator. By default a host's
+  /// ranks share its cores equally.
   [[nodiscard]] Context context(const ContextOptions& options = {}) const;
 
-  /// Returns `call()`. If that throws on any rank, this throws the lowest one's error on all of
-  /// them. Outside it, one rank's failure would leave the others waiting.
+  /// Returns `call()`. If the call throws on any rank, every rank throws the error of the lowest
+  /// rank that failed. Without run(), one rank's failure would leave the others waiting.
   template <class Call>
   auto run(Call call) const {
     if constexpr (std::is_void_v<decltype(call())>) {

@@ -31,10 +31,12 @@ struct Task {
   /// A row of `columns` finite numbers for each node: real targets, or binary labels as 0 and 1.
   RealPointer targets = nullptr;
   std::int64_t columns = 1;
-  /// Not 0 for each node whose label or targets may be read. Null allows all.
+  /// A byte for each node, which is not 0 if its label or targets may be read. The other nodes'
+  /// labels change no bit of the result. Null allows all nodes.
   const std::uint8_t* mask = nullptr;
 };
 
+/// The options of `recommend`.
 struct RecommendOptions {
   Network network = Network::both;
   /// The network's depth, from 1 to 64. The default is 2 for a GCN, and 4 for a relational network.
@@ -59,17 +61,18 @@ struct Trial {
   std::vector<Setting> options;
   Network network = Network::gcn;
   double score = 0;
-  /// The score less that of no rewiring under the same network.
+  /// The score minus the score of no rewiring under the same network.
   double gain = 0;
   /// The gain's interval. The intervals of all trials hold together with a confidence of 95%.
   double low = 0;
   double high = 0;
 };
 
+/// The change that a task gains most from, with the trials that show it.
 struct Recommendation {
   /// The name of the trial that is recommended.
   std::string best;
-  /// The network that it needs. For "mlp", it is the network that the MLP beat.
+  /// The network that the recommended trial needs. For "mlp", it is the network that the MLP beat.
   Network network = Network::gcn;
   /// What to pass to `rewire`. It is empty for "none" and "mlp".
   std::optional<MethodOptions> method;
@@ -88,7 +91,7 @@ struct Recommendation {
   /// The recommendation in a sentence.
   std::string advice;
   std::vector<std::string> warnings;
-  /// Of the rewiring by `method`.
+  /// What the solver did in the rewiring by `method`.
   SolverReport solver = {};
 };
 

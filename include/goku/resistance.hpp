@@ -22,7 +22,7 @@ class Sketch;
 struct ResistanceOptions {
   /// The root mean square of the relative error, from 0 to 0.5. For edges it holds in each
   /// biconnected block. 0 asks for exact values, to 1e-9, which take time quadratic in the graph's
-  /// size.
+  /// size unless its Laplacian has a cheap sparse factor.
   double error = 0.05;
   std::uint64_t seed = 0;
 };
@@ -32,9 +32,9 @@ template <Memory M>
 struct BasicResistances {
   /// The input's distinct edges.
   BasicGraph<M> graph;
-  /// One for each of those. A bridge's is 1/w exactly.
+  /// The resistance of each edge of `graph`. A bridge of weight w has exactly 1/w.
   Array<double, M> values;
-  /// Whether they are exact, to 1e-9. Then the errors and `projections` are 0.
+  /// Whether the values are exact, to 1e-9. The errors and `projections` are then 0.
   bool exact = true;
   /// The RMS relative error over all edges, estimated from the projections' own variance.
   double estimated_error = 0;
@@ -49,7 +49,8 @@ struct BasicResistances {
 using Resistances = BasicResistances<Memory::host>;
 using DeviceResistances = BasicResistances<Memory::device>;
 
-/// Adds random projections until their variance meets `options.error`, unless exact is cheaper.
+/// Finds the effective resistance of every edge. It adds random projections until their variance
+/// meets `options.error`, unless exact values are cheaper.
 template <Memory M = Memory::host>
 BasicResistances<M> effective_resistance(const Context& context, const BasicGraphView<M>& graph,
                                          const ResistanceOptions& options = {});
@@ -69,7 +70,8 @@ struct BasicPairResistances {
 using PairResistances = BasicPairResistances<Memory::host>;
 using DevicePairResistances = BasicPairResistances<Memory::device>;
 
-/// Solves for each pair, unless `options.error` allows random projections that take less time.
+/// Finds the effective resistance of each pair. It solves for each pair, unless `options.error`
+/// allows random projections that take less time.
 template <Memory M = Memory::host>
 BasicPairResistances<M> pair_resistances(const Context& context, const BasicGraphView<M>& graph,
                                          const BasicPairsView<M>& pairs,
@@ -78,14 +80,15 @@ BasicPairResistances<M> pair_resistances(const Context& context, const BasicGrap
 /// The sum of effective resistances over all connected pairs of nodes.
 struct TotalResistance {
   double value = 0;
-  /// From random probes; 0 when `exact`.
+  /// The standard error of an estimate from random vectors. It is 0 when `exact` is true.
   double standard_error = 0;
   bool exact = true;
   std::vector<std::string> warnings = {};
   SolverReport solver = {};
 };
 
-/// Adds probes until the standard error is `options.error` of the value, unless exact is cheaper.
+/// Finds the total resistance. It adds random vectors until the standard error is at most
+/// `options.error` times the value, unless the exact value is cheaper.
 template <Memory M = Memory::host>
 TotalResistance total_resistance(const Context& context, const BasicGraphView<M>& graph,
                                  const ResistanceOptions& options = {});
@@ -102,7 +105,7 @@ class BasicResistanceSketch {
   /// Each pair's effective resistance: exact for a bridge, and infinite across components.
   [[nodiscard]] Array<double, M> resistances(const BasicPairsView<M>& pairs) const;
 
-  /// What a user should be told about the graph, a sentence each.
+  /// Warnings about the graph, one sentence each.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
  private:
@@ -116,7 +119,7 @@ using DeviceResistanceSketch = BasicResistanceSketch<Memory::device>;
 template <Memory M>
 struct BasicTotalResistances {
   Array<double, M> values;
-  /// 0 where a value is exact, as those of small graphs are.
+  /// Each value's standard error. It is 0 where the value is exact, as for small graphs.
   Array<double, M> standard_errors;
   std::vector<std::string> warnings;
   SolverReport solver = {};
@@ -125,6 +128,7 @@ struct BasicTotalResistances {
 using TotalResistances = BasicTotalResistances<Memory::host>;
 using DeviceTotalResistances = BasicTotalResistances<Memory::device>;
 
+/// Finds the total resistance of each graph of a batch.
 template <Memory M>
 BasicTotalResistances<M> total_resistance(const Context& context, const BasicBatchView<M>& batch,
                                           const ResistanceOptions& options = {});

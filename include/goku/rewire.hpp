@@ -41,8 +41,8 @@ inline constexpr std::int64_t kMaxAlpha = 33'554'431;
 struct RewireOptions {
   Method method = Method::goku;
   /// How many edges densification adds. The default is 5% of m, or 4% with Guide::resistance, and
-  /// at least 2; 20 for goku_paper. Except there, a node gains at most max(4, its degree) of them,
-  /// unless more edges than the default are asked for and do not fit.
+  /// at least 2. For goku_paper it is 20. Under the other methods a node gains at most max(4, its
+  /// degree) new edges, unless more edges than the default are asked for and do not fit.
   std::optional<std::int64_t> alpha = std::nullopt;
   /// The output has ⌊β·m⌋ edges, or a spanning forest's if that is more. 0.5 < β ≤ 1.
   /// The default is 1; 0.8 for goku_sparsify.
@@ -51,13 +51,15 @@ struct RewireOptions {
   std::uint64_t seed = 0;
   /// Measure total resistance and, for Method::goku at β = 1, draw again until it falls.
   bool verify = true;
-  /// goku_paper and goku_sparsify take no other.
+  /// What scores the candidates for new edges. goku_paper and goku_sparsify take only
+  /// Guide::fiedler.
   Guide guide = Guide::fiedler;
-  /// Only for goku_features: from 0, which is Method::goku, to the default of 1, where the features
-  /// lead.
+  /// How strongly the features decide the edges, only for goku_features. 0 gives the result of
+  /// Method::goku, and at the default of 1 the features lead.
   std::optional<double> pull = std::nullopt;
-  /// Above 50,000 edges, rewiring takes rough steps that are several times as fast and about as
-  /// good. This takes the precise steps at any size, as goku_paper and goku_sparsify always do.
+  /// Take the precise steps at any size, as goku_paper and goku_sparsify always do. Otherwise a
+  /// graph of over 50,000 edges takes rough steps, which are several times as fast and about as
+  /// good.
   bool precise = false;
 };
 
@@ -73,7 +75,8 @@ struct ResistanceChange {
   double standard_error_after = 0;
 };
 
-/// The wall-clock time of one step, summed over draws.
+/// The wall-clock time of one step, summed over draws. On a GPU, a step's last kernels may count
+/// towards the next step. GOKU's dense path has only the steps "graph" and "dense".
 struct StepTime {
   std::string step;
   double seconds = 0;
@@ -89,20 +92,21 @@ struct RewireReport {
   std::int64_t added = 0;
   /// Input edges that the output lacks.
   std::int64_t removed = 0;
-  /// How many graphs were drawn, 8 at most.
+  /// How many candidate graphs GOKU or `swap` drew, 8 at most. It is 0 for the other methods.
   int draws = 0;
   /// Whether the output is the input, weights included. A warning says why.
   bool unchanged = false;
-  /// Empty without `verify`.
+  /// The total resistance before and after. It is empty without `verify`.
   std::optional<ResistanceChange> total_resistance;
-  /// Only from goku_features, with `verify`. It is as in Comparison, but is estimated from random
-  /// probes where a component has over 500 nodes.
+  /// The relative change of the Laplacian's eigenvalues, as in Comparison. Only goku_features gives
+  /// it, with `verify`. It is an estimate where a component has over 500 nodes.
   std::optional<double> spectral_error;
-  /// Only where goku_features searched for neighbours: the share that it found of the true ones.
+  /// The share of the true nearest neighbours that goku_features found. It is empty if there was no
+  /// search.
   std::optional<double> search_recall;
-  /// In the order in which the steps first ran.
+  /// Each step's time, in the order in which the steps first ran.
   std::vector<StepTime> step_seconds;
-  /// What a user should be told, a sentence each.
+  /// Warnings for the user, one sentence each.
   std::vector<std::string> warnings;
   /// The most by which an input node's number of neighbours rose.
   std::int64_t largest_degree_gain = 0;
@@ -117,13 +121,14 @@ template <Memory M>
 struct BasicRewired {
   BasicGraph<M> graph;
   RewireReport report;
-  /// For each edge, 0 if the input has it and 1 if it is new; for LASER, its ends' distance less 1.
-  /// In a hierarchy it is 1 up to a cluster, and 3 between clusters; 2 is for the way down.
+  /// Each edge's type: 0 if the input has it, and 1 if it is new. For LASER, a new edge's type is
+  /// its ends' distance minus 1. In a hierarchy, it is 1 from a node to its cluster and 3 between
+  /// clusters. The type 2 is reserved for the direction from a cluster down to its member.
   Array<std::int32_t, M> types = {};
   /// For each edge, 0 if the input has it, and otherwise the step that added it, from 1.
   Array<std::int32_t, M> steps = {};
-  /// Only from a method that adds nodes, which follow the input's. For each node, its level, which
-  /// is 0 for the input's, and its cluster's node, or −1.
+  /// Each node's level and parent, which only a method that adds nodes gives. New nodes follow the
+  /// input's, whose level is 0. A node's parent is the node of its cluster, or −1.
   Array<std::int32_t, M> levels = {};
   Array<std::int32_t, M> parents = {};
 };
@@ -131,9 +136,9 @@ struct BasicRewired {
 using Rewired = BasicRewired<Memory::host>;
 using DeviceRewired = BasicRewired<Memory::device>;
 
-/// Adds the edges that the graph's bottlenecks lack, then samples back down by effective
-/// resistance and by the similarity of `graph.features`. The output has the input's components,
-/// each with its total weight, and no self-loops; Method::goku_paper promises only the last.
+/// Adds the edges that the graph's bottlenecks lack, then samples back down by effective resistance
+/// and by the similarity of `graph.features`. The output has no self-loops. Except under
+/// Method::goku_paper, it has the input's components, each with its total weight.
 template <Memory M = Memory::host>
 BasicRewired<M> rewire(const Context& context, const BasicGraphView<M>& graph,
                        const RewireOptions& options = {});

@@ -19,7 +19,8 @@ template <Memory M>
 class Solver;
 }
 
-/// What ties a graph's nodes to the outside. Its arrays are in the memory of the graph.
+/// The boundary conditions of a solver: a ground, fixed nodes, or both. Its arrays are in the same
+/// memory as the graph's.
 struct Boundary {
   /// A number d for each node, from 0 to kMaxWeight, which makes the system (L + diag(d))x = b. It
   /// is the weight of an edge to the ground, where x is 0. A d under kMinWeight counts as 0.
@@ -47,7 +48,8 @@ struct SolveOptions {
 /// the nodes that are not fixed, with the fixed values moved to the right-hand side.
 template <Memory M>
 struct BasicSolution {
-  /// A column for each of b's, summing to 0 on every component without ground or fixed nodes.
+  /// A column for each column of b. Each sums to 0 on every component that has no ground or fixed
+  /// node.
   BasicMatrix<M> x;
   /// The most conjugate-gradient steps that a column took; 0 where elimination was enough.
   int iterations = 0;
@@ -61,17 +63,19 @@ struct BasicSolution {
 using Solution = BasicSolution<Memory::host>;
 using DeviceSolution = BasicSolution<Memory::device>;
 
-/// A multilevel solver for one graph's Laplacian: set up once, applied any number of times.
-/// It copies what it needs of the graph, and keeps its context alive. Its calls are that context's.
+/// A solver for one graph's Laplacian, which is set up once and applied any number of times. It
+/// copies what it needs of the graph, and keeps its context alive. A call on the solver counts as a
+/// call on that context, which serves one call at a time.
 template <Memory M>
 class BasicLaplacianSolver {
  public:
   BasicLaplacianSolver(const Context& context, const BasicGraphView<M>& graph,
                        const Boundary& boundary = {});
 
-  /// `b` has a row for each node. Throws InputError for a column that is not finite, or does not
-  /// sum to 0 on every component, to within rounding or a quarter of the tolerance. A component
-  /// with any ground or fixed node takes any b. The rows of fixed nodes are not read.
+  /// Solves Lx = b for each column of `b`, which has a row for each node. Throws InputError for a
+  /// column that is not finite, or does not sum to 0 on every component, to within rounding or a
+  /// quarter of the tolerance. A component with any ground or fixed node takes any b. The rows of
+  /// fixed nodes are not read.
   [[nodiscard]] BasicSolution<M> solve(const BasicMatrixView<M>& b,
                                        const SolveOptions& options = {}) const;
 
@@ -79,18 +83,23 @@ class BasicLaplacianSolver {
   /// With a Boundary, current may also flow through the ground, of which the fixed nodes are part.
   [[nodiscard]] Array<double, M> resistances(const BasicPairsView<M>& pairs) const;
 
-  /// Gives the same edges new weights, in the memory of the graph: one for each edge that the graph
-  /// listed, merged by the same rule for duplicates. The Boundary stays. The solver keeps its
-  /// ordering or its aggregates unless the weights no longer suit them. It then sets itself up
+  /// Gives the same edges new weights. Pass one weight for each edge that the graph listed, in the
+  /// same memory as the graph. The graph's rule for duplicates merges them, and the Boundary stays.
+  /// The solver keeps its structure unless the weights no longer suit it. It then sets itself up
   /// afresh, and the report has 1 in `setups` and the reason in `fallback`.
   ///
   /// Throws InputError for a wrong length, a weight that the constructor would refuse, or an entry
   /// that changes from 0 or to 0. After any error the solver is as it was. Copies of the solver
   /// keep their weights.
+  ///
+  /// The first call after a set-up builds tables of where each weight goes. They take 8 bytes an
+  /// edge with a factor, and otherwise up to about 45 for each edge of each multigrid level and 50
+  /// for each eliminated node. Until then a solver keeps only the order of the listed edges, at 5
+  /// bytes for each and 4 for each distinct edge, or 12 with a Boundary.
   SolverReport set_weights(std::span<const double> weights);
   SolverReport set_weights(std::span<const float> weights);
 
-  /// What a user should be told about the graph, a sentence each.
+  /// Warnings about the graph, one sentence each.
   [[nodiscard]] const std::vector<std::string>& warnings() const;
 
  private:

@@ -15,8 +15,8 @@ namespace goku {
 
 /// What an edge's chance of being kept is proportional to.
 enum class Sampling {
-  /// Importance-based spectral sparsification:
-  /// w·R, as Spielman and Srivastava sample; times 1 + S, the ends' similarity, given features.
+  /// Importance-based spectral sparsification: weight times effective resistance, as Spielman and
+  /// Srivastava sample. Given features, that is multiplied by 1 + S, the similarity of the ends.
   iss,
   /// Unimportant spectral sparsification:
   /// (deg u + deg v + 1)/|f_u − f_v|, with f the Fiedler vector. It takes no features.
@@ -53,8 +53,9 @@ struct BasicSparsified {
 using Sparsified = BasicSparsified<Memory::host>;
 using DeviceSparsified = BasicSparsified<Memory::device>;
 
-/// With `epsilon`, it samples more edges until the bound is measured to hold; the measurement
-/// misses a violation with a probability under 1e-4.
+/// Keeps a reweighted subgraph with nearly the same Laplacian. With `epsilon`, it samples more
+/// edges until the bound is measured to hold. The measurement misses a violation with a probability
+/// under 1e-4.
 template <Memory M = Memory::host>
 BasicSparsified<M> sparsify(const Context& context, const BasicGraphView<M>& graph,
                             const SparsifyOptions& options);

@@ -35,13 +35,14 @@ RealPointer weights_for(const R& weights, std::int64_t edges) {
 
 }  // namespace detail
 
+/// A view of pairs of nodes.
 template <Memory M = Memory::host, detail::Span S, detail::Span T>
 BasicPairsView<M> pairs_view(S&& sources, T&& targets) {
   detail::expect_length("targets", std::ranges::ssize(targets), std::ranges::ssize(sources));
   return {std::ranges::ssize(sources), std::ranges::data(sources), std::ranges::data(targets)};
 }
 
-/// From a list of edges.
+/// A view of a graph, from a list of edges. Without `weights`, every weight is 1.
 template <Memory M = Memory::host, detail::Span S, detail::Span T,
           detail::Span W = std::span<const double>>
 BasicGraphView<M> graph_view(std::int64_t nodes, S&& sources, T&& targets, W&& weights = {}) {
@@ -50,7 +51,7 @@ BasicGraphView<M> graph_view(std::int64_t nodes, S&& sources, T&& targets, W&& w
           detail::weights_for(weights, edges.count)};
 }
 
-/// From an adjacency matrix in compressed sparse rows. One triangle is enough.
+/// A view of a graph, from an adjacency matrix in compressed sparse rows. One triangle is enough.
 template <Memory M = Memory::host, detail::Span O, detail::Span C,
           detail::Span W = std::span<const double>>
 BasicGraphView<M> compressed_view(O&& offsets, C&& columns, W&& weights = {}) {
@@ -62,7 +63,7 @@ BasicGraphView<M> compressed_view(O&& offsets, C&& columns, W&& weights = {}) {
           .offsets = std::ranges::data(offsets)};
 }
 
-/// `graph` with dense features, row-major.
+/// A copy of the view `graph` that has dense, row-major features.
 template <Memory M, detail::Span V>
 BasicGraphView<M> with_features(BasicGraphView<M> graph, std::int64_t columns, V&& values) {
   detail::expect_length("the features", std::ranges::ssize(values), graph.nodes * columns);
@@ -70,12 +71,14 @@ BasicGraphView<M> with_features(BasicGraphView<M> graph, std::int64_t columns, V
   return graph;
 }
 
+/// A view of `graph` as a batch, in which graph i begins at node_offsets[i].
 template <Memory M, detail::Span O>
 BasicBatchView<M> batch_view(const BasicGraphView<M>& graph, O&& node_offsets) {
   if (std::ranges::empty(node_offsets)) detail::expect_length("node_offsets", 0, 1);
   return {graph, std::ranges::ssize(node_offsets) - 1, std::ranges::data(node_offsets)};
 }
 
+/// A view of a dense, row-major matrix.
 template <Memory M = Memory::host, detail::Span V>
 BasicMatrixView<M> matrix_view(std::int64_t rows, std::int64_t columns, V&& values) {
   detail::expect_length("the matrix", std::ranges::ssize(values), rows * columns);
