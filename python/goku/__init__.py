@@ -5,12 +5,45 @@ of SciPy or PyTorch, a `Data`, a NetworkX graph, a DataFrame of edges, a file, o
 `rewire` or `sparsify`. Results come back as the kind that went in.
 `goku.pyg.Rewire` is a transform for PyTorch Geometric.
 
+A batch, a list of `Data` or a data set may be given to `rewire`, `diagnose`, `fiedler`,
+`total_resistance`, `effective_resistance`, `curvature` and `laplacian`.
+
+The number of nodes is `nodes`, or else that of the matrix, the `EdgeIndex`, `features`,
+`node_offsets` or `labels`, or else the largest id plus one. `labels` are whole numbers or words,
+and a negative number marks an unlabelled node.
+
+Contiguous arrays of int32, int64, float32 and float64 are passed by DLPack with no copy, and other
+real types and layouts are converted. Results are float64 or integers, in the graph's array library
+and on its device, or in NumPy for lists and SciPy's matrices.
+
+Attributes and columns follow these rules:
+
+- For a `Data`, a NetworkX graph or a DataFrame, `weights` and `protected` may name an attribute or
+  a column. For the first two, so may `labels` and `features`. `weights=False` leaves out any
+  graph's weights.
+- The weights of a NetworkX graph or a DataFrame are found as among a file's columns. The named
+  levels of a DataFrame's index count as columns.
+- In a result's `graph`, the new weights replace those that were read, or else go into a new column
+  `weight`. If the input has a `weight` that was not read, that column stays, and the new weights
+  are only in the result's `weights`.
+
+Where nodes have names, as in a file, a NetworkX graph or a DataFrame:
+
+- `pairs` is a list of (u, v), a result's `names` lists the nodes in the order of its rows, and two
+  graphs are matched by name.
+- An argument that is a dict, Series or DataFrame is matched by its keys. Values for edges come back
+  as a dict by edge for NetworkX, and as a Series for a DataFrame.
+- In a DataFrame, digits in strings are names, and sort as text.
+
 Every call takes these keywords:
     nodes: The number of nodes, for isolated nodes past the largest id.
     duplicates: The weight of an edge that is listed more than once: "sum", "max", "min", "mean",
         "first" or "error". Weighted entries that repeat in one direction need it.
     bipartite: For a path or a DataFrame: the two end columns count their ids separately.
+        Nodes are then named by their columns, as in `user_id:1`, and a rewired DataFrame has
+        those names in the columns `source` and `target`.
     columns: For a path or a DataFrame: its source, its target and perhaps its weight.
+        With only two entries, no weights are read.
     device: "cpu", "cuda", "auto" or "reference". By default it is where the arrays are.
     threads: The most CPU threads. 0 takes the cores that are free.
     direct: False never factors the Laplacian, so that the CPU and a GPU take the same steps.
@@ -73,7 +106,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> ModuleType:
-        # It imports PyTorch, so only on demand.
+        # This module imports PyTorch, so it is loaded only on demand.
         if name == "pyg":
             return importlib.import_module("goku.pyg")
         raise AttributeError(f"module 'goku' has no attribute {name!r}")

@@ -62,7 +62,8 @@ void list_class(BasicBatchEigenpairs<M>& result, Add& add) {
 
 template <Memory M, class Add>
 void list_class(BasicSolution<M>& result, Add& add) {
-  add.array("x", result.x, "It has the shape of b, and sums to 0 on every component.");
+  add.array("x", result.x,
+            "It has the shape of b, and sums to 0 on each component with no boundary.");
   list_fields(result, add);
 }
 

@@ -43,11 +43,15 @@ struct MethodTraits {
   bool on_cuda = true;
   bool on_reference = false;
   /// Whether it looks at the input's edges. If so, it refuses weights that it would ignore.
+  /// If not, the protected edges are put back for it.
   bool reads_edges = true;
   FeatureUse features = FeatureUse::ignored;
   NewEdgeType new_edge_type = NewEdgeType::one;
+  /// Whether the method uses the edges' weights.
   bool takes_weights = false;
+  /// Whether the method never removes an edge.
   bool only_adds = false;
+  /// Whether the method adds nodes. It then returns their levels and parents.
   bool adds_nodes = false;
   /// The method has nothing to do if protection leaves it fewer edges than this to remove.
   Index least_free_edges = 0;

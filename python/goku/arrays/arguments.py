@@ -46,7 +46,7 @@ def read_pairs(library: Library, value: Any, name: str) -> Array:
     if len(shape) != 2 or shape[0] != 2:
         hint = "; transpose it" if shape[1:] == (2,) else ""
         raise InputError(f"{name} must have the shape (2, count), not {shape}{hint}")
-    # Tuples look like pairs, and with two of them the shape does not show the mistake.
+    # Two tuples could be two rows or two pairs, and the shape cannot tell which.
     if shape == (2, 2) and isinstance(value, list | tuple) and isinstance(value[0], tuple):
         rows, columns = array.tolist(), array.T.tolist()
         if rows != columns:

@@ -35,7 +35,7 @@ class Resources(NamedTuple):
     memory_limit: int = 0
 
     def checked(self) -> "Resources":
-        """The same in plain types. Which devices are allowed depends on the arrays."""
+        """These resources, checked and in plain types. The allowed devices depend on the arrays."""
         if self.direct not in (True, False):
             raise TypeError(f"direct must be True or False, not {self.direct!r}")
         return Resources(
@@ -72,7 +72,7 @@ class Lease:
 
 
 _idle: dict[Hashable, Lease] = {}
-# They must end before CUDA does, and never in a forked process, which cannot call CUDA.
+# Contexts must be freed before CUDA shuts down, but never in a fork, which cannot call CUDA.
 atexit.register(lambda: None if is_forked() else _idle.clear())
 os.register_at_fork(after_in_child=lambda: ctypes.pythonapi.Py_IncRef(ctypes.py_object(_idle)))
 

@@ -1,4 +1,4 @@
-"""What differs between NumPy, PyTorch and CuPy. A library is used only once the caller has."""
+"""What differs between NumPy, PyTorch and CuPy. A library is used only if already imported."""
 
 import functools
 import importlib
@@ -37,7 +37,7 @@ def is_scipy_sparse(value: object) -> bool:
 
 @functools.cache
 def _name_of(dtype: Any) -> str:
-    """NumPy works it out anew each time, which shows on small graphs."""
+    """The type's name, cached because NumPy's lookup is slow enough to show on small graphs."""
     return str(dtype.name)
 
 
@@ -86,11 +86,11 @@ class Library:
         return _name_of(array.dtype)
 
     def cast(self, array: Array, dtype: str) -> Array:
-        """Contiguous, and copied only if need be."""
+        """The array in the given type and contiguous. It is copied only if need be."""
         return self.xp.asarray(array, dtype=dtype, order="C")
 
     def receive(self, result: Any) -> Array:
-        """An array of the extension's. One on a GPU is copied, so that the library tracks it."""
+        """Takes an array from the extension. A GPU array is copied, so the library tracks it."""
         if isinstance(result, np.ndarray):
             return self.move(result)
         return self.xp.from_dlpack(result).copy()

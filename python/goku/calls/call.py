@@ -65,7 +65,7 @@ class Call:
         self.stated_nodes = read_count(count, f"the number of nodes in {source}")
 
     def count_nodes(self) -> int:
-        """The number that was stated, or else the least that the edges need."""
+        """The number of nodes that was stated, or else the least number that the edges need."""
         if self.stated_nodes is not None:
             return self.stated_nodes
         needed = int(self.edge_index.max()) + 1 if self.edge_index.shape[1] else 0
@@ -129,7 +129,7 @@ class Call:
         return _core.Graph(nodes, self.edge_index, self.weights, **named, **self.features)
 
     def run(self, function: Callable[..., dict[str, Any]], *more: Any) -> dict[str, Any]:
-        """The fields of a result of the extension's, with arrays in the caller's library."""
+        """Calls the extension, and returns the result's fields in the caller's array library."""
         self.lease = lease_context(self.library, self.resources, self.form.warnings)
         fields = function(self.lease.context, self.core(), *more)
         self.form.warnings += fields.pop("warnings", [])
@@ -142,7 +142,7 @@ class Call:
 
     def write_back(self, fields: dict[str, Any]) -> dict[str, Any]:
         """The fields of a result that has arcs, with its graph in the caller's kind."""
-        # A GPU's arrays are copied, so each is let go before the next.
+        # GPU arrays are copied, so each original is freed before the next is copied.
         arcs = fields.pop("arcs")
         for key in arcs:
             arcs[key] = self.library.receive(arcs[key])

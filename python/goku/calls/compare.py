@@ -36,7 +36,10 @@ def compare(
     seed: int = 0,
     **common: "Unpack[Common]",
 ) -> Comparison:
-    """Measures two graphs on the same nodes. `labels`, a class for each node, adds homophily."""
+    """Measures two graphs on the same nodes. `labels`, a class for each node, adds homophily.
+
+    `weights` applies to both graphs, and `weights_before` and `weights_after` to one graph each.
+    """
     first, other = (weights if own is None else own for own in (weights_before, weights_after))
     with calling(before, first, **common) as call:
         labels = call.classes(labels)
@@ -59,6 +62,8 @@ def likelihood(
     """How likely it is that `samples` edges of `latent`, taken with replacement, leave `observed`.
 
     The default is the number that leaves, in expectation, half an edge fewer than the two share.
+
+    `weights` applies to both graphs, and `weights_observed` and `weights_latent` to one graph each.
     """
     first, other = (weights if own is None else own for own in (weights_observed, weights_latent))
     with calling(observed, first, **common) as call:

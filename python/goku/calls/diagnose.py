@@ -39,7 +39,9 @@ def diagnose(
     seed: int = 0,
     **common: "Unpack[Common]",
 ) -> Any:
-    """A `Diagnosis`; or `Diagnoses` for a batch, a data set, or with `node_offsets`.
+    """Finds whether a graph has a bottleneck, and where.
+
+    The result is a `Diagnosis`, or `Diagnoses` for a batch, a data set or `node_offsets`.
 
     `layers` is how many hops a network sees. `labels`, a class for each node, adds homophily.
     The work is done on the CPU, so the edges of a graph on a GPU are copied to the host.

@@ -43,7 +43,7 @@ class Drawing:
 
 
 def histogram(values: Any, quantity: str, items: str) -> str:
-    """Of the finite values above 0, on a logarithmic scale."""
+    """A histogram of the finite values above 0, on a logarithmic scale."""
     flat = on_host(values).ravel()
     return _core.histogram(flat[np.isfinite(flat) & (flat > 0)].tolist(), quantity, items)
 
@@ -70,7 +70,7 @@ class Shown:
     """A record that prints briefly, and shows a figure in a notebook if it has a drawing."""
 
     def __repr__(self) -> str:
-        """Numbers, and only the sizes of arrays. Times and standard errors are left out."""
+        """Shows numbers, and only the sizes of arrays. Times and standard errors are left out."""
         names = [field.name for field in fields(self) if field.name not in _NOT_SHOWN]
         shown = [
             f"{name}={_in_brief(vars(self)[name])}"

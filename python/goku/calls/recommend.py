@@ -32,7 +32,7 @@ class Recommendation(_catalog.RecommendationFields, Result):
     """The keywords with which `rewire` makes the graph that was tried."""
 
     def transform(self, graph: Any, **keywords: Any) -> Any:
-        """`graph` rewired by the best method at its best options; for "none" and "mlp", itself.
+        """`graph` rewired by the best method at its best options; unchanged for "none" or "mlp".
 
         A `Data` comes back as a `Data`. No other kind of graph holds the edges' types, so those
         give the whole `Rewired`. `goku.rewire` gets the seed, the weights and the features that
@@ -67,6 +67,13 @@ def recommend(
     """Tries each method on a task on one graph's nodes, in seconds, and trains no network.
 
     Of a `Data` it reads `x`, `y`, and `train_mask` and `val_mask` if they are there.
+
+    One column of integers in `y` holds classes. Reals, and several columns, are targets. Whole
+    numbers that are held as reals are refused unless all are 0 or 1, so pass `labels="y"` or
+    `targets="y"` for those. Masks with a column for each split are refused until `mask` says which
+    labels may be read, and so is a `test_mask` without the other two masks.
+
+    The arrays must be on the host. `device="cuda"` runs the trials on a GPU.
 
     Args:
         features: A row for each node, dense or sparse.

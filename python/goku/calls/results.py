@@ -14,11 +14,14 @@ class GraphResult(Result):
     """A graph that goku made. Any call takes it in place of `graph`, `weights` and `nodes`."""
 
     graph: Any
-    """An int64 `edge_index` with both directions, sorted; or an object of the input's kind."""
+    """An int64 `edge_index` with both directions, sorted; or an object of the input's kind.
+    The input's self-loops stay."""
     weights: Array
-    """One for each column of an `edge_index`, entry of a matrix, row, or edge of NetworkX's."""
+    """A weight for each column of an `edge_index`, entry of a matrix (row by row), row of a
+    DataFrame, or edge of a NetworkX graph."""
     origins: Array
-    """Where each of those stands in the input, or -1 if it is new."""
+    """For each weight, its edge's position in the input, or -1 if the edge is new. An arc whose
+    direction the input lacks gets the position of its reverse."""
     nodes: int
     names: list[Any] | None
     """The nodes in order, where they have names."""
@@ -29,11 +32,12 @@ class GraphResult(Result):
 
 class RewiringResult(GraphResult):
     types: Array
-    """Beside each weight, 0 for an old edge and 1 for a new one; for LASER, its distance less 1.
-    In a hierarchy, 1 is upward, 2 downward and 3 between clusters."""
+    """For each weight, 0 for an old edge and 1 for a new edge. For LASER, a new edge has its ends'
+    distance minus 1. In a hierarchy, 1 is upward, 2 downward and 3 between clusters."""
     steps: Array
-    """Beside each weight, 0 for an old edge, and otherwise the step that added it, from 1."""
+    """For each weight, 0 for an old edge, and otherwise the step that added it, from 1."""
     added_nodes: int
+    """How many of `nodes` are new."""
 
 
 class Rewired(_catalog.RewiredFields, RewiringResult):
@@ -110,8 +114,9 @@ class Diagnosis(_catalog.DiagnosisFields, Result):
     """A graph's bottleneck."""
 
     cut_edges: list[tuple[Any, Any]]
+    """The edges of the sparsest cut, as pairs of nodes."""
     worst_nodes: list[Any]
-    """Up to five, of the greatest mean resistance to the others."""
+    """Up to five nodes, of the greatest mean resistance to the others."""
     regions: Array
     """For each node: 2 on the cut's smaller side, 1 on its other, and 0 in another component."""
     _drawing: Drawing
@@ -122,7 +127,7 @@ class Diagnoses(Result):
 
     graphs: list[Diagnosis]
     worst_graphs: list[int]
-    """Up to ten, from the tightest cut."""
+    """The numbers of up to ten graphs, beginning with the graph of the tightest cut."""
     advice: str
 
     def _figure(self) -> str:

@@ -104,7 +104,7 @@ def plain_options(options: dict[str, Any]) -> dict[str, Any]:
 def run_method(
     call: Call, method: str, options: dict[str, Any], features: Any, protected: Any, offsets: Any
 ) -> Rewired | RewiredBatch:
-    """The one path of `rewire` and of the transform. `offsets` is None unless this is a batch."""
+    """Runs a method, for both `rewire` and the transform. `offsets` is None except in a batch."""
     if not _core.runs_on_cuda(method):
         call.require_cpu(method)
     if not isinstance(features, str) or _core.uses_features(method, plain_options(options)):

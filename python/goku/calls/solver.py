@@ -125,7 +125,7 @@ class _Prepared:
         return array
 
     def _wait_for(self, stream: tuple[int, Any]) -> None:
-        """The solver stays on the stream that it was made on, so another's work must end first."""
+        """Waits for the caller's stream, since the solver stays on the stream it was made on."""
         handle, owner = stream
         if handle != self._stream[0]:
             owner.synchronize()
@@ -150,6 +150,9 @@ class LaplacianSolver(_Prepared):
     `fixed` lists the nodes at which `solve` holds x at given values, or is a mask that is True for
     them. In `resistances`, current may then also flow through the ground, of which the fixed nodes
     are part.
+
+    Where nodes have names, `fixed` lists names, and the `values` of a solve may be a dict, Series
+    or DataFrame, which is matched by its keys.
     """
 
     @shows_common
@@ -212,6 +215,11 @@ class LaplacianSolver(_Prepared):
         If the graph was a sparse matrix, it is a matrix with the same stored entries, or the new
         `data` of sorted compressed rows. No entry may change from 0 or to 0. `ground` and `fixed`
         stay. After an error the solver is as it was.
+
+        For a NetworkX graph, `weights` is an array in the order of its `edges`, a mapping from
+        edges, or the name of an attribute. For a DataFrame it has an entry for each row, and a
+        Series is matched by its index. For a file it has an entry for each column of
+        `read_graph(path).edge_index`.
 
         The solver keeps its ordering or its aggregates unless the weights no longer suit them. It
         then sets itself up afresh, and the report has 1 in `setups` and the reason in `fallback`.

@@ -40,7 +40,10 @@ def read_graph(
     duplicates: Duplicates | None = None,
     threads: int = 0,
 ) -> GraphFile:
-    """Reads any graph file as the command does. The options are its flags."""
+    """Reads any graph file as the command does. The options are its flags.
+
+    Names that look like numbers or missing values, such as `NA` or `-1`, need `names=True`.
+    """
     words = columns.split(",") if isinstance(columns, str) else [str(own) for own in columns]
     if len(words) not in (0, 2, 3):
         raise InputError(f"columns must be a source, a target and perhaps a weight, not {words}")

@@ -67,7 +67,7 @@ class Form:
 
     def for_solver(self, edge_index: Array) -> "Form":
         """What a solver keeps to read its later arguments. It has `edge_index` already."""
-        # The caller's graph is kept only if it has names to match.
+        # The caller's graph is kept only if later arguments must be matched to its names.
         return Form(None, None) if self.names is None else self
 
     def node_rows(self, value: Any, name: str) -> Any:

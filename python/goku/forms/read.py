@@ -1,4 +1,4 @@
-"""From whatever the caller passed as a graph to its form."""
+"""Chooses the `Form` that reads the kind of graph that the caller passed."""
 
 import importlib
 import os
@@ -74,7 +74,7 @@ def read(
             raise InputError("this file has been read already; give duplicates to read_graph")
         return FileForm(graph, weights, names)
     if is_data:
-        # This imports PyTorch, so it waits until the caller has.
+        # This imports PyTorch, so it is loaded only once the caller has imported PyTorch.
         from goku.forms.data import DataForm
 
         form = DataForm(graph, weights, batches, writing or {})

@@ -75,7 +75,7 @@ class Layout:
             return count in shape
         if self.axis_of(key, count) != self.data.__cat_dim__(key, value):
             return False
-        # A sparse tensor's slices are a column.
+        # PyTorch Geometric stores a sparse tensor's slices as a column.
         return offsets is None or own is None or bool(own.flatten().equal(offsets))
 
     def fits_edges(self, key: str) -> bool:
@@ -128,7 +128,7 @@ class Owners:
 def find_owners(
     layout: Layout, stated: Mapping[str, bool], skipped: set[str], adds_nodes: bool
 ) -> Owners:
-    """`stated` is the user's word on whether an attribute belongs to the edges."""
+    """Finds what each attribute belongs to. `stated` has the user's own `edge_attrs`."""
     store, tuples = layout.data._store, layout.node_tuples()
     found = Owners([key for key in stated if stated[key]])
     followed = [key for key in store if f"{key}_batch" in store and f"{key}_ptr" in store]

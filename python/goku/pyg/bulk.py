@@ -33,7 +33,7 @@ def _refuse_one_graph(graphs: Any, call: str) -> None:
 
 
 def _checked(graphs: Iterable[Any]) -> list[Any]:
-    """Refuses what a data set could not hold. It would drop an attribute that its first lacks."""
+    """Refuses graphs that a data set cannot hold: it drops attributes that its first lacks."""
     out = list(graphs)
     for graph in out:
         if not isinstance(graph, Data | HeteroData):

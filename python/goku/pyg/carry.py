@@ -133,7 +133,7 @@ def _gather(key: str, value: Any, axis: int, origins: Array, fill: Any) -> Any:
     xp: Any = np if isinstance(value, np.ndarray) else torch
     rows = xp.moveaxis(value, axis, 0)
     if (origins < 0).any():
-        # An origin of -1 finds the last row.
+        # An origin of -1 indexes the last row, which holds the fill.
         rows = xp.concatenate([rows, _fill_row(key, rows, fill)])
     chosen = origins.cpu().numpy() if xp is np else origins.to(value.device)
     return xp.moveaxis(rows[chosen], 0, axis)

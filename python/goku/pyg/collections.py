@@ -94,7 +94,7 @@ def record(data: Any, changed: dict[str, Array], node_offsets: Array) -> None:
 
 
 def renumber(data: Any, layout: Layout, offsets: Array, replaced: Container[str]) -> None:
-    """Brings what counts or names the nodes in line with new `offsets`, after nodes were added."""
+    """Updates the attributes that count or index nodes, after new nodes changed `offsets`."""
     old, steps = layout.node_offsets, getattr(data, "_inc_dict", {})
     if "num_nodes" in data._store:
         data.num_nodes = int(offsets[-1])
@@ -157,7 +157,7 @@ def _split(data: Any) -> tuple[Any, dict[str, Any]]:
         if key.endswith(_INDEXES):
             data[key] = data[key] - spread(slices[key], offsets[:-1])
     del data._node_offsets, data._slice_dict, data._inc_dict
-    # The edges, which may have changed, must not be all that gives the number of nodes.
+    # The edges may have changed, so the number of nodes must not be inferred from them.
     if not says_its_nodes(data):
         data._num_nodes, data.num_nodes = offsets.diff().tolist(), int(offsets[-1])
     return data, slices
@@ -183,11 +183,11 @@ def in_dataset(dataset: Any, transform: Callable[[Any], Any]) -> Any:
         out = out.copy()
     can_join = isinstance(out._data, Data) and torch.is_tensor(out._data.edge_index)
     if len(out) > 0 and (out.slices is None or not can_join):
-        # It is one graph, or else `transform` says what is wrong with it.
+        # The argument is one graph, or else `transform` says what is wrong with it.
         out._data = transform(out._data)
     elif len(out) > 0:
         with library_of(out._data.edge_index).active():
             out._data, out.slices = _split(transform(_join(out)))
-    # It caches the graphs that have been looked at.
+    # The data set caches the graphs that have been read from it.
     out._data_list = None
     return out

@@ -67,7 +67,7 @@ class _Encoding(Transform):
             raise self._in_own_numbers(error, dataset) from None
 
     def _in_own_numbers(self, error: InputError, dataset: Any) -> InputError:
-        """One call numbers all the graphs' nodes in turn, so this finds the graph at fault."""
+        """Finds the graph at fault, so that an error can use that graph's own node numbers."""
         for place, graph in enumerate(stored_graphs(dataset)):
             try:
                 self._check(graph)
@@ -101,7 +101,8 @@ class LaplacianPE(_Encoding):
     """Stands in for `AddLaplacianEigenvectorPE`, on a `Data`, a `Batch` or a whole data set.
 
     Each component gets the `k` eigenvectors of its normalized Laplacian that follow its null
-    vector, in float32. Signs are fixed. Too small a component has `padding` for the rest.
+    vector, in float32. Each vector's first sizeable entry is positive. A component of `k` nodes
+    or fewer has too few vectors, and gets `padding` in the other columns.
 
     Args:
         attr_name: The attribute to set. None appends the vectors to `x`.
@@ -177,10 +178,11 @@ class RandomWalkPE(_Encoding):
 
     Args:
         attr_name: The attribute to set. None appends the probabilities to `x`.
-        error: Exact values take quadratic time on a large small world, which is by default refused.
+        error: Exact values take quadratic time where a few steps reach much of a large graph,
+            and by default such a graph is refused.
             An error such as 0.05 allows estimates, with that root mean square of the relative error
-            at even steps. An error of 0 takes the time.
-        seed: It picks the random vectors of an estimate.
+            at even steps. An error of 0 computes exact values, however long that takes.
+        seed: The seed of the random vectors of an estimate.
         weights, duplicates, device, threads, direct, memory_limit: As for `Rewire`.
     """
 
@@ -206,7 +208,7 @@ class RandomWalkPE(_Encoding):
         super().__init__(weights, duplicates, device, threads, direct, memory_limit)
 
     def _check(self, graph: Any) -> None:
-        # One step finds the same faults, and keeps a refusal of quadratic work quick.
+        # A walk of one step finds the same faults as a long walk, and takes no quadratic time.
         RandomWalkPE(1, error=self.error, weights=self.weights, **self._common)(graph)
 
     def _encode(self, call: Call, form: Any) -> Any:
@@ -222,8 +224,9 @@ class ResistanceEncoding(_Encoding):
     It takes a `Data`, a `Batch` or a whole data set.
 
     Args:
-        all_pairs: Sets `pair_index` and `pair_resistance` in its place, for every ordered pair of
-            each graph, row by row. Across components it is infinite.
+        all_pairs: Sets `pair_index` and `pair_resistance` instead, for every ordered pair of
+            nodes of each graph, row by row. A graph may have up to 1,024 nodes. The resistance
+            across components is infinite.
         error: The root mean square of the relative error that edges may have.
         weights, duplicates, device, threads, direct, memory_limit: As for `Rewire`.
     """

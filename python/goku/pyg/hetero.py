@@ -21,7 +21,7 @@ def read_relation(value: Any) -> Relation:
 def transform_relation(
     transform: Callable[[Any], Any], data: Any, relation: Relation, read: Collection[Any] | None
 ) -> Any:
-    """Changes `data`. Of the nodes' attributes `transform` sees those in `read`, or all if None."""
+    """Changes `data` in place. `transform` sees the node attributes in `read`, or all if None."""
     if not isinstance(data, HeteroData):
         raise TypeError(f"relation is for HeteroData, not {type(data).__name__}")
     if relation not in data.edge_types:

@@ -26,26 +26,72 @@ _WRITING = ("fill_value", "edge_attrs", "output_weights", "added_type", "prefix"
 class Rewire(Transform):
     """Rewires a `Data`, or each graph of a `Batch`. A graph's result does not depend on the others.
 
-    It sets `edge_index`, `edge_weight`, `edge_type`, `edge_step` and `edge_origin`: each edge's
-    position in its graph's input, or -1 if it is new. A kept edge keeps its columns and its other
-    attributes. A new edge has a column for each direction.
+    A plain `Data` with a `batch` vector is a batch too. If that vector mixes the graphs' nodes, the
+    new columns are sorted graph by graph. Each kind of warning is given once in each process. The
+    transform returns a copy with these attributes:
 
-    Where the method adds nodes, it also sets `node_level`, which is 0 for the input's nodes,
-    `node_parent` and `parent_index`. A cluster's real attributes are its members' mean. Masks are
-    False for it, and a node target is -100, or NaN in reals.
+    - `edge_index` is int64 and sorted. A kept edge has exactly the columns that it had, so repeats,
+      self-loops and one-way arcs stay as they are. A new edge has both directions.
+    - `edge_weight` has the new weights, with no gradient, in the type of the input's weights, or in
+      float32 if those are integers or missing. If the data has an `edge_weight` that was not read,
+      that attribute is carried, and the new weights are in `rewired_weight`.
+    - `edge_type` is 0 for old edges and 1 for new edges. Existing types are kept, and new edges
+      then get one more than their graph's largest, with a warning, unless `added_type` is set.
+      LASER adds r - 2 to that type at the distance r. A hierarchy adds 0 upward, 1 downward and 2
+      between clusters.
+    - `edge_step` is 0 for old edges, and otherwise the step that added the edge.
+    - `edge_origin` is each edge's position in its own graph's input, or -1 if it is new.
+    - `num_nodes` is set if only the edges gave the number of nodes.
+
+    Where the method adds nodes, it also sets these, and extends every node attribute:
+
+    - `node_level` is 0 for the input's nodes, and counts from 1 for new nodes.
+    - `node_parent` is the number of the node's cluster within its own graph, or -1.
+    - `parent_index` is the cluster's row, which a `Batch` shifts. A top node is its own parent. A
+      `HeteroData` does not get this attribute.
+    - A new node gets False in booleans and in names whose last word is `mask`. In `y` it gets -100,
+      which PyTorch's losses for classes ignore, or NaN in reals. In other reals it gets its
+      members' mean, or zeros if it has no members. Other integers, and `time`, need `fill_value`.
+
+    An attribute's length shows whether it belongs to the edges. These are the exceptions:
+
+    - If the number of columns equals the number of nodes or of graphs, a name that starts with
+      `edge_` or `node_` decides, as do PyTorch Geometric's own names, such as `x`, `pos` and
+      `train_mask`. Otherwise the error asks for `edge_attrs`. If `edge_attrs` is a list, any such
+      attribute that it omits does not belong to the edges.
+    - The error also asks for `edge_attrs` for a `y` with an entry for each column, for entries that
+      lie along a later axis or inside a dict or a list, and for a square array other than `x` that
+      is sparse, symmetric or 0 on its diagonal, which may describe the old edges.
+    - An attribute that has an entry for each column in only some graphs belongs to the whole graph.
+      A batch leaves it alone. A transform that sees the graphs one by one raises an error at the
+      first graph that disagrees.
+    - `edge_label_index` with its labels, `face`, `pair_index`, the held-out edges of a link split
+      and the outputs of a `prefix` hold nodes' numbers, and stay as they are. Any other integer
+      index that a batch shifts may hold positions of columns, and is refused unless `edge_attrs`
+      has False for it.
+    - `adj`, `adj_t`, `edge_resistance` and `pair_resistance` describe the old edges, and are
+      refused, so make them after rewiring. A sampler's `num_sampled_edges` is removed. An attribute
+      of your own that has the name of an output is refused, and not overwritten.
+
+    A bipartite `Data` is refused. So is a `Data` from `to_homogeneous()`, since
+    `to_heterogeneous()` would drop the new edges. Rewire a `relation` of the `HeteroData` instead,
+    or delete `data._edge_type_names`.
 
     Args:
         method, alpha, beta, seed, options: As for `goku.rewire`. Left out, `beta` is the method's
             own default. In place of an array, `start` and `coordinates` take the name of a node
             attribute, such as "pos". `seed=None` draws afresh at each call, from PyTorch's
-            generator.
+            generator. A method that draws no random numbers refuses it.
         duplicates, device, threads, direct, memory_limit: As `help(goku)` describes them.
         features: The attribute that holds node features, if the data has it. None uses none.
         weights: The attribute that holds the weights, which is rewritten. By default it is
             `edge_weight` or else `weight`, if the data has one. None reads none.
         relation: The edge type of a `HeteroData` to rewire. Both its ends have one node type.
+            The graphs of such a batch are rewired one by one.
         protected: A boolean edge attribute that marks the edges that must stay.
         prefix: Leaves the input's edges as they are, and sets `PREFIX_edge_index` and so on.
+            Other edge attributes are then not carried, but `PREFIX_edge_origin` finds them. It may
+            not contain "index", "batch", "adj" or "node", by which PyTorch Geometric batches.
         fill_value: What new edges and nodes get in their other attributes: a dict by name, or one
             value for all that hold integers. Integers and times need it, except `e_id` and `n_id`.
         edge_attrs: The attributes that belong to the edges, where their length does not show it.
@@ -100,7 +146,7 @@ class Rewire(Transform):
         self.__dict__.update({key: vars(writing)[key] for key in _WRITING})
         self._warned: set[str] = set()
         self._seen: dict[str, set[str]] = {}
-        # An empty batch finds a value out of range now, and not in a worker.
+        # Rewiring an empty batch reports an option out of range now, and not in a worker.
         plain: Any = plain_options(self.options) | {"method": method, "duplicates": duplicates}
         plain["device"] = None if _core.runs_on_cuda(method) else device
         trial = rewire([[], []], node_offsets=[0], **plain)

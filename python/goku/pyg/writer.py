@@ -230,7 +230,7 @@ class Writer:
 
 
 def _weights_like(weights: Array, old: Array | None) -> Array:
-    """In the type of `old`, or in float32 if that is not a real type."""
+    """The weights in the type of `old`, or in float32 if that is not a real type."""
     narrow = weights.to(old.dtype if old is not None and old.is_floating_point() else torch.float32)
     if narrow.numel() == 0 or all(0 < float(end) < float("inf") for end in narrow.aminmax()):
         return narrow

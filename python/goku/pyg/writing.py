@@ -75,6 +75,6 @@ class Writing:
         return f"{self.transform}({spell_keyword(option, None if value is False else value)})"
 
     def spell_owners(self, keys: Any, of_edges: bool) -> str:
-        """`edge_attrs` as it stands, and with the word that `keys` belong to the edges or not."""
+        """The `edge_attrs` to advise: its present value, extended to say whose `keys` are."""
         stated = self.stated | dict.fromkeys(keys, of_edges)
         return self.spell("edge_attrs", list(stated) if all(stated.values()) else stated)
