@@ -31,6 +31,12 @@ if(goku_with_mpi)
   list(APPEND goku_programs goku_mpi_command)
 endif()
 
+if(goku_with_petsc)
+  install(TARGETS goku_partition EXPORT goku_partition_targets)
+  install(EXPORT goku_partition_targets NAMESPACE goku:: FILE goku-partition-targets.cmake
+    DESTINATION ${goku_package_dir})
+endif()
+
 if(GOKU_BUILD_COMMAND)
   if(BUILD_SHARED_LIBS)
     file(RELATIVE_PATH goku_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

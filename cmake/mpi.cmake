@@ -16,3 +16,17 @@ if(GOKU_MPI OR (GOKU_MPI STREQUAL "" AND PROJECT_IS_TOP_LEVEL AND NOT GOKU_BUILD
     message(WARNING "goku-mpi is left out, since a CUDA build of it needs NCCL's header")
   endif()
 endif()
+
+# goku::partition and goku-mpi's --partition also need PETSc.
+set(GOKU_PETSC "" CACHE STRING "Build goku::partition: ON, OFF, or empty for where MPI and PETSc are found")
+set(goku_with_petsc OFF)
+if(goku_with_mpi AND (GOKU_PETSC OR GOKU_PETSC STREQUAL ""))
+  find_package(PkgConfig QUIET)
+  if(PkgConfig_FOUND)
+    pkg_check_modules(GOKU_PETSC QUIET IMPORTED_TARGET GLOBAL PETSc>=3.18)
+  endif()
+  set(goku_with_petsc ${GOKU_PETSC_FOUND})
+endif()
+if(GOKU_PETSC AND NOT goku_with_petsc)
+  message(FATAL_ERROR "GOKU_PETSC needs goku::mpi, and PETSc 3.18 or later where pkg-config finds it")
+endif()

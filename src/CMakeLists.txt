@@ -14,7 +14,7 @@ goku_module(backend
   CUDA cuda/grouping.cpp cuda/layouts.cpp)
 goku_module(graph
   PORTABLE adjacency.cpp arcs.cpp batch.cpp blocks.cpp breadth_first.cpp components.cpp edges.cpp forest.cpp
-    input.cpp rooted_forest.cpp similarity.cpp
+    input.cpp long_input.cpp rooted_forest.cpp similarity.cpp
   CPU editable.cpp)
 goku_module(linalg
   PORTABLE boundary.cpp distributed.cpp laplacian.cpp plan.cpp probe_solver.cpp refinement.cpp reweighting.cpp
@@ -32,7 +32,7 @@ goku_module(analysis
     encodings/laplacian_encoding.cpp encodings/random_walk_encoding.cpp encodings/walk_matrix.cpp
     neighbours/neighbours.cpp neighbours/nn_descent.cpp neighbours/points.cpp
     resistance/edge_resistances.cpp resistance/gain_sketch.cpp resistance/local_resistances.cpp
-    resistance/pair_resistances.cpp resistance/projections.cpp resistance/rough_verifier.cpp
+    resistance/pair_resistances.cpp resistance/probe_verdict.cpp resistance/projections.cpp resistance/rough_verifier.cpp
     resistance/sketch.cpp resistance/total_resistance.cpp
   CPU curvature/forman_by_hub.cpp curvature/forman_counter.cpp curvature/forman_tracker.cpp curvature/ollivier.cpp
     curvature/transport.cpp diagnosis/diagnose.cpp diagnosis/hops.cpp diagnosis/worst_nodes.cpp on_host.cpp
@@ -43,7 +43,7 @@ goku_module(sparsify
 # method.cpp comes last, after the methods that it calls.
 goku_module(rewire
   PORTABLE complete.cpp draws.cpp edit.cpp expander.cpp fosr.cpp laser/laser.cpp gtr/exact.cpp gtr/gtr.cpp gtr/sketched.cpp
-    goku/balance.cpp goku/densify.cpp goku/goku.cpp goku/pull.cpp goku/spread.cpp
+    goku/balance.cpp goku/densify.cpp goku/goku.cpp goku/picker.cpp goku/pull.cpp goku/spread.cpp
     hierarchy/clusters.cpp hierarchy/hierarchy.cpp hierarchy/together.cpp
     swap/bridges.cpp swap/cycles.cpp swap/swap.cpp swap/swaps.cpp
     batch/dense.cpp batch/rewire_batch.cpp rewiring.cpp method.cpp

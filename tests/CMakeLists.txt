@@ -142,6 +142,8 @@ target_compile_options(sanitized_test PRIVATE
   -O0 -g1 -UNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all
   # The others would double the time to compile, and ASan reports most of what they would.
   -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
+# Most of its graphs then take the path of those that list more than 2³¹ entries.
+target_compile_definitions(sanitized_test PRIVATE GOKU_MOST_ENTRIES_AT_ONCE=200)
 target_link_options(sanitized_test PRIVATE -fsanitize=address,undefined)
 target_include_directories(sanitized_test SYSTEM PRIVATE ${GOKU_AMD_INCLUDE_DIR})
 target_link_libraries(sanitized_test PRIVATE ${GOKU_AMD_LIBRARY}

@@ -9,8 +9,11 @@
 
 namespace goku {
 
-/// The most nodes, and the most listed edges, that a graph may have.
+/// The most nodes, and the most distinct edges, that a graph may have.
 inline constexpr std::int64_t kMaxCount = 2'147'483'646;
+/// The most entries that may list one graph's edges, with their repeats and both directions. A
+/// batch may list only kMaxCount.
+inline constexpr std::int64_t kMaxListed = std::int64_t{1} << 40;
 /// The range of an edge's weight. Within it, sums and products of weights stay finite. An entry
 /// that weighs less is dropped, with a warning.
 inline constexpr double kMinWeight = 1e-100;

@@ -29,12 +29,16 @@ struct Origin {
   bool has_other_columns = false;
   /// Of a matrix: whether (u, v) stands for (v, u) too.
   bool one_triangle = false;
+  /// Of an edge list: whether a header names its columns.
+  bool has_header = false;
+  /// Of a format that counts its entries in a header: that count. METIS counts its edges.
+  std::optional<std::int64_t> announced_entries = std::nullopt;
 };
 
 /// An entry that lists the same edge as an earlier one, `first`.
 struct Repeat {
-  std::int32_t entry = 0;
-  std::int32_t first = 0;
+  std::int64_t entry = 0;
+  std::int64_t first = 0;
 };
 
 /// A graph as its file lists it, repeats and self-loops included. Nodes count from 0.

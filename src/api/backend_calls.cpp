@@ -61,6 +61,7 @@ class BackendSolver final : public detail::Solver<M> {
 
   std::shared_ptr<detail::Solver<M>> with_weights(RealPointer weights,
                                                   SolverReport& report) override {
+    check_range<Index>("the number of new weights", this->listed_edges, 0, kMaxCount);
     Transfer<M> transfer(*backend_);
     backend_->solves = {};
     const InputGraph input =

@@ -109,6 +109,7 @@ BasicGraphView<M> as_seen_by(const MethodOptions& options, BasicGraphView<M> gra
 template <Memory M>
 void check_batch(const BasicBatchView<M>& batch) {
   check_range<Index>("the number of graphs", batch.graphs, 0, kMaxCount);
+  check_range<Index>("the number of a batch's edges", batch.graph.edges, 0, kMaxCount);
   if (!batch.node_offsets) throw InputError("the batch's `node_offsets` is null");
 }
 

@@ -8,8 +8,8 @@ target_include_directories(goku_generate PUBLIC
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 
 goku_join(goku_cli_units cli
-  command.cpp common_options.cpp file_roles.cpp inputs.cpp method_options.cpp program.cpp progress_line.cpp
-  report.cpp summary.cpp)
+  command.cpp common_options.cpp file_roles.cpp inputs.cpp method_options.cpp partitioning.cpp program.cpp
+  progress_line.cpp report.cpp summary.cpp)
 goku_join(goku_cli_units cli_commands
   commands/check.cpp commands/compare.cpp commands/curvature.cpp commands/diagnose.cpp commands/fiedler.cpp
   commands/generate.cpp commands/info.cpp commands/likelihood.cpp commands/recommend.cpp commands/resistance.cpp
@@ -39,6 +39,13 @@ if(goku_with_mpi)
   set_target_properties(goku_mpi_command PROPERTIES
     OUTPUT_NAME goku-mpi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(goku_commands goku_mpi_command)
+endif()
+if(goku_with_petsc)
+  goku_join(goku_cli_partition_units cli_partition partition/commands.cpp partition/shards.cpp)
+  target_sources(goku_mpi_command PRIVATE ${goku_cli_partition_units})
+  target_compile_definitions(goku_mpi_command PRIVATE GOKU_WITH_PETSC)
+  target_compile_options(goku_mpi_command PRIVATE -O1)
+  target_link_libraries(goku_mpi_command PRIVATE goku::partition goku_io fmt::fmt)
 endif()
 # commands/check.cpp names the vector instructions, from a header that has `omp simd`.
 target_compile_options(goku_cli PRIVATE -fopenmp-simd)

@@ -20,8 +20,7 @@ FileRoles& FileRoles::reads(const Path& path, const std::string& role) {
 }
 
 FileRoles& FileRoles::reads_graph(const Path& path) {
-  const bool is_npy =
-      io::extension_of(io::extension_of(path) == ".gz" ? path.stem() : path) == ".npy";
+  const bool is_npy = io::format_extension(path) == ".npy";
   return reads(path, kInputGraph).reads(is_npy ? io::find_weights(path) : Path(), kInputWeights);
 }
 

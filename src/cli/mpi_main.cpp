@@ -1,5 +1,6 @@
 #include <iostream>
 
+#include "cli/partition/commands.hpp"
 #include "cli/program.hpp"
 #include "goku/mpi.hpp"
 #include "mpi/link.hpp"
@@ -18,6 +19,11 @@ int main(int argc, char** argv) {
       std::cerr.rdbuf(nullptr);
     }
     cli::process() = {group.link(), [&](const auto& options) { return group.context(options); }};
+#ifdef GOKU_WITH_PETSC
+    cli::process().partitioning = cli::partitioned_commands(group);
+#else
+    cli::process().partitioning.emplace();
+#endif
     status = cli::run_program({.name = "goku-mpi",
                                .example = "mpirun -n 2 goku-mpi rewire graph.mtx -o rewired.mtx",
                                .commands = {cli::rewire_command(), cli::resistance_command()}},

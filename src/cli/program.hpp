@@ -2,10 +2,12 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/command.hpp"
+#include "cli/partitioning.hpp"
 #include "core/ranks.hpp"
 
 namespace goku::cli {
@@ -16,6 +18,8 @@ struct Process {
   std::function<Context(const ContextOptions&)> make_context = [](const ContextOptions& options) {
     return Context(options);
   };
+  /// Only goku-mpi has it.
+  std::optional<Partitioning> partitioning = std::nullopt;
 };
 
 Process& process();

@@ -8,10 +8,9 @@
 namespace goku {
 namespace {
 
-void check_count(Index count, const char* what) {
-  if (count < 0 || count > kMaxCount) {
-    throw InputError(
-        text("the number of ", what, " must be from 0 to ", kMaxCount, ", not ", count));
+void check_count(Index count, const char* what, Index most = kMaxCount) {
+  if (count < 0 || count > most) {
+    throw InputError(text("the number of ", what, " must be from 0 to ", most, ", not ", count));
   }
 }
 
@@ -33,7 +32,7 @@ void check_count(Index count, const char* what) {
 
 void check_shape(const LocalView& view) {
   check_count(view.nodes, "nodes");
-  check_count(view.edges, "edges");
+  check_count(view.edges, "edges", kMaxListed);
   if (view.sources && view.offsets)
     throw InputError("a graph has `sources` or `offsets`, not both");
   if (view.edges > 0 && !((view.sources || view.offsets) && view.targets)) {

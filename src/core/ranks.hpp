@@ -24,7 +24,9 @@ class Ranks {
   virtual void meet(Key /*fingerprint*/) {}
   /// Adds up host arrays, in place.
   virtual void sum(std::span<double> /*values*/) {}
-  /// The same on the GPUs. False if they are not linked, and nothing was done.
+  /// Makes each value the largest of the ranks' values.
+  virtual void largest(std::span<double> /*values*/) {}
+  /// Adds up arrays on the GPUs. False if they are not linked, and nothing was done.
   virtual bool sum_on_gpus(double* /*values*/, Index /*count*/, Stream /*stream*/) { return false; }
   /// The lowest rank's text that is not empty.
   virtual std::string first_text(const std::string& own) { return own; }

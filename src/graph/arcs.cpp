@@ -10,7 +10,7 @@
 #include "core/huge_pages.hpp"
 #include "core/repeats.hpp"
 #include "graph/adjacency.hpp"
-#include "graph/input.hpp"
+#include "graph/long_input.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
@@ -18,8 +18,11 @@ namespace {
 /// A position in an adjacency list, which has at most 2·kMaxCount entries.
 using Arc = std::uint32_t;
 constexpr Arc kNoArc = std::numeric_limits<Arc>::max();
-/// It is above every column's number, so that the least claim on an arc wins.
-constexpr Id kNoColumn = std::numeric_limits<Id>::max();
+/// A column's number less kColumnShift, which lets an Id number both directions of kMaxCount edges.
+using Column = Id;
+constexpr Index kColumnShift = Index{1} << 31;
+/// It is above every column, so that the least claim on an arc wins.
+constexpr Column kNoColumn = std::numeric_limits<Column>::max();
 
 /// Memory that the caller will keep. On the CPU it is not the arena's, since a block from the arena
 /// would keep all of the call's working memory alive.
@@ -89,7 +92,7 @@ struct ColumnMatch {
   /// Each column's arc, or kNoArc.
   Buffer<Arc> arc_of;
   /// Each arc's first column, or kNoColumn. A new edge's arcs have none.
-  Buffer<Id> first;
+  Buffer<Column> first;
   /// The ordered bits of each edge's weight in the input. It is empty where those weights are all
   /// 1, or the rule does not need them.
   Buffer<Key> before;
@@ -111,7 +114,7 @@ struct ColumnMatch {
   /// Whether column i stays, though no arc of the adjacency list stands for it.
   [[nodiscard]] GOKU_DEVICE bool is_extra(Index i) const {
     if (!keeps_columns()) return arc_of[i] == kNoArc && input.sources[i] == input.targets[i];
-    if (is_kept(i)) return first[arc_of[i]] != i;
+    if (is_kept(i)) return first[arc_of[i]] + kColumnShift != i;
     return input.sources[i] == input.targets[i] ||
            (rule == ArcRule::own_columns && listed_weight(i) < kMinWeight);
   }
@@ -149,7 +152,7 @@ ColumnMatch match_columns(Backend& backend, const LocalView& input, const MadeGr
                           rule,
                           adjacency,
                           find_arcs(backend, adjacency, input),
-                          filled<Id>(backend, 2 * made.edges, kNoColumn),
+                          filled<Column>(backend, 2 * made.edges, kNoColumn),
                           merges ? merged_weights(backend, input, made)
                                  : filled<Key>(backend, needs_heaviest ? made.edges : 0, 0)};
   for_each(backend, input.edges, [=] GOKU_DEVICE(Index i) {
@@ -158,7 +161,7 @@ ColumnMatch match_columns(Backend& backend, const LocalView& input, const MadeGr
     const double weight = match.listed_weight(i);
     // A column that takes part shows that its edge is old. A column of weight 0 does not.
     if (weight < kMinWeight && !(match.keeps_columns() && match.is_old(arc))) return;
-    atomic_min(match.first[arc], Id(i));
+    atomic_min(match.first[arc], Column(i - kColumnShift));
     if (needs_heaviest && weight > 0)
       atomic_max(match.before[match.adjacency.edge[arc]], ordered_bits(weight));
   });
@@ -166,17 +169,17 @@ ColumnMatch match_columns(Backend& backend, const LocalView& input, const MadeGr
 }
 
 /// The extra columns, sorted by source and then by target.
-Buffer<Id> sorted_extras(Backend& backend, const ColumnMatch& match) {
+Buffer<Index> sorted_extras(Backend& backend, const ColumnMatch& match) {
   const LocalView input = match.input;
-  auto extras =
-      select(backend, input.edges, [=] GOKU_DEVICE(Index i) { return match.is_extra(i); });
+  const auto extras = select_positions(backend, input.edges,
+                                       [=] GOKU_DEVICE(Index i) { return match.is_extra(i); });
   if (extras.size() < 2) return extras;
+  check_range<Index>("the self-loops and repeats among the columns", extras.size(), 0, kMaxCount);
   const int bits = bits_below(match.made.nodes);
   auto keys = tabulate<Key>(backend, extras.size(), [=] GOKU_DEVICE(Index j) {
     return Key(input.sources[extras[j]]) << bits | Key(input.targets[extras[j]]);
   });
-  backend.sort(keys, extras, 2 * bits);
-  return extras;
+  return gather(backend, extras, sort_positions(backend, keys, 2 * bits));
 }
 
 /// Entry k + 1 is the number of the extra columns that go before arc k, from their sorted slots.
@@ -203,6 +206,7 @@ Buffer<Index> count_listed_arcs(Backend& backend, const ColumnMatch& match) {
 
 BasicArcs<Buffer> list_arcs(Backend& backend, LocalView input, const MadeGraph& made,
                             ArcRule rule) {
+  check_range<Index>("the number of columns", input.edges, 0, kNoColumn + kColumnShift);
   Buffer<Id> sources;
   Buffer<Id> targets;
   if (made.graphs > 0) {
@@ -216,7 +220,7 @@ BasicArcs<Buffer> list_arcs(Backend& backend, LocalView input, const MadeGraph& 
   const auto extras = sorted_extras(backend, match);
   // The arc that each extra column goes before. A repeat follows the arc of its first column.
   const auto slots = tabulate<Arc>(backend, extras.size(), [=] GOKU_DEVICE(Index j) {
-    const Id i = extras[j];
+    const Index i = extras[j];
     return place_of_arc(match.adjacency, input.sources[i], input.targets[i]) +
            Index(match.is_kept(i));
   });
@@ -237,7 +241,8 @@ BasicArcs<Buffer> list_arcs(Backend& backend, LocalView input, const MadeGraph& 
     const Id target = match.adjacency.neighbour[arc];
     out.edge_index[count + to] = target;
     // Columns are usually in the arcs' order and edges are not, so a column is cheaper to read.
-    if (const Id i = match.first[arc]; i != kNoColumn) {
+    if (match.first[arc] != kNoColumn) {
+      const Index i = match.first[arc] + kColumnShift;
       out.edge_index[to] = input.sources[i];
       out.weights[to] = match.keeps_columns() ? match.weight_of(i) : made.weights[e];
       out.origins[to] = i;
@@ -252,7 +257,7 @@ BasicArcs<Buffer> list_arcs(Backend& backend, LocalView input, const MadeGraph& 
     out.steps[to] = made.steps[e];
   });
   for_each(backend, extras.size(), [=] GOKU_DEVICE(Index j) {
-    const Id i = extras[j];
+    const Index i = extras[j];
     const Index to = j + (listed.empty() ? Index(slots[j]) : listed[slots[j]]);
     out.edge_index[to] = input.sources[i];
     out.edge_index[count + to] = input.targets[i];

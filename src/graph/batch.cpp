@@ -11,7 +11,7 @@ Batch read_batch(Backend& backend, const LocalView& view, Index count, IndexPoin
                   evaluate<Index>(backend, bad, [=] GOKU_DEVICE(Index i) { return offsets[i]; }),
                   view.nodes);
   }
-  const InputGraph input = read_input(backend, view);
+  const InputGraph input = read_at_once(backend, view);
   const Edges edges = input.edges;
   const auto starts = tabulate<Start>(backend, count + 1, [=] GOKU_DEVICE(Index i) {
     return Start{Id(offsets[i]), Id(edges.place_of(Id(offsets[i]), 0))};

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/repeats.hpp"
+#include "graph/long_input.hpp"
 
 namespace goku::GOKU_BACKEND {
 
@@ -20,6 +21,11 @@ Buffer<Id> expand_rows(Backend& backend, const LocalView& view) {
   }
   return tabulate<Id>(backend, view.edges,
                       [=] GOKU_DEVICE(Index i) { return listed_edge(view, i).u; });
+}
+
+ListedEdge fetch_entry(Backend& backend, const LocalView& view, Index position) {
+  return evaluate<ListedEdge>(backend, position,
+                              [=] GOKU_DEVICE(Index i) { return listed_edge(view, i); });
 }
 
 /// An entry's direction is upward if its source is the smaller node, and 0 if it takes no part.
@@ -98,12 +104,7 @@ Listings list_edges(Backend& backend, const LocalView& view) {
       }));
   const auto entries = backend.select(directions);
   const auto bad = Index(first_bad.get()[0]);
-  if (bad < view.edges) {
-    refuse_edge(bad,
-                evaluate<ListedEdge>(backend, bad,
-                                     [=] GOKU_DEVICE(Index i) { return listed_edge(view, i); }),
-                view.nodes);
-  }
+  if (bad < view.edges) refuse_entry(backend, view, bad);
   // A GPU sorts in less time than the shortcut's further launches and reads would take.
   const auto mirrored =
       kOnGpu ? std::nullopt : list_by_mirroring(backend, view, directions, entries.size());
@@ -151,22 +152,27 @@ InputGraph merge_entries(Backend& backend, const Listings& listings, RealPointer
   }
   if (odd.second > 0) refuse_repeats(backend, listings, weights, by);
   const Index listed = listings.directions.size();
-  const Sums dropped =
-      listings.entries.size() == listed ? Sums{} : sums(backend, listed, [=] GOKU_DEVICE(Index i) {
-        const ListedEdge edge = entry(i);
-        if (edge.u == edge.v || edge.takes_part()) return Sums{};
-        return Sums{double(edge.w == 0), double(edge.w != 0)};
-      });
-  const Oddities oddities{Index(odd.first), Index(dropped.first), Index(dropped.second)};
-  if (oddities.faint > 0) {
-    check_faint_weights(oddities.faint, edges.count() > 0 ? weight_range(backend, edges).most : 0);
-  }
-  return {edges, origin, oddities};
+  return {edges, origin,
+          count_oddities(backend, edges, Index(odd.first),
+                         listings.entries.size() == listed ? 0 : listed, entry)};
 }
 
 }  // namespace
 
+void refuse_entry(Backend& backend, const LocalView& view, Index position) {
+  refuse_edge(position, fetch_entry(backend, view, position), view.nodes);
+}
+
 InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean, InputLayout* layout) {
+  if (view.edges <= (layout != nullptr ? kMaxCount : kMostEntriesAtOnce))
+    return read_at_once(backend, view, can_be_lean, layout);
+  backend.progress.enter("graph");
+  const auto sources = view.offsets ? expand_rows(backend, view) : Buffer<Id>();
+  if (view.offsets) view.sources = sources.data();
+  return read_in_chunks(backend, view, can_be_lean);
+}
+
+InputGraph read_at_once(Backend& backend, LocalView view, bool can_be_lean, InputLayout* layout) {
   backend.progress.enter("graph");
   const auto sources = view.offsets ? expand_rows(backend, view) : Buffer<Id>();
   if (view.offsets) view.sources = sources.data();
@@ -215,9 +221,10 @@ InputGraph read_weights(Backend& backend, const InputLayout& layout, RealPointer
 
 Buffer<Index> find_origins(Backend& backend, const InputGraph& input, const Derived& derived) {
   const auto origin = input.origin;
+  const auto wide_origin = input.wide_origin;
   const auto source = derived.source;
   return tabulate<Index>(backend, source.size(), [=] GOKU_DEVICE(Index e) {
-    return source[e] == kNone ? kNone : origin[source[e]];
+    return source[e] == kNone ? kNone : widen_origin(origin[source[e]], wide_origin);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/input_checks.hpp"
+#include "core/limits.hpp"
 #include "graph/edges.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -13,14 +14,21 @@ namespace goku::GOKU_BACKEND {
 /// A caller's graph, checked and in canonical form.
 struct InputGraph {
   Edges edges;
-  /// Where each edge first stands in the caller's arrays.
+  /// Where each edge first stands in the caller's arrays, or else in `wide_origin`.
   Buffer<Id> origin;
   Oddities oddities = {};
   /// Flags the edges that no method may remove. It may be empty.
   Buffer<std::uint8_t> is_protected = {};
+  /// Positions in arrays that are too long for an Id. It is empty for any other input.
+  Buffer<Index> wide_origin = {};
 
   [[nodiscard]] std::vector<std::string> warnings() const { return input_warnings(oddities); }
 };
+
+/// The position in the caller's arrays that one of InputGraph::origin stands for. kNone stays.
+GOKU_DEVICE inline Index widen_origin(Id origin, const Buffer<Index>& wide_origin) {
+  return origin == kNone || wide_origin.empty() ? origin : wide_origin[origin];
+}
 
 /// The distinct edges of a caller's graph, sorted, and the entries that list each of them.
 struct Listings {
@@ -48,9 +56,33 @@ struct InputLayout {
 };
 
 /// Throws InputError for the first bad entry, and for repeats that `view.duplicates` does not
-/// settle. It fills in `layout`, if there is one.
+/// settle. It fills in `layout`, if there is one and the view has at most kMaxCount entries.
 InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean = false,
                       InputLayout* layout = nullptr);
+
+/// The same for a view of at most kMaxCount entries. The result has no `wide_origin`.
+InputGraph read_at_once(Backend& backend, LocalView view, bool can_be_lean = false,
+                        InputLayout* layout = nullptr);
+
+/// Throws InputError for the bad entry at this position.
+[[noreturn]] void refuse_entry(Backend& backend, const LocalView& view, Index position);
+
+/// Counts the entries of weight 0 and the faint ones among the first `listed`, where entry(i) is a
+/// ListedEdge. Throws InputError if the faint ones are not negligible beside `edges`.
+template <class Entry>
+Oddities count_oddities(Backend& backend, const Edges& edges, Index conflicts, Index listed,
+                        const Entry& entry) {
+  const Sums dropped = listed == 0 ? Sums{} : sums(backend, listed, [=] GOKU_DEVICE(Index i) {
+    const ListedEdge edge = entry(i);
+    if (edge.u == edge.v || edge.takes_part()) return Sums{};
+    return Sums{double(edge.w == 0), double(edge.w != 0)};
+  });
+  const Oddities oddities{conflicts, Index(dropped.first), Index(dropped.second)};
+  if (oddities.faint > 0) {
+    check_faint_weights(oddities.faint, edges.count() > 0 ? weight_range(backend, edges).most : 0);
+  }
+  return oddities;
+}
 
 /// The same edges with another weight for each entry, and with no origins. It also throws
 /// InputError for an entry that would start or cease to take part.

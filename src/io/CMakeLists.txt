@@ -16,6 +16,7 @@ goku_join(goku_io_units io_formats
 goku_join(goku_io_units io_tables
   tables/feature_file.cpp tables/label_file.cpp tables/matching.cpp tables/node_table.cpp
   tables/pair_file.cpp)
+goku_join(goku_io_units io_shares shares/share_reader.cpp shares/share_writer.cpp)
 add_library(goku_io STATIC ${goku_io_units})
 add_library(goku::io ALIAS goku_io)
 goku_configure(goku_io)

@@ -33,6 +33,7 @@ GraphFile read_adjacency_matrix(TextReader& text, const ReadOptions& options) {
       "{}, {}", header.dense ? "array" : "coordinate",
       header.symmetry == MatrixMarketReader::Symmetry::general ? "general" : "one triangle");
   graph.origin.one_triangle = header.symmetry != MatrixMarketReader::Symmetry::general;
+  graph.origin.announced_entries = header.entries;
   graph.nodes = header.rows;
   WeightReader weights(text, options, !header.pattern);
   while (const auto entry = matrix.next()) {
@@ -60,33 +61,6 @@ bool is_metis(TextReader& text) {
     return !read_metis(text, {.unweighted = true}).sources.empty();
   } catch (const InputError&) {
     return false;
-  }
-}
-
-GraphFile read_entries(InputFile file, const std::filesystem::path& path,
-                       const ReadOptions& options) {
-  const std::string extension = file.extension;
-  if (extension == ".npz") {
-    throw InputError(file.name + ": goku does not read .npz; save the edge_index with numpy.save");
-  }
-  if (is_npy(file)) return read_edge_index(NpyFile(std::move(file)), path, options);
-  TextReader text(std::move(file));
-  if (extension == ".mtx" || has_matrix_market_banner(text)) {
-    return read_adjacency_matrix(text, options);
-  }
-  if (options.metis || extension == ".graph" || extension == ".metis") {
-    return read_metis(text, options);
-  }
-  if (is_dimacs(text)) return read_dimacs(text, options);
-  refuse_other_formats(text, extension, options);
-  const TextReader::Place start = text.place();
-  try {
-    return read_edge_list(text, options, extension == ".csv");
-  } catch (const InputError&) {
-    text.seek(start);
-    if (is_metis(text))
-      text.fail_at(0, "is no edge list, but fits METIS; if it is that, pass --metis");
-    throw;
   }
 }
 
@@ -169,6 +143,38 @@ bool names_a_flag(std::string_view message) {
 }
 
 }  // namespace
+
+GraphFile read_text_graph(TextReader& text, const std::string& extension,
+                          const ReadOptions& options) {
+  if (extension == ".mtx" || has_matrix_market_banner(text)) {
+    return read_adjacency_matrix(text, options);
+  }
+  if (options.metis || extension == ".graph" || extension == ".metis") {
+    return read_metis(text, options);
+  }
+  if (is_dimacs(text)) return read_dimacs(text, options);
+  refuse_other_formats(text, extension, options);
+  const TextReader::Place start = text.place();
+  try {
+    return read_edge_list(text, options, extension == ".csv");
+  } catch (const InputError&) {
+    text.seek(start);
+    if (is_metis(text))
+      text.fail_at(0, "is no edge list, but fits METIS; if it is that, pass --metis");
+    throw;
+  }
+}
+
+GraphFile read_entries(InputFile file, const std::filesystem::path& path,
+                       const ReadOptions& options) {
+  const std::string extension = file.extension;
+  if (extension == ".npz") {
+    throw InputError(file.name + ": goku does not read .npz; save the edge_index with numpy.save");
+  }
+  if (is_npy(file)) return read_edge_index(NpyFile(std::move(file)), path, options);
+  TextReader text(std::move(file));
+  return read_text_graph(text, extension, options);
+}
 
 std::optional<std::int32_t> GraphFile::node_of(std::uint64_t wanted) const {
   if (ids.empty()) {

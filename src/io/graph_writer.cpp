@@ -62,7 +62,7 @@ class LineWriter {
       fields_.push_back(as_field(text));
     }
     if (separator_ == ',') {
-      file.write(fmt::format("{}{}\n", guards ? kGuardedHeader : "source,target,", value_name));
+      file.write(fmt::format("{}{}\n", guards ? kGuardedHeader : kCsvHeader, value_name));
     }
   }
 
@@ -102,8 +102,7 @@ std::vector<std::string> write_matrix_market(OutputFile& file, const GraphView& 
                                              const GraphFile& input) {
   std::int64_t entries = 0;
   for_each_entry(graph, input, [&](std::int64_t, std::int64_t, double) { ++entries; });
-  file.write("%%MatrixMarket matrix coordinate real symmetric\n");
-  file.write(fmt::format("{0} {0} {1}\n", graph.nodes, entries));
+  file.write(matrix_market_header(graph.nodes, entries));
   const GraphFile numbered_from_1;
   LineWriter lines(file, numbered_from_1, "");
   // A symmetric file stores the lower triangle.
@@ -128,8 +127,7 @@ void write_edge_list(OutputFile& file, const GraphView& graph, const GraphFile& 
     empty = false;
   });
   lines.flush();
-  // A file of no bytes is refused, since it is more often what a failed program left.
-  if (empty && extension_of(file.path()) != ".csv") file.write("# no edges\n");
+  if (empty && extension_of(file.path()) != ".csv") file.write(kNoEdges);
 }
 
 // In both directions, as graph neural network libraries expect of an undirected graph.
@@ -167,6 +165,11 @@ std::vector<std::string> warn_of_isolated(const OutputFile& file, const GraphVie
 }
 
 }  // namespace
+
+std::string matrix_market_header(std::int64_t nodes, std::int64_t entries) {
+  return fmt::format("%%MatrixMarket matrix coordinate real symmetric\n{0} {0} {1}\n", nodes,
+                     entries);
+}
 
 void check_graph_output(const std::filesystem::path& path) {
   refuse_other_formats(path);

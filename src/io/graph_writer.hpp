@@ -12,6 +12,15 @@
 
 namespace goku::io {
 
+/// How a .csv file starts, before the heading of its values.
+inline constexpr std::string_view kCsvHeader = "source,target,";
+/// An edge list without edges. A file of no bytes is refused, since it is more often what a failed
+/// program left.
+inline constexpr std::string_view kNoEdges = "# no edges\n";
+
+/// The first lines of a graph's Matrix Market file.
+std::string matrix_market_header(std::int64_t nodes, std::int64_t entries);
+
 /// Throws InputError if write_graph could not write `path`. Call it before long work.
 void check_graph_output(const std::filesystem::path& path);
 

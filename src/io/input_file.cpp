@@ -16,8 +16,6 @@
 namespace goku::io {
 namespace {
 
-constexpr unsigned kChunkSize = 1U << 18U;
-
 gzFile open_standard_input() {
   static bool used = false;
   if (std::exchange(used, true)) throw InputError(R"("-" can stand for only one of the inputs)");
@@ -54,8 +52,23 @@ bool InputStream::read(std::string& bytes) {
 
 bool InputStream::compressed() const { return gzdirect(file_.get()) == 0; }
 
-InputFile::InputFile(const std::filesystem::path& path)
-    : extension(extension_of(extension_of(path) == ".gz" ? path.stem() : path)) {
+void InputStream::seek(std::int64_t position) {
+  // zlib jumps in a plain file, and does not read its way there, once it has looked at the start.
+  gzdirect(file_.get());
+  if (gzseek(file_.get(), position, SEEK_SET) < 0) fail_to_read(name_);
+}
+
+std::int64_t InputStream::size() {
+  if (!compressed()) return static_cast<std::int64_t>(std::filesystem::file_size(name_));
+  for (std::string skipped; read(skipped);) skipped.clear();
+  return gztell(file_.get());
+}
+
+std::string format_extension(const std::filesystem::path& path) {
+  return extension_of(extension_of(path) == ".gz" ? path.stem() : path);
+}
+
+InputFile::InputFile(const std::filesystem::path& path) : extension(format_extension(path)) {
   InputStream stream(path);
   name = stream.name();
   try {

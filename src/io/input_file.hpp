@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -11,6 +12,9 @@ namespace goku::io {
 /// A file, a pipe or, for "-", standard input. gzip is unpacked. Its errors are InputErrors.
 class InputStream {
  public:
+  /// The most that one read() appends.
+  static constexpr unsigned kChunkSize = 1U << 18U;
+
   explicit InputStream(const std::filesystem::path& path);
 
   /// What messages call it.
@@ -18,6 +22,10 @@ class InputStream {
   /// Appends some more of it. Returns false at the end.
   bool read(std::string& bytes);
   [[nodiscard]] bool compressed() const;
+  /// These two count the unpacked bytes of a regular file. size() has to read all of a gzipped one,
+  /// and leaves it at its end.
+  void seek(std::int64_t position);
+  std::int64_t size();
 
  private:
   std::string name_;
@@ -25,13 +33,16 @@ class InputStream {
   std::string chunk_;
 };
 
-/// The whole of one.
+/// The extension in lower case, with its dot, and from before any ".gz".
+std::string format_extension(const std::filesystem::path& path);
+
+/// The whole of an InputStream.
 struct InputFile {
   /// Throws InputError.
   explicit InputFile(const std::filesystem::path& path);
 
   std::string name;
-  /// In lower case, with its dot, and from before any ".gz".
+  /// As format_extension() gives it.
   std::string extension;
   std::string bytes;
   bool compressed = false;

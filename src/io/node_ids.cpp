@@ -58,7 +58,6 @@ void number_by_hashing(const std::string& file, GraphFile& graph, IdsOf ids_of) 
 template <class IdsOf>
 void number_ends(const std::string& file, GraphFile& graph, IdsOf ids_of) {
   const std::size_t edges = graph.sources.size();
-  check_count(file, std::ssize(graph.sources), "edges");
   const auto for_each_id = [&](auto visit) {
     for (std::size_t edge = 0; edge < edges; ++edge) {
       const auto [source, target] = ids_of(edge);

@@ -21,9 +21,9 @@ template <class Visit>
 void for_each_repeated_edge(const GraphFile& graph, const Visit& visit) {
   const std::vector<Repeat>& all = *graph.repeats;
   for (auto begin = all.begin(), end = begin; begin != all.end(); begin = end) {
-    const std::int32_t first = begin->first;
+    const std::int64_t first = begin->first;
     EdgeEntries entries;
-    const auto add = [&](std::int32_t entry) {
+    const auto add = [&](std::int64_t entry) {
       const double weight = graph.weights.empty() ? 1 : graph.weights[entry];
       // In a symmetric matrix, (u, v) and (v, u) are one cell.
       const bool is_forward =
@@ -49,7 +49,7 @@ bool lists_each_cell_once(const GraphFile& graph) {
   return rises(graph.sources, graph.targets) || rises(graph.targets, graph.sources);
 }
 
-std::string edge_in_file(const GraphFile& graph, std::int32_t entry, const std::string& file) {
+std::string edge_in_file(const GraphFile& graph, std::int64_t entry, const std::string& file) {
   return fmt::format("{}: the edge between {} and {}", file,
                      quote(graph.name(graph.sources[entry])),
                      quote(graph.name(graph.targets[entry])));
@@ -60,7 +60,7 @@ void check_repeats(GraphFile& graph, RepeatRule by, const std::string& file) {
   std::string difference;
   std::int64_t differences = 0;
   std::string cell;
-  for_each_repeated_edge(graph, [&](std::int32_t first, const EdgeEntries& entries, auto) {
+  for_each_repeated_edge(graph, [&](std::int64_t first, const EdgeEntries& entries, auto) {
     if (entries.are_refused(by)) entries.refuse(by, edge_in_file(graph, first, file));
     if (entries.differ() && differences++ == 0) {
       difference = fmt::format("{} has different weights, {} and {}",
@@ -88,7 +88,7 @@ void merge(GraphFile& graph, Duplicates rule, const std::string& file) {
   // METIS lists every edge at both of its ends.
   const double listings = graph.origin.format == GraphFormat::metis ? 2 : 1;
   std::int64_t mirrored = 0;
-  for_each_repeated_edge(graph, [&](std::int32_t first, const EdgeEntries& entries, auto repeats) {
+  for_each_repeated_edge(graph, [&](std::int64_t first, const EdgeEntries& entries, auto repeats) {
     const double weight = rule == Duplicates::sum ? (entries.forward + entries.backward) / listings
                                                   : entries.weight(rule);
     for (const Repeat& repeat : repeats) {
@@ -105,19 +105,23 @@ void merge(GraphFile& graph, Duplicates rule, const std::string& file) {
                   file, mirrored));
 }
 
+// Position numbers the entries. It has 32 bits where they suffice, which halves the memory.
+template <class Position>
 struct Listing {
   std::int32_t higher_end;
-  std::int32_t entry;
+  Position entry;
 };
 
 // The entries by their lower end, and then in the file's order.
+template <class Position>
 struct Buckets {
-  std::vector<std::int32_t> starts;
-  std::vector<Listing> listings;
+  std::vector<Position> starts;
+  std::vector<Listing<Position>> listings;
 };
 
 // A counting sort, in which each thread counts and places one part of the entries.
-Buckets sort_by_lower_end(const GraphFile& graph, std::size_t parts) {
+template <class Position>
+Buckets<Position> sort_by_lower_end(const GraphFile& graph, std::size_t parts) {
   constexpr std::size_t kAhead = 16;
   const std::size_t entries = graph.sources.size();
   const auto lower_end = [&](std::size_t entry) {
@@ -125,9 +129,9 @@ Buckets sort_by_lower_end(const GraphFile& graph, std::size_t parts) {
     const std::int32_t target = graph.targets[entry];
     return source < target ? source : target;
   };
-  std::vector<std::vector<std::int32_t>> places(parts);
+  std::vector<std::vector<Position>> places(parts);
   for_each_part(parts, [&](std::size_t part) {
-    std::vector<std::int32_t>& counts = places[part];
+    std::vector<Position>& counts = places[part];
     reserve_large(counts, graph.nodes);
     counts.resize(graph.nodes);
     const std::size_t end = entries * (part + 1) / parts;
@@ -135,17 +139,17 @@ Buckets sort_by_lower_end(const GraphFile& graph, std::size_t parts) {
       ++counts[lower_end(entry)];
     }
   });
-  Buckets buckets;
+  Buckets<Position> buckets;
   buckets.starts.resize(graph.nodes + 1);
-  for (std::int32_t node = 0, place = 0; node < graph.nodes; ++node) {
-    for (std::vector<std::int32_t>& next : places) place += std::exchange(next[node], place);
+  for (Position node = 0, place = 0; node < graph.nodes; ++node) {
+    for (std::vector<Position>& next : places) place += std::exchange(next[node], place);
     buckets.starts[node + 1] = place;
   }
-  std::vector<Listing>& listings = buckets.listings;
+  std::vector<Listing<Position>>& listings = buckets.listings;
   reserve_large(listings, entries);
   listings.resize(entries);
   for_each_part(parts, [&](std::size_t part) {
-    std::vector<std::int32_t>& next = places[part];
+    std::vector<Position>& next = places[part];
     const std::size_t end = entries * (part + 1) / parts;
     for (std::size_t entry = entries * part / parts; entry < end; ++entry) {
       // In an unsorted file, each of these would otherwise be a wait for memory.
@@ -155,23 +159,24 @@ Buckets sort_by_lower_end(const GraphFile& graph, std::size_t parts) {
       }
       listings[next[lower_end(entry)]++] = {
           .higher_end = std::max(graph.sources[entry], graph.targets[entry]),
-          .entry = static_cast<std::int32_t>(entry)};
+          .entry = static_cast<Position>(entry)};
     }
   });
   return buckets;
 }
 
-std::vector<Repeat> repeats_in(const Buckets& buckets, std::int64_t first_node,
+template <class Position>
+std::vector<Repeat> repeats_in(const Buckets<Position>& buckets, std::int64_t first_node,
                                std::int64_t end_node) {
   std::vector<Repeat> repeats;
-  std::vector<std::int32_t> seen_at;
+  std::vector<Position> seen_at;
   reserve_large(seen_at, buckets.starts.size());
   seen_at.resize(buckets.starts.size(), -1);
   for (std::int64_t node = first_node; node < end_node; ++node) {
-    const std::int32_t start = buckets.starts[node];
-    const std::int32_t end = buckets.starts[node + 1];
+    const Position start = buckets.starts[node];
+    const Position end = buckets.starts[node + 1];
     const auto earlier = std::ssize(repeats);
-    for (std::int32_t place = start; place < end; ++place) {
+    for (Position place = start; place < end; ++place) {
       const auto [other, entry] = buckets.listings[place];
       if (seen_at[other] < start) {
         seen_at[other] = place;
@@ -185,18 +190,17 @@ std::vector<Repeat> repeats_in(const Buckets& buckets, std::int64_t first_node,
   return repeats;
 }
 
-}  // namespace
-
-std::vector<Repeat> find_repeats(const GraphFile& graph, int threads) {
+template <class Position>
+std::vector<Repeat> find_repeats_by(const GraphFile& graph, int threads) {
   // Each part has an array over the nodes, so it needs enough entries to pay for that.
   constexpr std::int64_t kLeastEntries = 1U << 16U;
   const std::size_t parts =
       count_parts(graph.sources.size() / std::max(graph.nodes, kLeastEntries), threads);
-  const Buckets buckets = sort_by_lower_end(graph, parts);
+  const auto buckets = sort_by_lower_end<Position>(graph, parts);
   std::vector<std::vector<Repeat>> found(parts);
   for_each_part(parts, [&](std::size_t part) {
     const auto first_node = [&](std::size_t of_part) {
-      const auto place = static_cast<std::int32_t>(buckets.listings.size() * of_part / parts);
+      const auto place = static_cast<Position>(buckets.listings.size() * of_part / parts);
       return std::ranges::lower_bound(buckets.starts, place) - buckets.starts.begin();
     };
     found[part] = repeats_in(buckets, first_node(part), first_node(part + 1));
@@ -205,6 +209,13 @@ std::vector<Repeat> find_repeats(const GraphFile& graph, int threads) {
     found[0].insert(found[0].end(), found[part].begin(), found[part].end());
   }
   return std::move(found[0]);
+}
+
+}  // namespace
+
+std::vector<Repeat> find_repeats(const GraphFile& graph, int threads, std::int64_t most_narrow) {
+  return std::ssize(graph.sources) <= most_narrow ? find_repeats_by<std::int32_t>(graph, threads)
+                                                  : find_repeats_by<std::int64_t>(graph, threads);
 }
 
 void settle_repeats(GraphFile& graph, const ReadOptions& options, const std::string& file) {

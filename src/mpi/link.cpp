@@ -115,12 +115,16 @@ std::string Link::broadcast(std::string text, int root) {
 
 // Each kind of call brings its own fingerprint, so ranks that are out of step find out.
 
-void Link::sum(std::span<double> values) {
+void Link::sum(std::span<double> values) { reduce(values, MPI_SUM, 2); }
+
+void Link::largest(std::span<double> values) { reduce(values, MPI_MAX, 12); }
+
+void Link::reduce(std::span<double> values, MPI_Op operation, Key kind) {
   constexpr Index kPiece = kPieceBytes / sizeof(double);
-  meet(values.size() << 8 | 2);
+  meet(values.size() << 8 | kind);
   for (Index first = 0; first < std::ssize(values); first += kPiece) {
     MPI_Allreduce(MPI_IN_PLACE, &values[first], int(smaller(kPiece, std::ssize(values) - first)),
-                  MPI_DOUBLE, MPI_SUM, communicator_);
+                  MPI_DOUBLE, operation, communicator_);
   }
 }
 

@@ -13,6 +13,11 @@ class Nccl;
 /// Ranks that talk through MPI. An error of MPI's own ends the job, as is MPI's default.
 class Link final : public Ranks {
  public:
+  /// The fingerprints of the meetings before work that others do on communicator().
+  static constexpr Key kCounts = 14;
+  static constexpr Key kExchange = 16;
+  static constexpr Key kPetsc = 18;
+
   explicit Link(MPI_Comm communicator);
   Link(const Link&) = delete;
   Link& operator=(const Link&) = delete;
@@ -20,10 +25,14 @@ class Link final : public Ranks {
 
   void meet(Key fingerprint) override;
   void sum(std::span<double> values) override;
+  void largest(std::span<double> values) override;
   bool sum_on_gpus(double* values, Index count, Stream stream) override;
   std::string first_text(const std::string& own) override;
   void gather(std::string_view own, const std::function<void(std::string_view)>& take) override;
   [[noreturn]] void abort(const std::string& message) override;
+
+  /// A collective call on it must come straight after meet(), or a failed rank is waited for.
+  [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
 
   /// This rank's place among those on its host, and their number.
   int place = 0;
@@ -34,6 +43,7 @@ class Link final : public Ranks {
  private:
   [[noreturn]] void fail(const std::exception_ptr& error) override;
   void meet(Key fingerprint, const std::exception_ptr& error);
+  void reduce(std::span<double> values, MPI_Op operation, Key kind);
   std::string broadcast(std::string text, int root);
 
   MPI_Comm communicator_ = MPI_COMM_NULL;

@@ -76,9 +76,8 @@ Derived sample_edges(Backend& backend, const Edges& edges, const Buffer<double>&
   const auto keys = tabulate<Key>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
     return pareto_key(random.bits(edge_item(edges.u[e], edges.v[e])).low, scores[e], pi[e]);
   });
-  // As many keys exceed 1 as edges are to be dropped, on average. The forest takes some of those.
   const Index drop = edges.count() - count;
-  auto found = keep_by_keys(backend, edges, keys, ordered_bits(0.5), drop);
+  auto found = keep_by_keys(backend, edges, keys, ordered_bits(kLikelyKeptKey), drop);
   if (!found) found = keep_by_keys(backend, edges, keys, 0, drop);
   const auto kept = found.value();
   Edges out = subgraph(backend, edges, kept);

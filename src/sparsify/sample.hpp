@@ -46,6 +46,10 @@ GOKU_DEVICE inline Key pareto_key(Key bits, double score, double pi) {
   return pi >= 1 ? bits >> 12 : ordered_bits(u * (1 - pi) / ((1 - u) * pi));
 }
 
+/// As many keys exceed 1 as edges are to be dropped, on average, and the spanning forest takes some
+/// of those. So an edge whose key is below this one is nearly always kept.
+inline constexpr double kLikelyKeptKey = 0.5;
+
 /// Exactly `count` edges, a spanning forest among them, by Pareto order sampling in proportion to
 /// the positive `scores`. A kept edge weighs w/π. `count` is at least the forest's size.
 Derived sample_edges(Backend& backend, const Edges& edges, const Buffer<double>& scores,

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "graph/adjacency.hpp"
+#include "graph/long_input.hpp"
 #include "tests/support/backend_test.hpp"
 
 namespace goku::GOKU_BACKEND {
@@ -47,6 +48,22 @@ TEST_F(Input, EqualsTheReference) {
       EXPECT_TRUE(same_graph(get(Derived{actual.edges, actual.origin}), reference::write(expected)))
           << name;
       EXPECT_EQ(actual.warnings(), expected.warnings) << name;
+    }
+  }
+}
+
+TEST_F(Input, EqualsTheReferenceInChunks) {
+  for (const TestGraph& tidy : {star(40), weighted(random_scattered(60, 90, 1), 10, 1)}) {
+    TestGraph graph = untidy(tidy);
+    for (const Duplicates rule : {Duplicates::sum, Duplicates::first, Duplicates::mean}) {
+      graph.duplicates = rule;
+      const auto expected = reference::read(graph.view());
+      const InputGraph actual = read_in_chunks(backend, put(graph), false);
+      const Derived all{actual.edges, sequence(backend, actual.edges.count())};
+      Graph found = get(all);
+      found.origins = download(backend, find_origins(backend, actual, all));
+      EXPECT_TRUE(same_graph(found, reference::write(expected)));
+      EXPECT_EQ(actual.warnings(), expected.warnings);
     }
   }
 }

@@ -20,25 +20,6 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// A graph with no isolated nodes, and the sums of its columns so far.
-struct Moments {
-  Projected graph;
-  /// Σ t and Σ t², with t = w·((PZ)_u − (PZ)_v)² in one column.
-  Buffer<Sums> sums;
-
-  /// The estimate of w·R, held within its bounds: w/d ≤ w·R ≤ 1.
-  [[nodiscard]] GOKU_DEVICE double leverage(Index e, double columns) const {
-    const double a = graph.edges.w[e] / graph.degree[graph.edges.u[e]];
-    const double b = graph.edges.w[e] / graph.degree[graph.edges.v[e]];
-    return smaller(1.0, larger(larger(a, b), a + b - 2 * a * b + sums[e].first / columns));
-  }
-  /// Its squared relative error, as the columns' own variance foretells it.
-  [[nodiscard]] GOKU_DEVICE double squared_error(Index e, double columns) const {
-    const double scatter = larger(0.0, sums[e].second * columns - square(sums[e].first));
-    return scatter / (square(columns * leverage(e, columns)) * (columns - 1));
-  }
-};
-
 template <class T>
 void accumulate(Backend& backend, const Moments& sketch, const Panel<T, kProjectionWidth>& smooth) {
   for_each(backend, sketch.graph.edges.count(), [=] GOKU_DEVICE(Index e) {

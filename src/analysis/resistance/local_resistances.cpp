@@ -24,7 +24,8 @@ GOKU_DEVICE double after_two_rounds(double w, const Conductances& from, const Co
 
 }  // namespace
 
-Buffer<double> local_resistances(Backend& backend, const Edges& edges) {
+Buffer<double> local_resistances(Backend& backend, const Edges& edges,
+                                 const std::function<void(const Buffer<double>&)>& complete) {
   const Adjacency adjacency = make_adjacency(backend, edges);
   const auto neighbour = adjacency.neighbour;
   const auto weight = gather(backend, edges.w, adjacency.edge);
@@ -34,18 +35,22 @@ Buffer<double> local_resistances(Backend& backend, const Edges& edges) {
   sum_rows<double, 1>(
       backend, adjacency.rows, [=] GOKU_DEVICE(Index, Index arc, int) { return weight[arc]; },
       [=] GOKU_DEVICE(Index u, int, double sum) { degree[u] = sum; });
+  if (complete) complete(degree);
   sum_rows<double, 1>(
       backend, adjacency.rows,
       [=] GOKU_DEVICE(Index, Index arc, int) {
         return through(weight[arc], degree[neighbour[arc]], weight[arc]);
       },
-      [=] GOKU_DEVICE(Index u, int, double sum) { seen[u] = {degree[u], sum}; });
+      [=] GOKU_DEVICE(Index u, int, double sum) { total[u] = sum; });
+  if (complete) complete(total);
+  for_each(backend, edges.nodes, [=] GOKU_DEVICE(Index u) { seen[u] = {degree[u], total[u]}; });
   sum_rows<double, 1>(
       backend, adjacency.rows,
       [=] GOKU_DEVICE(Index u, Index arc, int) {
         return after_two_rounds(weight[arc], seen[u], seen[neighbour[arc]]);
       },
       [=] GOKU_DEVICE(Index u, int, double sum) { total[u] = sum; });
+  if (complete) complete(total);
   return tabulate<double>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
     const Id u = edges.u[e];
     const Id v = edges.v[e];

@@ -1,18 +1,10 @@
 #pragma once
 
-// The verification of a large graph, from four probes, and from more only while it is undecided.
-//
-// A probe z has the entries ±√size, less each component's mean, and the mean of zᵀL⁺z is the total
-// resistance. Four values are too few to show their own variance. But with A = size·L⁺ that
-// variance is 2·Σ A_uv² over all u ≠ v, and a node's term y_u = z_u·(L⁺z)_u has the variance
-// Σ_v A_uv². So twice the sum of the nodes' variances, each taken over the four probes, estimates
-// it without bias.
+// One process's verification of a large graph, by the rule of probe_verdict.hpp.
 
 #include <optional>
 
-#include "analysis/resistance/verifier.hpp"
-#include "core/random.hpp"
-#include "linalg/probe_solver.hpp"
+#include "analysis/resistance/probe_verdict.hpp"
 
 namespace goku::GOKU_BACKEND {
 
@@ -34,14 +26,6 @@ class ProbedGraph {
   Components components_;
   Workload workload_;
   std::optional<System> system_;
-};
-
-/// Sums over panels of probes, from which a mean and its standard error follow.
-struct ProbeSums {
-  Index panels = 0;
-  double energy = 0;
-  double slack = 0;
-  double variance = 0;
 };
 
 class RoughVerifier final : public Verifier {

@@ -6,7 +6,7 @@
 
 #include "api/tool_options.hpp"
 #include "cli/command.hpp"
-#include "cli/common_options.hpp"
+#include "cli/commands/resistance_arguments.hpp"
 #include "cli/inputs.hpp"
 #include "cli/job.hpp"
 #include "goku/resistance.hpp"
@@ -17,30 +17,19 @@
 namespace goku::cli {
 namespace {
 
-struct ResistanceArguments {
-  std::filesystem::path input;
-  std::filesystem::path output;
-  std::filesystem::path pairs;
-  ResistanceOptions resistance;
-  bool has_error = false;
-  bool exact = false;
-  bool total = false;
-  CommonOptions common;
-
-  [[nodiscard]] ResistanceOptions options() const {
-    return {.error = exact ? 0 : resistance.error, .seed = common.seed};
-  }
-};
-
 void check(const ResistanceArguments& arguments) {
   if (arguments.exact && arguments.has_error) throw UsageError("give --exact or --error, not both");
   if (arguments.output.empty()) {
     if (!arguments.pairs.empty()) throw UsageError("--pairs needs --output");
     if (!arguments.total) throw UsageError("--output is required, unless --total is given");
-  } else if (arguments.pairs.empty()) {
-    io::check_graph_output(arguments.output);
-  } else {
+  }
+}
+
+void check_files(const ResistanceArguments& arguments) {
+  if (!arguments.pairs.empty()) {
     io::check_pairs_output(arguments.output);
+  } else if (!arguments.output.empty()) {
+    io::check_graph_output(arguments.output);
   }
   FileRoles()
       .reads_graph(arguments.input)
@@ -58,15 +47,7 @@ void write_edge_resistances(Job& job, const ResistanceArguments& arguments,
   summary.warn(
       io::write_edge_values(arguments.output, result.graph, result.values, graph, "resistance"));
 
-  summary.add_count("edges", result.graph.edges());
-  summary.add_fields(result);
-  summary.add_line(
-      "error",
-      result.exact
-          ? "none"
-          : fmt::format("{:.2g}% RMS and about {:.2g}% on the worst edge, from {} projections",
-                        100 * result.estimated_error, 100 * result.estimated_worst_error,
-                        result.projections));
+  describe_resistances(summary, result, result.graph.edges());
 }
 
 void write_pair_resistances(Job& job, const ResistanceArguments& arguments,
@@ -94,11 +75,7 @@ void measure_total(Job& job, const ResistanceArguments& arguments, const io::Gra
   const TotalResistance total = job.compute([&](const Context& context) {
     return total_resistance(context, graph.view(), arguments.options());
   });
-  Summary& summary = job.summary();
-  summary.add_field("total_resistance", total.value);
-  summary.add_field("total_resistance_standard_error", total.standard_error);
-  summary.add_field("total_resistance_exact", total.exact);
-  summary.add_line("total resistance", page::total_text(total));
+  describe_total(job.summary(), total);
 }
 
 void measure_totals(Job& job, const ResistanceArguments& arguments, const io::Collection& input) {
@@ -117,6 +94,8 @@ void measure_totals(Job& job, const ResistanceArguments& arguments, const io::Co
 
 void run(const ResistanceArguments& arguments) {
   check(arguments);
+  if (is_partitioned(arguments.partition)) return process().partitioning->resistance(arguments);
+  check_files(arguments);
   Job job(arguments.common, arguments.output);
   const bool is_folder = std::filesystem::is_directory(arguments.input);
   io::Collection input;
@@ -148,6 +127,25 @@ void run(const ResistanceArguments& arguments) {
 
 }  // namespace
 
+void describe_resistances(Summary& summary, const Resistances& result, std::int64_t edges) {
+  summary.add_count("edges", edges);
+  summary.add_fields(result);
+  summary.add_line(
+      "error",
+      result.exact
+          ? "none"
+          : fmt::format("{:.2g}% RMS and about {:.2g}% on the worst edge, from {} projections",
+                        100 * result.estimated_error, 100 * result.estimated_worst_error,
+                        result.projections));
+}
+
+void describe_total(Summary& summary, const TotalResistance& total) {
+  summary.add_field("total_resistance", total.value);
+  summary.add_field("total_resistance_standard_error", total.standard_error);
+  summary.add_field("total_resistance_exact", total.exact);
+  summary.add_line("total resistance", page::total_text(total));
+}
+
 Command resistance_command() {
   const auto arguments = std::make_shared<ResistanceArguments>();
   std::vector<Option> options = {
@@ -171,6 +169,7 @@ Command resistance_command() {
   add_flags(options, options_of(arguments->resistance));
   note_if_given(options, "--error", arguments->has_error);
   add_common_options(options, arguments->common);
+  add_partition_options(options, arguments->partition);
   return {.name = "resistance",
           .help = "Find the effective resistance of every edge, or of given pairs",
           .example = "goku resistance graph.mtx --total -o resistances.csv",

@@ -184,6 +184,8 @@ void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
 
 void run(RewireArguments arguments) {
   const MethodOptions options = choose_method(arguments.method, arguments.common.seed);
+  if (is_partitioned(arguments.partition))
+    return process().partitioning->rewire(arguments, options);
   const Device device = arguments.common.context.device;
   if (!runs_on(options, device)) refuse_device(fmt::format("--method {}", name(options)), device);
   if (!arguments.method.array.empty()) {
@@ -222,6 +224,7 @@ Command rewire_command() {
       labels_option(arguments->labels)};
   add_method_options(options, arguments->method);
   add_common_options(options, arguments->common);
+  add_partition_options(options, arguments->partition);
   return {.name = "rewire",
           .help = "Rewire a graph to lower its effective resistance",
           .example = "goku rewire graph.mtx --features features.npy -o rewired.mtx",

@@ -4,6 +4,7 @@
 
 #include "cli/common_options.hpp"
 #include "cli/method_options.hpp"
+#include "cli/partitioning.hpp"
 
 namespace goku::cli {
 
@@ -18,6 +19,7 @@ struct RewireArguments {
   std::filesystem::path protected_edges;
   MethodArguments method;
   CommonOptions common;
+  PartitionArguments partition;
 };
 
 /// `goku rewire`, where the input is a folder.

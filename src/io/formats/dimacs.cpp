@@ -42,7 +42,7 @@ GraphFile read_dimacs(TextReader& text, const ReadOptions& options) {
   GraphFile graph;
   graph.origin.format = GraphFormat::dimacs;
   graph.nodes = text.integer(take_word(line), "the number of nodes", 0, kMaxCount);
-  const std::int64_t entries = text.integer(take_word(line), "the number of arcs", 0, kMaxCount);
+  const std::int64_t entries = text.integer(take_word(line), "the number of arcs", 0, kMaxListed);
   check_empty_rows(text, graph.nodes, entries);
   const std::int64_t header_line = text.line_number();
   WeightReader weights(text, options, has_lengths);
@@ -63,7 +63,8 @@ GraphFile read_dimacs(TextReader& text, const ReadOptions& options) {
     text.expect_end(line, "the arc");
   }
   weights.finish();
-  if (std::ssize(graph.sources) != entries) {
+  graph.origin.announced_entries = entries;
+  if (!text.gap() && std::ssize(graph.sources) != entries) {
     text.fail_at(header_line, fmt::format("the header announces {} arcs, but the file has {}",
                                           entries, graph.sources.size()));
   }

@@ -8,10 +8,7 @@ namespace goku::io {
 namespace {
 
 void read_weights(const NpyFile& array, const ReadOptions& options, GraphFile& graph) {
-  if (array.columns() != 1 || array.rows() != std::ssize(graph.sources)) {
-    array.fail(fmt::format("has {} by {} weights, but the edge_index beside it has {} edges",
-                           array.rows(), array.columns(), graph.sources.size()));
-  }
+  check_weights_shape(array, std::ssize(graph.sources));
   graph.weights = array.values<double>();
   for (std::size_t edge = 0; edge < graph.weights.size(); ++edge) {
     double& weight = graph.weights[edge];
@@ -19,7 +16,8 @@ void read_weights(const NpyFile& array, const ReadOptions& options, GraphFile& g
     const double value = weight;
     if (options.laplacian) weight = -value;
     if (weight > 0 && weight <= kMaxWeight) continue;
-    array.fail(fmt::format("the weight at [{}] is {}, but must be from {}", edge, value,
+    array.fail(fmt::format("the weight at [{}] is {}, but must be from {}",
+                           array.first_row() + edge, value,
                            options.laplacian ? "-1e100 to 0" : "0 to 1e100"));
   }
 }
@@ -40,25 +38,27 @@ std::filesystem::path find_weights(const std::filesystem::path& edge_index) {
   return !std::filesystem::exists(alike) && std::filesystem::exists(other) ? other : alike;
 }
 
-GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& path,
-                          const ReadOptions& options) {
+void check_edge_index_shape(const NpyFile& array) {
   if (array.is_vector() || (array.rows() != 2 && array.columns() != 2)) {
     array.fail(fmt::format("is {} by {}, but an edge_index has two rows or two columns",
                            array.rows(), array.columns()));
   }
-  const std::filesystem::path weights = find_weights(path);
-  const bool has_weights = path != "-" && std::filesystem::exists(weights);
-  std::vector<std::uint64_t> ends = array.ids();
-  // With weights beside it, the file is laid out as goku writes it.
-  if (ends.size() == 4 && ends[1] != ends[2] && !has_weights) {
-    array.fail(
-        "is 2 by 2, so it is ambiguous whether its rows or its columns are the edges; list an edge "
-        "twice, or use a text edge list");
+}
+
+void check_weights_shape(const NpyFile& array, std::int64_t edges) {
+  if (array.columns() != 1 || array.rows() != edges) {
+    array.fail(fmt::format("has {} by {} weights, but the edge_index beside it has {} edges",
+                           array.rows(), array.columns(), edges));
   }
+}
+
+GraphFile read_edge_arrays(const NpyFile& array, bool by_rows,
+                           const std::optional<NpyFile>& weights, const ReadOptions& options) {
+  std::vector<std::uint64_t> ends = array.ids();
   GraphFile graph;
   graph.origin.format = GraphFormat::npy;
-  graph.origin.layout = array.rows() == 2 ? "an edge in each column" : "an edge in each row";
-  if (array.rows() == 2) {
+  graph.origin.layout = by_rows ? "an edge in each row" : "an edge in each column";
+  if (!by_rows) {
     const std::vector<std::uint64_t> rows = ends;
     const std::size_t edges = rows.size() / 2;
     for (std::size_t edge = 0; edge < edges; ++edge) {
@@ -67,17 +67,35 @@ GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& pat
     }
   }
   number_nodes(array.name(), ends, graph);
-  if (options.unweighted) return graph;
-  if (has_weights) {
-    read_weights(NpyFile(InputFile(weights)), options, graph);
-    graph.origin.layout += "; weights in " + weights.string();
+  if (weights) {
+    read_weights(*weights, options, graph);
+    graph.origin.layout += "; weights in " + weights->name();
     graph.warnings.push_back(
         fmt::format("The weights of {} were read from {}; --unweighted ignores that file.",
-                    array.name(), weights.string()));
-  } else if (options.laplacian) {
+                    array.name(), weights->name()));
+  } else if (options.laplacian && !options.unweighted) {
     array.fail("has no values beside it, so it is not a Laplacian; leave out --laplacian");
   }
   return graph;
+}
+
+GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& path,
+                          const ReadOptions& options) {
+  check_edge_index_shape(array);
+  const std::filesystem::path weights = find_weights(path);
+  const bool has_weights = path != "-" && std::filesystem::exists(weights);
+  // With weights beside it, the file is laid out as goku writes it.
+  if (array.rows() == 2 && array.columns() == 2 && !has_weights &&
+      array.ids()[1] != array.ids()[2]) {
+    array.fail(
+        "is 2 by 2, so it is ambiguous whether its rows or its columns are the edges; list an edge "
+        "twice, or use a text edge list");
+  }
+  return read_edge_arrays(array, array.rows() != 2,
+                          has_weights && !options.unweighted
+                              ? std::optional(NpyFile(InputFile(weights)))
+                              : std::nullopt,
+                          options);
 }
 
 void write_edge_index(OutputFile& file, EdgeIndex arcs) {

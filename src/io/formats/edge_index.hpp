@@ -29,6 +29,14 @@ std::filesystem::path weights_path(const std::filesystem::path& edge_index);
 /// The same, unless only one of the two files was gzipped.
 std::filesystem::path find_weights(const std::filesystem::path& edge_index);
 
+/// These throw InputError for an array that cannot be an edge_index, or the weights of its `edges`.
+void check_edge_index_shape(const NpyFile& array);
+void check_weights_shape(const NpyFile& array, std::int64_t edges);
+
+/// The graph of an array of ids that has an edge in each row, or else in each column.
+GraphFile read_edge_arrays(const NpyFile& array, bool by_rows,
+                           const std::optional<NpyFile>& weights, const ReadOptions& options);
+
 /// `array` is the file at `path`.
 GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& path,
                           const ReadOptions& options);

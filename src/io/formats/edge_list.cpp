@@ -93,7 +93,9 @@ class EdgeListReader {
     } else if (options_.names || !read_numbered()) {
       read_named();
     }
-    if (table_.header_line() == 0 && options_.columns.empty()) check_first_row(table_, graph_);
+    graph_.origin.has_header = table_.header_line() != 0;
+    if (!graph_.origin.has_header && options_.columns.empty() && !text_.gap())
+      check_first_row(table_, graph_);
     settle_sides(table_, columns_, options_, graph_);
     graph_.origin.has_other_columns =
         table_.columns() > (columns_.weight ? 3U : 2U) || has_attributes_;

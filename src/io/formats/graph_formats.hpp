@@ -10,6 +10,13 @@ namespace goku::io {
 /// otherwise takes ids byte for byte, undoes that only below this.
 inline constexpr std::string_view kGuardedHeader = R"("source","target",)";
 
+/// The entries of a file in any format, as it lists them. Repeats are not yet settled.
+GraphFile read_entries(InputFile file, const std::filesystem::path& path,
+                       const ReadOptions& options);
+/// The same for text, from a file with this extension.
+GraphFile read_text_graph(TextReader& text, const std::string& extension,
+                          const ReadOptions& options);
+
 GraphFile read_edge_list(TextReader& text, const ReadOptions& options, bool is_csv);
 GraphFile read_metis(TextReader& text, const ReadOptions& options);
 

@@ -8,9 +8,6 @@
 namespace goku::io {
 namespace {
 
-// Empty rows take memory but no room in the file, so a wrong header could ask for any amount.
-constexpr std::int64_t kMaxEmptyRows = 10'000'000;
-
 // The banner's words after "%%MatrixMarket", in lower case.
 std::optional<std::string> banner_words(std::string_view text) {
   constexpr std::string_view kName = "matrixmarket";
@@ -84,7 +81,7 @@ void MatrixMarketReader::read_sizes() {
     text_.fail("the banner says symmetric, but the matrix is not square");
   }
   if (!header_.dense) {
-    header_.entries = text_.integer(take_word(*line), "the number of entries", 0, kMaxCount);
+    header_.entries = text_.integer(take_word(*line), "the number of entries", 0, kMaxListed);
   } else if (header_.symmetry == Symmetry::general) {
     header_.entries = rows * header_.columns;
   } else {
@@ -92,8 +89,11 @@ void MatrixMarketReader::read_sizes() {
   }
   text_.expect_end(*line, "the matrix's size");
 
+  if (text_.gap() && header_.dense) {
+    text_.fail("a large matrix must be in the coordinate format to be read in shares");
+  }
   // An entry takes a digit and a line end at the least.
-  if (header_.entries > (std::ssize(text_.rest()) + 1) / 2) {
+  if (!text_.gap() && header_.entries > (std::ssize(text_.rest()) + 1) / 2) {
     text_.fail("the header announces " + std::to_string(header_.entries) +
                " entries, more than the file can hold; it may be truncated");
   }
@@ -112,6 +112,7 @@ std::optional<MatrixMarketReader::Entry> MatrixMarketReader::next() {
     text_.fail("more entries than the " + std::to_string(header_.entries) + " in the header");
   }
   if (!line) {
+    if (text_.gap()) return std::nullopt;
     text_.fail("the file is truncated: it ends after " + std::to_string(entries_read_) + " of " +
                std::to_string(header_.entries) + " entries");
   }

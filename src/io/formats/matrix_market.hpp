@@ -8,6 +8,9 @@
 
 namespace goku::io {
 
+/// Empty rows take memory but no room in the file, so a wrong header could ask for any amount.
+inline constexpr std::int64_t kMaxEmptyRows = 10'000'000;
+
 /// Fails if a header announces so many more rows than entries that it is probably wrong.
 void check_empty_rows(const TextReader& text, std::int64_t rows, std::int64_t entries);
 

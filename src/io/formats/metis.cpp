@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <string>
 #include <tuple>
+#include <utility>
 
 #include "core/mix_bits.hpp"
 #include "io/formats/graph_formats.hpp"
@@ -26,7 +27,7 @@ Header read_header(TextReader& text) {
   Header header;
   header.line = text.line_number();
   header.nodes = text.integer(take_word(*line), "the number of nodes", 0, kMaxCount);
-  header.edges = text.integer(take_word(*line), "the number of edges", 0, kMaxCount / 2);
+  header.edges = text.integer(take_word(*line), "the number of edges", 0, kMaxListed / 2);
 
   const std::string_view flags = take_word(*line);
   if (flags.size() > 3 || flags.find_first_not_of("01") != std::string_view::npos) {
@@ -43,6 +44,11 @@ Header read_header(TextReader& text) {
   if (has_flag(1)) header.node_values += std::max<std::int64_t>(node_weights, 1);
   if (has_flag(2)) header.node_values += 1;
   return header;
+}
+
+[[noreturn]] void refuse_further_line(const TextReader& text, const Header& header) {
+  text.fail("more lines than the " + std::to_string(header.nodes) +
+            " nodes in the header; in METIS a blank line is a node too");
 }
 
 // Different sets of nodes have different sums of these.
@@ -92,8 +98,14 @@ GraphFile read_metis(TextReader& text, const ReadOptions& options) {
   graph.nodes = header.nodes;
   WeightReader weights(text, options, header.weighted);
   std::vector<std::int64_t> line_of_node;
-  for (std::int32_t node = 0; node < header.nodes; ++node) {
+  std::optional<TextReader::Gap> gap = text.gap();
+  for (std::int64_t node = 0; node < header.nodes; ++node) {
     auto line = text.next_line_or_blank();
+    if (!line && text.gap()) break;
+    // The first line after the gap is about a node so much further on.
+    if (gap && text.place().position > gap->position) node += std::exchange(gap, {})->filled_lines;
+    if (node >= header.nodes && line->empty()) break;
+    if (node >= header.nodes) refuse_further_line(text, header);
     if (!line) {
       text.fail("the file is truncated: it ends after " + std::to_string(node) + " of " +
                 std::to_string(header.nodes) + " nodes");
@@ -105,7 +117,7 @@ GraphFile read_metis(TextReader& text, const ReadOptions& options) {
     while (!line->empty()) {
       const auto neighbour = static_cast<std::int32_t>(
           text.integer(take_word(*line), "a neighbour", 1, header.nodes) - 1);
-      graph.sources.push_back(node);
+      graph.sources.push_back(static_cast<std::int32_t>(node));
       graph.targets.push_back(neighbour);
       if (weights.wanted()) {
         graph.weights.push_back(weights.read(take_word(*line), node + 1, neighbour + 1));
@@ -114,12 +126,10 @@ GraphFile read_metis(TextReader& text, const ReadOptions& options) {
       }
     }
   }
-  if (text.next_line()) {
-    text.fail("more lines than the " + std::to_string(header.nodes) +
-              " nodes in the header; in METIS a blank line is a node too");
-  }
+  if (text.next_line()) refuse_further_line(text, header);
   weights.finish();
-  check_counts(text, header, graph, line_of_node);
+  graph.origin.announced_entries = header.edges;
+  if (!text.gap()) check_counts(text, header, graph, line_of_node);
   return graph;
 }
 

@@ -50,11 +50,52 @@ std::string_view dictionary_value(std::string_view header, std::string_view key)
 
 }  // namespace
 
-bool is_npy(const InputFile& file) {
-  return file.extension == ".npy" || file.bytes.starts_with(kMagic);
+bool starts_as_npy(std::string_view extension, std::string_view bytes) {
+  return extension == ".npy" || bytes.starts_with(kMagic);
 }
 
-NpyFile::NpyFile(InputFile file) : name_(std::move(file.name)), bytes_(std::move(file.bytes)) {
+NpyFile::NpyFile(InputFile file) : NpyFile(std::move(file.name), std::move(file.bytes), {}) {}
+
+NpyFile NpyFile::header_of(const std::filesystem::path& path) {
+  InputStream stream(path);
+  std::string start;
+  stream.read(start);
+  NpyFile header(stream.name(), std::move(start), stream.size());
+  header.bytes_.resize(header.data_start_);
+  return header;
+}
+
+NpyFile NpyFile::slice(const std::filesystem::path& path, bool of_rows, std::int64_t first,
+                       std::int64_t count) const {
+  NpyFile part = *this;
+  (of_rows ? part.rows_ : part.columns_) = count;
+  (of_rows ? part.first_row_ : part.first_column_) = first;
+  // The slice is one run of bytes, or else a run in each of the stored lines.
+  const std::int64_t lines = column_major_ ? columns_ : rows_;
+  const std::int64_t line = (column_major_ ? rows_ : columns_) * item_size_;
+  const bool has_whole_lines = of_rows != column_major_;
+  const std::int64_t step = has_whole_lines ? line : item_size_;
+  part.bytes_.reserve(data_start_ + (part.rows_ * part.columns_ * item_size_) +
+                      InputStream::kChunkSize);
+  InputStream stream(path);
+  for (std::int64_t k = 0; k < (has_whole_lines ? 1 : lines); ++k) {
+    const std::size_t end = part.bytes_.size() + (count * step);
+    stream.seek(static_cast<std::int64_t>(data_start_) + (k * line) + (first * step));
+    while (part.bytes_.size() < end) {
+      if (!stream.read(part.bytes_)) fail("has become shorter while it was being read");
+    }
+    part.bytes_.resize(end);
+  }
+  return part;
+}
+
+std::string NpyFile::place_of(std::int64_t position) const {
+  return "[" + std::to_string(first_row_ + (position / columns_)) + ", " +
+         std::to_string(first_column_ + (position % columns_)) + "]";
+}
+
+NpyFile::NpyFile(std::string name, std::string bytes, std::optional<std::int64_t> size)
+    : name_(std::move(name)), bytes_(std::move(bytes)) {
   // The magic string, two bytes of version, and the header's length in two or four bytes.
   if (!bytes_.starts_with(kMagic)) fail("is not a .npy file, as numpy.save writes them");
   if (bytes_.size() < 12) fail("is truncated inside its header");
@@ -73,9 +114,9 @@ NpyFile::NpyFile(InputFile file) : name_(std::move(file.name)), bytes_(std::move
   if (order != "True" && order != "False") fail("has no fortran_order in its header");
   column_major_ = order == "True";
 
-  const auto data_size = static_cast<std::int64_t>(bytes_.size() - data_start_);
+  const auto data_size = size.value_or(std::ssize(bytes_)) - static_cast<std::int64_t>(data_start_);
   const std::string announced = std::to_string(rows_) + " by " + std::to_string(columns_);
-  if (data_size / item_size_ < rows_ * columns_) {
+  if (columns_ > 0 && data_size / item_size_ / columns_ < rows_) {
     fail("is truncated: its header announces " + announced + " values");
   }
   if (data_size != rows_ * columns_ * item_size_) {
@@ -102,8 +143,8 @@ void NpyFile::parse_shape(std::string_view shape) {
   rows_ = parse_number<std::int64_t>(trim(shape.substr(0, comma))).value_or(-1);
   is_vector_ = second.empty();
   columns_ = is_vector_ ? 1 : parse_number<std::int64_t>(second).value_or(-1);
-  if (std::min(rows_, columns_) < 0 || std::max(rows_, columns_) > kMaxCount) {
-    fail("has the shape " + quote(shape) + "; goku reads 1 or 2 dimensions of up to 2147483646");
+  if (std::min(rows_, columns_) < 0 || std::max(rows_, columns_) > kMaxListed) {
+    fail("has the shape " + quote(shape) + "; goku reads 1 or 2 dimensions of up to 2^40");
   }
 }
 
@@ -149,17 +190,14 @@ std::vector<T> NpyFile::finite_values(std::string_view what) const {
   std::vector<T> all = values<T>();
   const auto bad = std::ranges::find_if(all, [](T value) { return !std::isfinite(value); });
   if (bad == all.end()) return all;
-  const std::int64_t position = bad - all.begin();
-  fail(std::string(what) + " at [" + std::to_string(position / columns_) + ", " +
-       std::to_string(position % columns_) + "] is not finite");
+  fail(std::string(what) + " at " + place_of(bad - all.begin()) + " is not finite");
 }
 
 std::vector<std::uint64_t> NpyFile::ids() const {
   if (kind_ == 'b') fail("holds booleans, not node ids");
   if (kind_ == 'u' && item_size_ == 8) return convert<std::uint64_t, std::uint64_t>();
   const auto refuse = [&](std::size_t position, const char* problem) {
-    fail("the node id at [" + std::to_string(position / columns_) + ", " +
-         std::to_string(position % columns_) + "] " + problem);
+    fail("the node id at " + place_of(static_cast<std::int64_t>(position)) + " " + problem);
   };
   if (kind_ == 'i' && item_size_ == 8) {
     std::vector<std::uint64_t> all = convert<std::uint64_t, std::uint64_t>();
@@ -190,22 +228,26 @@ void check_npy_output(const std::filesystem::path& path) {
   check_writable(path);
 }
 
-template <class T>
-void write_npy(OutputFile& file, std::span<const T> values, std::int64_t rows,
-               std::optional<std::int64_t> columns) {
+std::string npy_header(const std::string& type, std::int64_t rows,
+                       std::optional<std::int64_t> columns) {
   // The data must start at a multiple of 64 bytes, and the longest header fits in 128.
   constexpr char kDictionarySize = 118;
   std::string header(kMagic);
   header += {1, 0, kDictionarySize, 0};
+  header += "{'descr': '<" + type + "', 'fortran_order': False, 'shape': (" + std::to_string(rows) +
+            (columns ? ", " + std::to_string(*columns) : ",") + "), }";
+  header.resize(127, ' ');
+  return header + '\n';
+}
+
+template <class T>
+void write_npy(OutputFile& file, std::span<const T> values, std::int64_t rows,
+               std::optional<std::int64_t> columns) {
   std::string kind = "f";
   if constexpr (std::is_integral_v<T>) {
     kind = values.empty() || std::in_range<std::int64_t>(std::ranges::max(values)) ? "i" : "u";
   }
-  header += "{'descr': '<" + kind + std::to_string(sizeof(T)) +
-            "', 'fortran_order': False, 'shape': (" + std::to_string(rows) +
-            (columns ? ", " + std::to_string(*columns) : ",") + "), }";
-  header.resize(127, ' ');
-  file.write(header + '\n');
+  file.write(npy_header(kind + std::to_string(sizeof(T)), rows, columns));
   file.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
 }
 

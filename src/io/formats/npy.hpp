@@ -13,18 +13,27 @@
 namespace goku::io {
 
 /// By its name or by its first bytes.
-bool is_npy(const InputFile& file);
+bool starts_as_npy(std::string_view extension, std::string_view bytes);
+inline bool is_npy(const InputFile& file) { return starts_as_npy(file.extension, file.bytes); }
 
 /// A NumPy file that holds a matrix of real numbers, or a vector, which counts as one column.
 class NpyFile {
  public:
   /// Throws InputError unless the file is such an array, and complete.
   explicit NpyFile(InputFile file);
+  /// The shape and type of a regular file, without its values, which slice() reads.
+  static NpyFile header_of(const std::filesystem::path& path);
+  /// `count` of the rows, or else of the columns, from `first` on, of the file that has this
+  /// header.
+  [[nodiscard]] NpyFile slice(const std::filesystem::path& path, bool of_rows, std::int64_t first,
+                              std::int64_t count) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::int64_t rows() const { return rows_; }
   [[nodiscard]] std::int64_t columns() const { return columns_; }
   [[nodiscard]] bool is_vector() const { return is_vector_; }
+  /// The row of the whole file at which a slice starts.
+  [[nodiscard]] std::int64_t first_row() const { return first_row_; }
   /// Whether float holds every value of the file's dtype exactly.
   [[nodiscard]] bool fits_float() const { return item_size_ <= (kind_ == 'f' ? 4 : 2); }
 
@@ -40,6 +49,10 @@ class NpyFile {
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
+  /// `bytes` are the first ones of a file of this `size`.
+  NpyFile(std::string name, std::string bytes, std::optional<std::int64_t> size);
+  /// "[row, column]" in the whole file, for a position among the values.
+  [[nodiscard]] std::string place_of(std::int64_t position) const;
   void parse_dtype(std::string_view dtype);
   void parse_shape(std::string_view shape);
   template <class Stored, class T>
@@ -50,6 +63,8 @@ class NpyFile {
   std::size_t data_start_ = 0;
   std::int64_t rows_ = 0;
   std::int64_t columns_ = 1;
+  std::int64_t first_row_ = 0;
+  std::int64_t first_column_ = 0;
   /// NumPy's letter: b, i, u or f.
   char kind_ = 0;
   int item_size_ = 0;
@@ -60,6 +75,10 @@ class NpyFile {
 
 /// Throws InputError if `path` cannot be written, or its name promises another format.
 void check_npy_output(const std::filesystem::path& path);
+
+/// The header of a row-major matrix or, without `columns`, of a vector. `type` is "f8" or the like.
+std::string npy_header(const std::string& type, std::int64_t rows,
+                       std::optional<std::int64_t> columns);
 
 /// Writes a row-major matrix or, without `columns`, a vector. T is float, double or uint64_t,
 /// which is stored as int64 if that holds every value.

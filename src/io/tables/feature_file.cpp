@@ -9,6 +9,7 @@
 #include "goku/error.hpp"
 #include "io/formats/matrix_market.hpp"
 #include "io/formats/npy.hpp"
+#include "io/tables/feature_file.hpp"
 #include "io/tables/matching.hpp"
 #include "io/tables/node_table.hpp"
 
@@ -82,18 +83,6 @@ FeatureFile read_matrix_market(TextReader& text) {
   return table;
 }
 
-FeatureFile read_npy(const NpyFile& array) {
-  FeatureFile table;
-  table.rows = array.rows();
-  table.columns = array.columns();
-  if (array.fits_float()) {
-    table.values = array.finite_values<float>("the feature");
-  } else {
-    table.values = array.finite_values<double>("the feature");
-  }
-  return table;
-}
-
 FeatureFile read_table(TextReader& text, GraphFile& graph) {
   NodeTable table(text, graph);
   const std::size_t columns = table.value_columns().size();
@@ -119,7 +108,7 @@ FeatureFile read_any(const std::filesystem::path& path, GraphFile* graph) {
   FeatureFile table;
   bool matched = false;
   if (is_npy(file)) {
-    table = read_npy(NpyFile(std::move(file)));
+    table = read_npy_features(NpyFile(std::move(file)));
   } else {
     const bool is_matrix = file.extension == ".mtx" || graph == nullptr;
     TextReader text(std::move(file));
@@ -132,6 +121,18 @@ FeatureFile read_any(const std::filesystem::path& path, GraphFile* graph) {
 }
 
 }  // namespace
+
+FeatureFile read_npy_features(const NpyFile& array) {
+  FeatureFile table;
+  table.rows = array.rows();
+  table.columns = array.columns();
+  if (array.fits_float()) {
+    table.values = array.finite_values<float>("the feature");
+  } else {
+    table.values = array.finite_values<double>("the feature");
+  }
+  return table;
+}
 
 Features FeatureFile::view() const {
   return {.columns = columns,

@@ -45,6 +45,7 @@ TextReader::TextReader(std::string name, std::string text, std::int64_t lines_be
 
 std::optional<std::string_view> TextReader::next_line_or_blank() {
   while (position_ < text_.size()) {
+    if (gap_ && position_ == gap_->position) line_number_ += gap_->lines;
     const std::string_view text = rest();
     std::size_t length = 0;
     while (length < text.size() && text[length] != '\n' && text[length] != '\r') ++length;

@@ -27,10 +27,23 @@ class TextReader {
     std::int64_t line_number = 0;
   };
 
+  /// Lines of the file that are missing from the text, before the line that starts at `position`.
+  struct Gap {
+    std::size_t position = 0;
+    std::int64_t lines = 0;
+    /// Those of them that are no comments.
+    std::int64_t filled_lines = 0;
+  };
+
   explicit TextReader(InputFile file)
       : TextReader(std::move(file.name), std::move(file.bytes), 0) {}
   /// Some whole lines of a file, which has `lines_before` above them.
   TextReader(std::string name, std::string text, std::int64_t lines_before);
+
+  /// Says that the text is a file's first lines and then some later ones. Line numbers then allow
+  /// for the gap, and readers leave out the checks that need the whole file.
+  void set_gap(const Gap& gap) { gap_ = gap; }
+  [[nodiscard]] const std::optional<Gap>& gap() const { return gap_; }
 
   [[nodiscard]] const std::string& name() const { return name_; }
   /// What a spreadsheet's first line, as in "sep=;", declares. That line is not read as text.
@@ -77,6 +90,7 @@ class TextReader {
   std::optional<char> declared_separator_;
   std::int64_t doubtful_comment_line_ = 0;
   Comment last_comment_;
+  std::optional<Gap> gap_;
 };
 
 /// Reads a file about a megabyte at a time, so that it is never held whole. `visit` reads each

@@ -138,13 +138,14 @@ std::optional<Rewiring> rewire_if_small(Backend& backend, const InputGraph& inpu
   const Index count = outcome.edges;
   const Edges& room = small.slots.edges;
   const auto origin = small.slots.origin;
+  const auto wide_origin = input.wide_origin;
   const auto origins = allocate<Index>(backend, count);
   const auto steps = allocate<Id>(backend, count);
   RewireReport report;
   report.edges_before = m;
   report.components = outcome.components;
   report.added = Index(sum(backend, count, [=] GOKU_DEVICE(Index e) {
-    origins[e] = origin[e];
+    origins[e] = widen_origin(origin[e], wide_origin);
     steps[e] = origin[e] == kNone ? 1 : 0;
     return origin[e] == kNone;
   }));

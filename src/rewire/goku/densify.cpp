@@ -4,16 +4,15 @@
 
 #include "core/random.hpp"
 #include "rewire/goku/formulas.hpp"
+#include "rewire/goku/picker.hpp"
 #include "rewire/goku/spread.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The partial sums, over Components::members, of the propensities. They are integers,
-/// since a parallel floating-point scan does not repeat. Complete components and full nodes get
-/// nothing.
-Buffer<Index> propensity_sums(Backend& backend, const Original& original, const Buffer<double>& f,
-                              const Room& room, int round) {
+/// The propensity of each of Components::members. Complete components and full nodes get nothing.
+Buffer<double> propensities(Backend& backend, const Original& original, const Buffer<double>& f,
+                            const Room& room, int round) {
   const Components components = original.components;
   const auto neighbours = original.neighbours;
   const Index n = f.size();
@@ -22,55 +21,11 @@ Buffer<Index> propensity_sums(Backend& backend, const Original& original, const 
   const auto missing = sum_by_component<1>(backend, components, [=] GOKU_DEVICE(Id u, int) {
     return components.size(components.of[u]) - 1 - neighbours[u];
   });
-  const auto propensity = tabulate<double>(backend, n, [=] GOKU_DEVICE(Index i) {
+  return tabulate<double>(backend, n, [=] GOKU_DEVICE(Index i) {
     const Id u = components.members[i];
     if (missing(components.of[u], 0) == 0 || room.of(u) == 0) return 0.0;
     return propensity_of(f[u], sizes[0].first / double(n), neighbours[u], round);
   });
-  const auto total =
-      sums_on_device(backend, n, [=] GOKU_DEVICE(Index i) { return Sums{propensity[i]}; });
-  return partial_sums(backend, n, [=] GOKU_DEVICE(Index i) {
-    return total[0].first > 0 ? std::ceil(propensity[i] * (0x1p52 / total[0].first)) : 0;
-  });
-}
-
-/// Picks members in proportion to their propensities. A table of where each 2^shift of the sums
-/// starts leaves the binary search a step or two.
-struct Picker {
-  Buffer<Index> sums;
-  int shift;
-  Buffer<Index> start;
-
-  /// The point of the sums that a uniform number picks, among the members in [begin, end).
-  [[nodiscard]] GOKU_DEVICE Index target(Index begin, Index end, double uniform) const {
-    const Index span = sums[end] - sums[begin];
-    return sums[begin] + smaller(Index(uniform * double(span)), span - 1);
-  }
-};
-
-/// The node at each target. The table and the sums are read in separate passes: a search whose
-/// length waits for a cache miss would keep the CPU from starting the next ones.
-Buffer<Id> pick_nodes(Backend& backend, const Picker& picker, const Buffer<Id>& members,
-                      const Buffer<Index>& targets) {
-  const auto ends = allocate<Id>(backend, targets.size());
-  const auto places = tabulate<Id>(backend, targets.size(), [=] GOKU_DEVICE(Index i) {
-    ends[i] = Id(picker.start[(targets[i] >> picker.shift) + 1]);
-    return picker.start[targets[i] >> picker.shift];
-  });
-  for_each(backend, targets.size(), [=] GOKU_DEVICE(Index i) {
-    places[i] = Id(partition_point(places[i], ends[i],
-                                   [&](Index k) { return picker.sums[k + 1] <= targets[i]; }));
-  });
-  return gather(backend, members, places);
-}
-
-Picker make_picker(Backend& backend, const Buffer<Index>& sums, Index total) {
-  const Index n = sums.size() - 1;
-  const int shift = 52 - bits_below(n / 2);
-  // A member's label is the last entry of the table that it reaches.
-  const auto label = tabulate<Id>(
-      backend, n, [=] GOKU_DEVICE(Index i) { return larger<Index>(sums[i + 1] - 1, 0) >> shift; });
-  return {sums, shift, run_offsets(backend, label, (total >> shift) + 1)};
 }
 
 /// `count` random pairs, less the loops, repeats, and existing or `added` edges among them; packed
@@ -81,10 +36,8 @@ Buffer<Key> draw_candidates(Backend& backend, const Original& original, const Bu
   const Components components = original.components;
   const Edges edges = original.edges;
   const Index n = edges.nodes;
-  const auto sums = propensity_sums(backend, original, f, room, round);
-  const Index total = fetch(backend, sums, n);
-  if (total == 0) return {};
-  const Picker pick = make_picker(backend, sums, total);
+  const Picker pick = make_picker(backend, propensities(backend, original, f, room, round));
+  if (pick.total == 0) return {};
   const PairCode code(n);
   const auto uniform = allocate<double>(backend, count);
   const auto targets = tabulate<Index>(backend, count, [=] GOKU_DEVICE(Index i) {

@@ -59,15 +59,6 @@ void search_features(Run& run) {
                 run.draws.report);
 }
 
-/// The total resistance if each pair's were 1/d_u + 1/d_v, as it nearly is on an expander.
-double total_by_degrees(Backend& backend, const Original& original) {
-  const Components components = original.components;
-  const auto degree = original.degree;
-  return sum(backend, degree.size(), [=] GOKU_DEVICE(Index u) {
-    return degree[u] > 0 ? double(components.size(components.of[u]) - 1) / degree[u] : 0;
-  });
-}
-
 /// Does all that needs a solver for the input, so that one System serves the guide, the input's
 /// total resistance and its edges' resistances.
 void study_input(Run& run, std::optional<Adjacency>& adjacency) {
@@ -102,9 +93,11 @@ void study_input(Run& run, std::optional<Adjacency>& adjacency) {
   run.draws.begin(run.rough.resistances ? "resistances" : "verify");
   run.input_resistances = probes->invert_input();
   const double total = probes->finish_input();
-  run.rough.resistances = run.rough.resistances &&
-                          suits_local_resistances(total / total_by_degrees(backend, run.original),
-                                                  !run.input_resistances.empty());
+  run.rough.resistances =
+      run.rough.resistances &&
+      suits_local_resistances(
+          total / total_by_degrees(backend, run.original.components, run.original.degree),
+          !run.input_resistances.empty());
   if (run.options.verify) run.draws.verifier = std::move(probes);
 }
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+
+#include "cli/common_options.hpp"
+#include "cli/partitioning.hpp"
+#include "cli/summary.hpp"
+#include "goku/resistance.hpp"
+
+namespace goku::cli {
+
+struct ResistanceArguments {
+  std::filesystem::path input;
+  std::filesystem::path output;
+  std::filesystem::path pairs;
+  ResistanceOptions resistance;
+  bool has_error = false;
+  bool exact = false;
+  bool total = false;
+  CommonOptions common;
+  PartitionArguments partition;
+
+  [[nodiscard]] ResistanceOptions options() const {
+    return {.error = exact ? 0 : resistance.error, .seed = common.seed};
+  }
+};
+
+/// Adds the resistances of a graph of so many `edges` to a summary.
+void describe_resistances(Summary& summary, const Resistances& result, std::int64_t edges);
+void describe_total(Summary& summary, const TotalResistance& total);
+
+}  // namespace goku::cli
