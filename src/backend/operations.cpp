@@ -15,7 +15,7 @@ Buffer<Id> sort_positions(Backend& backend, Buffer<Key>& keys, int bits) {
 Buffer<Id> smallest(Backend& backend, const Buffer<Key>& keys, Index count) {
   const Index size = keys.size();
   if (count >= size || count == 0) return sequence(backend, smaller(count, size));
-  // A sample's quantile, with a margin, usually spares the sort most of the keys.
+  // Only the keys below a quantile of a sample, with a margin, usually need to be sorted.
   constexpr Index kSample = 1024;
   Buffer<Id> near;
   if (const Index rank = count * kSample / size + kSample / 16;

@@ -12,8 +12,8 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// Where a launch or a read costs as much as a pass over a million items, it pays to do more work
-/// in fewer steps.
+/// Whether this is the GPU's backend. There a launch or a read costs as much as a pass over a
+/// million items, so it pays to do more work in fewer steps.
 inline constexpr bool kOnGpu = Backend::kDevice == Device::cuda;
 
 /// Uninitialised memory.
@@ -94,7 +94,8 @@ T fetch(Backend& backend, const Buffer<T>& values, Index i = 0) {
   return out;
 }
 
-/// Values on their way to the host. A read waits for the GPU, so several share one wait.
+/// Values that are being copied to the host. A read waits for the GPU, so this class lets several
+/// reads share one wait.
 template <class T>
 class Later {
  public:
@@ -131,7 +132,7 @@ Buffer<Sums> sums_on_device(Backend& backend, Index count, const F& f) {
   return out;
 }
 
-/// The same, read by the host.
+/// Like sums_on_device(), but the host reads the result.
 template <class F>
 Sums sums(Backend& backend, Index count, const F& f) {
   return fetch(backend, sums_on_device(backend, count, f));
@@ -161,7 +162,7 @@ Buffer<Key> first_position(Backend& backend, Index count, const F& holds) {
   return first;
 }
 
-/// The same, read by the host.
+/// Like first_position(), but the host reads the result.
 template <class F>
 Index find_first(Backend& backend, Index count, const F& holds) {
   return static_cast<Index>(fetch(backend, first_position(backend, count, holds)));
@@ -190,7 +191,8 @@ inline int bits_below(Index count) {
 /// Sorts keys below 2^bits, stably, and returns where each came from.
 Buffer<Id> sort_positions(Backend& backend, Buffer<Key>& keys, int bits);
 
-/// The positions, increasing, of the `count` smallest keys, or of all. Ties go to the earlier.
+/// The positions, increasing, of the `count` smallest keys, or of all the keys if there are fewer.
+/// In a tie the earlier key wins.
 Buffer<Id> smallest(Backend& backend, const Buffer<Key>& keys, Index count);
 
 /// For each of `count` items, its place in `chosen`, or kNone.

@@ -5,7 +5,7 @@
 
 namespace goku {
 
-/// pointer + by. A null one stays null.
+/// Returns pointer + by. A null pointer stays null.
 template <class Narrow, class Wide>
 EitherPointer<Narrow, Wide> advanced(EitherPointer<Narrow, Wide> pointer, Index by) {
   if (pointer.narrow != nullptr) pointer.narrow += by;

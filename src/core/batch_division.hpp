@@ -7,14 +7,15 @@
 
 namespace goku {
 
-/// About the microseconds that GOKU takes on a graph: on the dense path, or the sparse one. The
-/// constants are rough fits, and need only balance the ranks.
+/// Estimates the microseconds that GOKU takes on a graph, on the dense path if the graph is small
+/// and on the sparse path otherwise. The constants are rough fits, and need only balance the ranks.
 inline double estimated_cost(std::int64_t nodes) {
   const auto n = static_cast<double>(nodes);
   return nodes <= kCpuTuning.dense_batch_nodes ? 1 + n + n * n * n / 2000 : 300 + 3 * n;
 }
 
-/// As goku::mpi::divide_batch. A graph goes to the run that the middle of its cost falls in.
+/// Implements goku::mpi::divide_batch. The total cost is cut into equal parts, and each graph goes
+/// to the part that holds the middle of the graph's own cost.
 inline std::vector<std::int64_t> divide_by_cost(const std::vector<std::int64_t>& offsets,
                                                 int parts) {
   const auto count = static_cast<std::int64_t>(offsets.size()) - 1;

@@ -10,7 +10,8 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// A share in a block of memory that a kernel can take by value: only host copies count.
+/// Shared ownership of a block of memory, in a form that a kernel can take by value. Only copies
+/// made on the host change the reference count.
 class Owner {
  public:
   using Pointer = std::shared_ptr<void>;
@@ -88,7 +89,8 @@ struct [[gnu::may_alias]] alignas(16) Four {
 
 inline constexpr int kMostPanels = 12;
 
-/// Up to kMostPanels panels of as many rows, read side by side as one matrix. It does not own them.
+/// Up to kMostPanels panels with the same number of rows, read side by side as one matrix. The list
+/// does not own the panels.
 template <class T, int W>
 struct PanelList {
   int count = 0;
@@ -136,7 +138,8 @@ struct Sums {
   }
 };
 
-/// The same in a panel's own precision, in which the CPU may then add up a few hundred rows.
+/// Like Sums, but in a panel's own precision. The CPU may add up a few hundred rows in that
+/// precision.
 template <class T>
 struct Terms {
   T first = 0;

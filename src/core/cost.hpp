@@ -7,7 +7,8 @@
 
 namespace goku::cost {
 
-/// In microseconds for each listed edge. A solver is taken to serve some dozens of columns.
+/// These costs are in microseconds for each listed edge. A solver is assumed to be used for some
+/// dozens of columns.
 inline constexpr double kLaplacian = 0.05;
 inline constexpr double kCurvature = 0.5;
 inline constexpr double kOneSolve = 0.06;
@@ -28,7 +29,7 @@ inline double of_edges(Size size, double microseconds) { return 1e-6 * microseco
 /// constructor, so traits that leave the cost out do not compile.
 class Model {
  public:
-  /// So many microseconds for each listed edge.
+  /// A method that takes this many microseconds for each listed edge.
   static constexpr Model per_edge(double microseconds) { return Model(microseconds); }
   /// For a method that a GPU cannot speed up: one that runs only on the CPU, or one that only lists
   /// edges, which takes no longer than copying them from a GPU would.

@@ -9,7 +9,8 @@ namespace goku {
 
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
-/// For host memory that is still untouched. A fault for every 4 KB takes longer than filling it.
+/// Asks for huge pages for host memory that is still untouched. A page fault for every 4 KB would
+/// take longer than filling the memory.
 inline void prefer_huge_pages(void* memory, std::size_t bytes) {
   if (bytes < 2 * kHugePage) return;
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(memory) % kHugePage;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What makes an input valid, and the words for one that is not. Every device uses these.
+// The rules for a valid input, and the error messages for an invalid input. Every device uses them.
 
 #include <string>
 #include <vector>
@@ -30,8 +30,8 @@ struct ListedEdge {
   [[nodiscard]] GOKU_HOST_DEVICE bool has_valid_ends(Index nodes) const {
     return u >= 0 && u < nodes && v >= 0 && v < nodes;
   }
-  /// A loop takes no part, so its weight may be anything. Nor does a weight as good as 0, such as
-  /// the far end of a Gaussian kernel.
+  /// Whether the entry counts as an edge. A self-loop does not, so its weight may be anything. Nor
+  /// does an entry whose weight is practically 0, as at the far end of a Gaussian kernel.
   [[nodiscard]] GOKU_HOST_DEVICE bool takes_part() const {
     return u != v && !(w >= 0 && w < kMinWeight);
   }
@@ -48,14 +48,15 @@ GOKU_DEVICE inline ListedEdge listed_edge(const LocalView& view, Index i) {
   return {source, view.targets[i], view.weights ? view.weights[i] : 1.0};
 }
 
-/// Whether an entry may take the weight w and leave the graph its edges. Only a loop's weight is
-/// free.
+/// Whether an entry's weight may change to w without adding an edge to the graph or removing one.
+/// Only a self-loop may take any weight.
 GOKU_HOST_DEVICE inline bool may_become(const ListedEdge& entry, double w) {
   const ListedEdge next{entry.u, entry.v, w};
   return next.is_valid(kMaxCount) && next.takes_part() == entry.takes_part();
 }
 
-/// A batch's offsets rise from 0 to `nodes`, and those of compressed rows to the edges.
+/// Checks offset i. A batch's offsets must rise from 0 to `nodes`. For the offsets of compressed
+/// rows, pass the number of edges as `nodes`.
 GOKU_DEVICE inline bool is_valid_offset(IndexPointer offsets, Index i, Index count, Index nodes) {
   return (i == 0 ? offsets[i] == 0 : offsets[i] >= offsets[i - 1]) &&
          (i == count ? offsets[i] == nodes : offsets[i] <= nodes);
@@ -77,7 +78,7 @@ void check_shape(const LocalView& view);
 [[noreturn]] void refuse_offset(Index position, Index offset, Index nodes);
 [[noreturn]] void refuse_row_offset(Index position, Index offset, Index edges);
 [[noreturn]] void refuse_crossing(Index position, const ListedEdge& edge);
-/// Throws the exception in flight again, with the graph of a batch that it is about.
+/// Rethrows the current exception, and adds which graph of the batch caused it.
 [[noreturn]] void rethrow_for_graph(Index graph);
 [[noreturn]] void refuse_feature_layout(Index row);
 [[noreturn]] void refuse_feature_values(Index row);
@@ -101,7 +102,8 @@ GOKU_HOST_DEVICE inline bool is_valid_mass(double m) { return m >= kMinWeight &&
 [[noreturn]] void refuse_fixed(Index position, Index node, Index nodes);
 [[noreturn]] void refuse_fixed_value(Index row, Index column);
 
-/// The |Σb|/Σ|b| on a component that is put down to rounding, or is well within the tolerance.
+/// The largest |Σb|/Σ|b| that is accepted on a component, because rounding explains it or because
+/// it is well within the tolerance.
 double balance_slack(const MatrixView& b, double tolerance);
 
 /// Two graphs' warnings, each saying which graph it is about.
@@ -119,8 +121,8 @@ struct Oddities {
 
 std::vector<std::string> input_warnings(const Oddities& oddities);
 
-/// Throws InputError if faint entries were dropped from a graph whose other weights are hardly
-/// more.
+/// Throws InputError if entries below kMinWeight were dropped from a graph whose other weights are
+/// hardly larger.
 void check_faint_weights(Index faint, double largest_weight);
 
 }  // namespace goku

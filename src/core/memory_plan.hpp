@@ -12,12 +12,13 @@ namespace goku {
 /// that results repeat.
 class MemoryPlan {
  public:
-  /// A limit that the caller set is enforced. A device's own is left to its allocator, since the
-  /// figures here are upper estimates.
+  /// A limit that the caller asked for is enforced here. The size of the device's memory is left
+  /// for its allocator to enforce, since the figures here are upper estimates.
   MemoryPlan(std::size_t asked, double available)
       : limit_(asked > 0 ? static_cast<double>(asked) : available), enforced_(asked > 0) {}
 
-  /// Starts a call on a graph of this size. One that `can_be_lean` trades time for room if it must.
+  /// Plans a call on a graph of this size. If `can_be_lean` is set and memory is short, the call
+  /// gets the lean plan, which is slower but takes less memory.
   void plan(Index nodes, Index edges, double other_bytes = 0, bool can_be_lean = false) {
     const auto n = static_cast<double>(nodes);
     const auto m = static_cast<double>(edges);
@@ -31,7 +32,7 @@ class MemoryPlan {
                              Index(limit_ - rest + least), " bytes, and the memory limit is ",
                              Index(limit_)));
     }
-    // Wide panels bring the weights in fp32 too.
+    // Wide panels also need a copy of the weights in fp32.
     spare_bytes_ = rest - kOtherPerNode * n - (lean_ ? 20 * m : 0);
     panel_row_bytes_ = spare_bytes_ / larger(n, 1.0) / kPanels;
   }
@@ -42,14 +43,16 @@ class MemoryPlan {
   /// Whether to hold one graph's solver at a time, with few levels, and no copy of a subgraph.
   [[nodiscard]] bool is_lean() const { return lean_; }
 
-  /// For a table that is not in proportion to the graph.
+  /// Throws DeviceError if `bytes` exceed the caller's limit. Use it for a table whose size is not
+  /// in proportion to the graph.
   void require(const char* work, double bytes) const {
     if (!enforced_ || bytes <= limit_) return;
     throw DeviceError(text(work, " needs about ", Index(bytes), " bytes, and the memory limit is ",
                            Index(limit_)));
   }
 
-  /// For one that must fit beside the graph, in the room of the solver's panels.
+  /// Like require(), for a table that must fit beside the graph, in the memory that is set aside
+  /// for the solver's panels.
   void require_spare(const char* work, double bytes) const {
     if (bytes > spare_bytes_ && !is_short_) require(work, limit_ - spare_bytes_ + bytes);
   }
@@ -59,7 +62,8 @@ class MemoryPlan {
     return !(enforced_ || is_short_) || bytes <= spare_bytes_;
   }
 
-  /// The most that a sparse factor may take. It leaves a direct solver room for its fewer panels.
+  /// The most bytes that a sparse factor may take. The rest is left for the direct solver's panels,
+  /// which are fewer than an iterative solver's.
   [[nodiscard]] double factor_bytes(Index nodes, Index edges) const {
     const double in_proportion = kPerEdge * double(edges) + 400 * double(nodes);
     return smaller(larger(2 * kMostWorkspace, in_proportion), spare_bytes_ / 2);
@@ -70,8 +74,8 @@ class MemoryPlan {
   [[nodiscard]] double panel_row_bytes(double other_bytes = 0) const {
     return panel_row_bytes_ - other_bytes / kPanels;
   }
-  /// The most that a library's workspace should take. It has the room of the panels, which are
-  /// not in use at the same time.
+  /// The most bytes that a library's workspace should take. The workspace uses the memory that is
+  /// set aside for the panels, which are not in use at the same time.
   [[nodiscard]] double workspace_bytes() const { return smaller(kMostWorkspace, spare_bytes_); }
   /// The most that the workspaces of a launch's teams should take. A GPU needs thousands of teams
   /// at once to be busy. Only a limit that the caller set can take this below kMostWorkspace, since
@@ -91,7 +95,8 @@ class MemoryPlan {
   static constexpr double kLeanPerNode = 400;
   static constexpr double kPassedPerEdge = 40;
   static constexpr double kOtherPerNode = 224;
-  /// A solver's panels on all its levels, as a multiple of one on the first.
+  /// The size of a solver's panels on all its levels, as a multiple of one panel on the first
+  /// level.
   static constexpr double kPanels = 9;
 
   double limit_;

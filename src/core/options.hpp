@@ -16,7 +16,7 @@
 
 namespace goku {
 
-/// The numbers that an option takes. NaN is never one.
+/// The numbers that an option accepts. NaN is never accepted.
 struct Range {
   double least = -kInfinity;
   double most = kInfinity;
@@ -24,11 +24,11 @@ struct Range {
   bool excludes_most = false;
 
   [[nodiscard]] bool holds(double value) const;
-  /// As in "from 0 to 1".
+  /// Describes the range for a message, as in "from 0 to 1".
   [[nodiscard]] std::string words() const;
 };
 
-/// An enumeration, whose values go by their name().
+/// An option whose type is an enumeration. Each value is chosen by its name().
 struct Choice {
   std::vector<std::string_view> names;
   std::string_view chosen;
@@ -39,9 +39,9 @@ struct Choice {
       : chosen(name(field)), choose([&field, values](std::size_t i) { field = values[i]; }) {
     for (const T value : values) names.push_back(name(value));
   }
-  /// False if no value has that name.
+  /// Chooses the value that has this name. Returns false if there is no such value.
   [[nodiscard]] bool set(std::string_view text) const;
-  /// As in "a, b or c".
+  /// Lists the names for a message, as in "a, b or c".
   [[nodiscard]] std::string words() const;
 };
 
@@ -53,20 +53,20 @@ struct NodeArray {
 
 /// One field of a struct of options. Its default is the struct's.
 struct OptionInfo {
-  /// The same in C++ and Python, and as a flag with - for _.
+  /// The option's name in C++ and in Python. The flag has the same name, with - in place of _.
   const char* name;
   std::variant<bool*, std::optional<bool>*, Index*, std::optional<Index>*, double*,
                std::optional<double>*, Key*, Choice, NodeArray>
       field;
-  /// It names the default only where that is no plain value.
+  /// The help text. It should mention the default only where the default is not a plain value.
   const char* help;
   Range range = {};
   /// False where a method shares its struct with others, and must leave this field alone.
   bool applies = true;
 
-  /// Empty for an optional or an array that is not set.
+  /// The field's value as text. It is empty for an optional or an array that is not set.
   [[nodiscard]] std::string value_text() const;
-  /// The help, with the default, if the struct is still as it was made.
+  /// The help text with the default added. The struct must still hold its default values.
   [[nodiscard]] std::string help_with_default() const;
 };
 

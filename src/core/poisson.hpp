@@ -14,7 +14,8 @@ GOKU_HOST_DEVICE inline double log_factorial(double k) {
   return (k + 0.5) * std::log(k) - k + 0.9189385332046727 + series - std::log(product);
 }
 
-/// A Poisson variate, from `item`'s blocks 1 and up. A double, since the mean has no bound.
+/// Draws a Poisson variate from `item`'s random blocks 1 and up. The result is a double, since the
+/// mean has no bound.
 GOKU_HOST_DEVICE inline double poisson(double mean, Random random, Key item) {
   if (mean < 10) {
     double count = 0;

@@ -17,7 +17,7 @@ struct Bits {
   Key high;
 };
 
-/// Philox4x32-10 (Salmon et al. 2011): cuRAND's on the GPU, and its twin on the host.
+/// Philox4x32-10 (Salmon et al. 2011). A GPU uses cuRAND's, and the host computes the same bits.
 GOKU_HOST_DEVICE inline Bits philox(Bits counter, Key key) {
   using Word = std::uint32_t;
   Word x = Word(counter.low);
@@ -79,7 +79,7 @@ struct Random {
   /// Tells apart the draws of one call.
   int draw = 0;
 
-  /// `block` gives an item further bits.
+  /// The item's random bits. Each value of `block` gives the item another 128 bits.
   [[nodiscard]] GOKU_HOST_DEVICE Bits bits(Key item, Index block = 0) const {
     return philox({Key(block) | Key(draw) << 32 | Key(purpose) << 48, item}, seed);
   }
@@ -95,7 +95,8 @@ struct Random {
   }
 };
 
-/// The item of the edge u < v. It does not depend on which other edges there are.
+/// The key by which the edge u < v looks up its random numbers. The key does not depend on which
+/// other edges there are.
 GOKU_HOST_DEVICE inline Key edge_item(Id u, Id v) { return Key(u) << 32 | Key(v); }
 
 /// A cheap bijection that breaks ties without favouring any region of a graph.

@@ -1,6 +1,6 @@
 #pragma once
 
-// What both backends' teams build on.
+// The item that a team sorts, shared by the CPU's teams and the GPU's.
 
 #include "core/types.hpp"
 

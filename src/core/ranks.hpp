@@ -12,33 +12,35 @@
 
 namespace goku {
 
-/// The processes that share some work. This class is one alone, and src/mpi derives the other kind.
-///
-/// All ranks make the same calls in the same order, and each call starts with a meeting. A rank
-/// that throws out of together() ends the others' next meeting with its error.
+/// The processes that share some work. This base class is a single process, and src/mpi derives the
+/// class for several.
+/// All ranks make the same calls in the same order, and each call starts with a meeting, at which
+/// the ranks wait for each other. If a rank throws out of together(), the other ranks throw its
+/// error at their next meeting.
 class Ranks {
  public:
   virtual ~Ranks() = default;
 
-  /// Throws if a rank has failed, or brings another fingerprint of its work.
+  /// Waits for the other ranks. Throws if a rank has failed, or if the ranks' fingerprints of their
+  /// work differ.
   virtual void meet(Key /*fingerprint*/) {}
   /// Adds up host arrays, in place.
   virtual void sum(std::span<double> /*values*/) {}
   /// Makes each value the largest of the ranks' values.
   virtual void largest(std::span<double> /*values*/) {}
-  /// Adds up arrays on the GPUs. False if they are not linked, and nothing was done.
+  /// Adds up arrays on the GPUs. Returns false, and does nothing, if the GPUs are not linked.
   virtual bool sum_on_gpus(double* /*values*/, Index /*count*/, Stream /*stream*/) { return false; }
-  /// The lowest rank's text that is not empty.
+  /// Returns the text of the lowest rank whose text is not empty.
   virtual std::string first_text(const std::string& own) { return own; }
   /// Hands rank 0 every rank's bytes in turn, in pieces.
   virtual void gather(std::string_view own, const std::function<void(std::string_view)>& take) {
     take(own);
   }
 
-  /// For a failure that the others cannot be told of. It ends them all.
+  /// Ends every rank. Use it for a failure that the other ranks cannot be told about.
   [[noreturn]] virtual void abort(const std::string& message) { throw DeviceError(message); }
 
-  /// Runs `work`. If it throws on any rank, it throws on all.
+  /// Runs `work`. If `work` throws on any rank, this function throws on every rank.
   void together(const std::function<void()>& work) {
     try {
       work();

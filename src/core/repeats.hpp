@@ -1,7 +1,7 @@
 #pragma once
 
-// How the entries that list one edge become its weight. Every device follows this, and so do the
-// readers and the writer of files.
+// The rules by which the entries that list one edge give the edge its weight. Every device follows
+// these rules, and so do the readers and the writer of files.
 
 #include <optional>
 #include <string>
@@ -77,7 +77,7 @@ struct EdgeEntries {
     return by.rule == Duplicates::error ? differ() : weight(by.rule) > kMaxWeight;
   }
 
-  /// Throws InputError if the entries are_refused(). `edge` names them.
+  /// Throws InputError for entries for which are_refused() is true. `edge` names their edge.
   [[noreturn]] void refuse(RepeatRule by, const std::string& edge) const {
     if (!by.is_given) {
       throw InputError(edge +
@@ -95,7 +95,7 @@ struct EdgeEntries {
   }
 };
 
-/// How refuse() names an edge of arrays.
+/// The name of an edge for refuse(), where the graph came from arrays.
 inline std::string edge_between(Index u, Index v) {
   return text("the edge between ", u, " and ", v);
 }

@@ -10,7 +10,7 @@
 
 namespace goku {
 
-/// Tells the caller's callback where a call is, and ends the call if it asks.
+/// Tells the caller's callback which step a call is at, and ends the call if the callback asks.
 class Reporter {
  public:
   /// Opens and closes a range of a profiler, for each step.
@@ -22,7 +22,7 @@ class Reporter {
   explicit Reporter(std::function<bool(const Progress&)> callback, Ranges ranges = {})
       : callback_(std::move(callback)), ranges_(ranges) {}
 
-  /// `step` is a literal.
+  /// Starts a step. `step` must be a string literal, since the text is not copied.
   void enter(std::string_view step) {
     leave();
     progress_.step = step;

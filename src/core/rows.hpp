@@ -19,8 +19,8 @@ inline constexpr Index kMostSegments = 8192;
 /// own threads would take too long.
 inline constexpr Index kMostUnfoldedSegments = 64;
 
-/// How a long row is cut. Segment k leaves its sum in scratch slot first_slot + k; no two rows
-/// collide there, as a row has at most one segment for each kLongRow entries.
+/// How a long row is cut into segments. Segment k leaves its sum in scratch slot first_slot + k. No
+/// two rows share a slot, since a row has at most one segment for each kLongRow entries.
 struct Cut {
   Index length;
   Index count;
@@ -72,7 +72,7 @@ struct Flow {
   const Id* neighbour;
   const T* weight;
   const T* x;
-  /// The CPU fetches rows of x ahead of their use for the arcs before this one.
+  /// For the arcs whose index is below this number, the CPU fetches rows of x ahead of their use.
   Index prefetched_arcs = 0;
 
   GOKU_DEVICE T operator()(Index u, Index arc, int column) const {

@@ -25,11 +25,12 @@ class Scratch {
   std::size_t bytes_ = 0;
 };
 
-/// What a GPU keeps of launches that repeat, with the same arguments.
+/// A sequence of launches that repeats with the same arguments, which a GPU keeps as a CUDA graph.
 struct Recording {
   int runs = 0;
   std::shared_ptr<void> graph;
-  /// The graph goes on using these, though the backend's may have grown.
+  /// The CUDA graph keeps using this scratch memory, even after the backend has replaced its own
+  /// with a larger block.
   std::vector<Scratch> scratch;
 };
 

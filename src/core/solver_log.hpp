@@ -14,7 +14,8 @@ class Ranks;
 /// Collects what the solvers do during one call, for its result's SolverReport.
 class SolverLog {
  public:
-  /// Records the path of a graph. The first of the graphs with the most nodes is reported.
+  /// Records the solver path of a graph. The report gives the path of the graph with the most
+  /// nodes, and of the first such graph in a tie.
   void note_path(SolverPath path, Index nodes, Index levels = 0) {
     if (nodes <= nodes_) return;
     nodes_ = nodes;
@@ -27,12 +28,12 @@ class SolverLog {
 
   /// Adds the log of work that another thread did.
   void add(const SolverLog& later);
-  /// The same for work whose path replaces the one that this log has for the same graph.
+  /// Like add(), but the later log's path replaces the path that this log has for the same graph.
   void prefer(const SolverLog& later) {
     if (later.nodes_ == nodes_) nodes_ = 0;
     add(later);
   }
-  /// Makes every rank's log that of all the ranks' work, in the order of the ranks.
+  /// Replaces every rank's log by the logs of all the ranks, added in the order of the ranks.
   void share(Ranks& ranks);
   [[nodiscard]] SolverReport report() const;
 

@@ -28,7 +28,8 @@ struct Tuning {
   /// after this many multigrid cycles.
   int jacobi_steps_per_read;
   int cycles_per_read;
-  /// The same for the bounded solves of a rough verification, which take few steps in all.
+  /// How many steps pass between such reads in the bounded solves of a rough verification, which
+  /// take few steps in all.
   int bounded_steps_per_read;
   /// Below this many edges, a round of elimination sorts all the edges again. That is more work
   /// than merging in the new edges, but takes a third of the launches.
@@ -66,17 +67,20 @@ struct FactorBudget {
   /// 10,000 on roads and surfaces, 50,000 on Cora, and over 150,000 on large solids and social
   /// graphs.
   double cubes_per_node;
-  /// A bound on the arithmetic, which the ordering counts. 20,000 take about a microsecond.
+  /// A bound on the flops for each edge, as the ordering counts them. 20,000 flops take about a
+  /// microsecond.
   double flops_per_edge;
 };
 
-/// Each budget is about where multigrid and the factor tie, for so many solves. The first is for a
-/// graph that has just been given random edges, which fill a factor more than a search foretells.
+/// Each budget is about where multigrid and the factor take equally long, for the number of solves
+/// in its name. The first budget is for a graph that has just been given random edges, which fill a
+/// factor more than the breadth-first search predicts.
 inline constexpr FactorBudget kFactorForFewSolves{500, 8'000};
 inline constexpr FactorBudget kFactorForDozensOfSolves{70'000, 15'000};
 inline constexpr FactorBudget kFactorForHundredsOfSolves{1'500'000, 100'000};
-/// Lanczos needs one factorisation and its proof another, whatever the number of pairs. LOBPCG's
-/// cost grows with that number.
+/// The budget for `count` eigenpairs. Lanczos needs one factorisation, and the proof of its result
+/// another, whatever the number of pairs. LOBPCG's cost grows with the number of pairs, and so the
+/// budget grows too.
 constexpr FactorBudget factor_for_eigenpairs(Index count) {
   const double effort = smaller(larger(1.0, double(count) / 6), 7.0);
   return {(3 * effort - 2) * kFactorForDozensOfSolves.cubes_per_node,
@@ -162,8 +166,9 @@ inline constexpr double kSparseEdgesPerNode = 1.7;
 inline constexpr double kLeastLocalBeta = 0.9;
 /// A graph's thinness is its total resistance over what its degrees alone would give: 1 to 2 on
 /// social graphs, 2 to 6 on meshes, about 20 on roads and molecules, and hundreds on rings. Local
-/// resistances miss which edges hold a thin graph together, and cost it up to 30% in total
-/// resistance. Averaged with a factor's exact resistances, they hold out to the second value.
+/// resistances miss which edges hold a thin graph together, and cost the graph up to 30% in total
+/// resistance. When they are averaged with a factor's exact resistances, they are good enough up to
+/// the second value.
 inline constexpr double kMostThinness = 10;
 inline constexpr double kMostThinnessWithAFactor = 100;
 /// Bounded Jacobi steps are tried in place of multigrid where a breadth-first search reaches
@@ -228,13 +233,14 @@ constexpr Index usually_exact_gtr(Index steps) { return steps < 16 ? 200 + 50 * 
 // When random walks are followed exactly. A visit is one step along one arc, or at one node, for a
 // panel of 16 walks. It takes a few nanoseconds.
 
-/// The first workspace for a block's walks has room for any molecule's. Each later one is so many
-/// times as large, so that the searches that did not fit cost a fraction of the one that does.
+/// The first workspace for a block's walks is large enough for any molecule. Each later workspace
+/// is kBallGrowth times as large, so that the searches that did not fit cost a fraction of the
+/// search that does.
 inline constexpr Index kFirstBallNodes = 512;
 inline constexpr Index kFirstBallArcs = 2560;
 inline constexpr Index kBallGrowth = 4;
 /// Exact walks count as quadratic past this many visits for each arc and node, plus the allowance.
-/// Twenty steps stay below the first on roads and meshes, and on any graph of 8,000 nodes.
+/// Walks of twenty steps stay below the limit on roads and meshes, and on any graph of 8,000 nodes.
 inline constexpr double kMostWalkVisitsPerArc = 5000;
 inline constexpr double kWalkVisitsAllowance = 4e9;
 
@@ -247,7 +253,8 @@ inline constexpr Index kMostEdgesForLocalTrials = 50'000;
 /// gives far more, and a trial's time goes with its edges.
 inline constexpr Index kMostTrialGrowth = 10;
 
-// When one problem of several has all of the CPU's threads. A smaller one has a single thread.
+// Among several problems, a problem of at least this size gets all of the CPU's threads. A smaller
+// problem gets a single thread.
 
 inline constexpr Index kThreadedComponentNodes = 50'000;
 inline constexpr Index kThreadedMemberEdges = 200'000;

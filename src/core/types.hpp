@@ -8,13 +8,14 @@
 #define GOKU_DEVICE __device__
 #define GOKU_HOST_DEVICE __host__ __device__
 #define GOKU_UNROLL
-/// Before a GOKU_HOST_DEVICE template whose arguments may work on only one of the two sides.
+/// Put this before a GOKU_HOST_DEVICE template whose arguments may work only on the host, or only
+/// on the device.
 #define GOKU_EITHER_SIDE _Pragma("nv_exec_check_disable")
 #else
 #define GOKU_EITHER_SIDE
 #define GOKU_DEVICE
 #define GOKU_HOST_DEVICE
-/// A loop inside a loop over a panel's columns must be unrolled for that one to be vectorised.
+/// The compiler vectorises a loop over a panel's columns only if the loops inside it are unrolled.
 #define GOKU_UNROLL _Pragma("GCC unroll 16")
 #endif
 
@@ -32,7 +33,8 @@ inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 GOKU_HOST_DEVICE constexpr Index divide_up(Index count, Index by) { return (count + by - 1) / by; }
 
-// These take values: device code cannot bind std::min's references to a host constant.
+// smaller() and larger() take their arguments by value, because device code cannot bind the
+// references of std::min to a host constant.
 template <class T>
 GOKU_HOST_DEVICE constexpr T smaller(T a, T b) {
   return b < a ? b : a;
@@ -69,7 +71,8 @@ GOKU_HOST_DEVICE inline double from_signed_key(Key key) {
   return from_ordered_bits(key >> 63 != 0 ? key ^ Key{1} << 63 : ~key);
 }
 
-/// The first i in [begin, end) for which below(i) is false; it must then stay false.
+/// The first i in [begin, end) for which below(i) is false. below() must be false for every later i
+/// too.
 template <class F>
 GOKU_DEVICE Index partition_point(Index begin, Index end, const F& below) {
   for (Index length = end - begin; length > 0;) {

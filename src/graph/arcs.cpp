@@ -18,14 +18,15 @@ namespace {
 /// A position in an adjacency list, which has at most 2·kMaxCount entries.
 using Arc = std::uint32_t;
 constexpr Arc kNoArc = std::numeric_limits<Arc>::max();
-/// A column's number less kColumnShift, which lets an Id number both directions of kMaxCount edges.
+/// A column's number minus kColumnShift. The shift lets a signed Id number both directions of
+/// kMaxCount edges.
 using Column = Id;
 constexpr Index kColumnShift = Index{1} << 31;
-/// It is above every column, so that the least claim on an arc wins.
+/// This value is above every column, so that atomic_min() gives each arc its first column.
 constexpr Column kNoColumn = std::numeric_limits<Column>::max();
 
-/// Memory that the caller will keep. On the CPU it is not the arena's, since a block from the arena
-/// would keep all of the call's working memory alive.
+/// Allocates memory that the caller will keep. On the CPU this memory does not come from the arena,
+/// since a block from the arena would keep all of the call's working memory alive.
 template <class T>
 Buffer<T> allocate_result(Backend& backend, Index count) {
   if (kOnGpu) return allocate<T>(backend, count);
@@ -159,7 +160,7 @@ ColumnMatch match_columns(Backend& backend, const LocalView& input, const MadeGr
     const Arc arc = match.arc_of[i];
     if (arc == kNoArc) return;
     const double weight = match.listed_weight(i);
-    // A column that takes part shows that its edge is old. A column of weight 0 does not.
+    // A column that takes part proves that the input has its edge. A column of weight 0 does not.
     if (weight < kMinWeight && !(match.keeps_columns() && match.is_old(arc))) return;
     atomic_min(match.first[arc], Column(i - kColumnShift));
     if (needs_heaviest && weight > 0)
@@ -240,7 +241,8 @@ BasicArcs<Buffer> list_arcs(Backend& backend, LocalView input, const MadeGraph& 
     const Id e = match.adjacency.edge[arc];
     const Id target = match.adjacency.neighbour[arc];
     out.edge_index[count + to] = target;
-    // Columns are usually in the arcs' order and edges are not, so a column is cheaper to read.
+    // The caller's columns are usually in the same order as the arcs, and the edges are not. So
+    // reading the column is cheaper than reading the edge.
     if (match.first[arc] != kNoColumn) {
       const Index i = match.first[arc] + kColumnShift;
       out.edge_index[to] = input.sources[i];

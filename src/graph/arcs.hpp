@@ -1,7 +1,7 @@
 #pragma once
 
-// From a result's edges back to the caller's columns. `input` has passed read_input's checks, and
-// its sources are listed, not compressed.
+// Maps a result's edges back to the caller's columns. `input` must have passed read_input's checks,
+// and its sources must be listed, not compressed.
 
 #include "backend/backend.hpp"
 #include "core/arcs.hpp"

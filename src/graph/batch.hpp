@@ -15,7 +15,7 @@ struct Start {
 struct Batch {
   InputGraph input;
   FeatureTable features;
-  /// One for each graph, and the end.
+  /// The start of each graph, and then the end of the last graph.
   Buffer<Start> starts;
 
   [[nodiscard]] Index count() const { return starts.size() - 1; }

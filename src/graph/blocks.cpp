@@ -1,6 +1,6 @@
 // Bridges and biconnected blocks, after Tarjan and Vishkin (1985). An Euler tour of a spanning
-// forest gives each subtree a stretch of places. Whether the edges that leave a subtree reach
-// beyond its own stretch, or its parent's, says what the tree edge above it is.
+// forest gives each subtree a range of places. A tree edge is classified by whether the edges that
+// leave the subtree below it reach beyond that subtree's range, or beyond the parent's range.
 
 #include "graph/blocks.hpp"
 
@@ -10,8 +10,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The places that each subtree's nodes have, or have an edge outside the forest to, from a segment
-/// tree over the places.
+/// For each subtree, the range of the places that its nodes occupy or reach by an edge outside the
+/// forest. A segment tree over the places gives these ranges.
 Buffer<Span> find_reaches(Backend& backend, const Edges& edges, const RootedForest& forest) {
   const Index leaves = 2 * edges.nodes;
   const auto tree = filled(backend, 2 * leaves, Span{});
@@ -54,8 +54,9 @@ Buffer<std::uint8_t> find_bridges(Backend& backend, const Edges& edges) {
   });
 }
 
-// A node stands for the tree edge above it. Two such edges share a cycle if an edge joins their
-// subtrees from side to side, or if the lower one's subtree reaches beyond the upper one's.
+// Each node stands for the tree edge above it. Two tree edges share a cycle if another edge joins
+// their subtrees and neither subtree contains the other, or if the lower edge's subtree reaches
+// beyond the upper edge's subtree.
 Buffer<Id> find_blocks(Backend& backend, const Edges& edges) {
   const RootedForest forest = root_forest(backend, edges);
   const auto reach = find_reaches(backend, edges, forest);

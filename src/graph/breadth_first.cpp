@@ -31,7 +31,7 @@ class DepthSearch {
     }
   }
 
-  /// Gives depths up to `last`, and returns how many nodes have one.
+  /// Gives the nodes their depths, up to `last`, and returns how many nodes now have a depth.
   Index reach(int, int last) {
     Depth* depth = depth_.data();
     Id* queue = queue_.data();
@@ -45,7 +45,8 @@ class DepthSearch {
       }
       const Id u = queue[next_];
       const auto below = Depth(depth[u] + 1);
-      // Every neighbour is written, and the queue grows past the new ones, so no branch is guessed.
+      // Every neighbour is written to the queue, but the queue grows only past a new neighbour. So
+      // there is no branch to mispredict.
       for (Index arc = rows_.begin(u), end = rows_.end(u); arc < end; ++arc) {
         const Id v = queue[reached] = neighbour[arc];
         reached += Index(depth[v] == kUnreached);
@@ -90,7 +91,7 @@ struct DepthSearch {
               const Buffer<Depth>& depth)
       : backend(own), all_edges(edges), depths(depth) {}
 
-  /// Gives the depths after `done` up to `last`, and returns how many nodes have one.
+  /// Assigns the depths after `done` up to `last`, and returns how many nodes now have a depth.
   Index reach(int done, int last) const {
     const Edges edges = all_edges;
     const auto depth = depths;
@@ -153,8 +154,8 @@ std::optional<SearchForest> find_shallow_forest(Backend& backend, const Edges& e
     if (roots[c] != kNone) depth[roots[c]] = 0;
   });
   DepthSearch search(backend, edges, matrix.rows, matrix.neighbour, depth);
-  // A GPU reads how far the search has come only after several levels, and then after twice as
-  // many.
+  // On a GPU each read is costly, so the search's progress is read only after several levels, and
+  // then each time that the depth has doubled.
   for (int done = 0, last = smaller(levels, 8); done < kUnreached - 1;
        done = last, last = smaller(2 * last, kUnreached - 1)) {
     const Index reached = search.reach(done, last);

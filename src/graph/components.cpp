@@ -50,7 +50,7 @@ bool joins_components(Backend& backend, const Edges& edges, const Components& co
 
 Buffer<double> component_weights(Backend& backend, const Components& components,
                                  const Edges& edges) {
-  // Edges are sorted by u, so each node's edges to larger nodes are a row as they stand.
+  // Edges are sorted by u, so each node's edges to larger nodes already form a row.
   const auto upward = allocate<double>(backend, edges.nodes);
   sum_rows<double, 1>(
       backend, make_rows(backend, run_offsets(backend, edges.u, edges.nodes)),

@@ -36,7 +36,7 @@ Panel<double, W> sum_by_component(Backend& backend, const Components& components
   const auto members = components.members;
   if constexpr (kOnGpu) {
     if (components.count() == 1) {
-      // One launch sums over the whole grid, where rows would take three.
+      // A sum over the whole grid takes one launch, where sum_rows would take three.
       sum_columns<W>(
           backend, members.size(),
           [=] GOKU_DEVICE(Index i, int column) { return Sums{double(term(members[i], column))}; },

@@ -53,7 +53,7 @@ struct PairCode {
 /// Where each run of equal keys starts.
 Buffer<Id> run_starts(Backend& backend, const Buffer<Key>& sorted);
 
-/// Stands for no edge among packed pairs. It would be a loop.
+/// The packed pair that means "no edge". It would unpack to a self-loop, so no real edge has it.
 inline constexpr Key kNoPair = 0;
 
 /// The graph of the packed pairs. Pair i weighs weights[items[i]], and parallel edges add up.
@@ -64,7 +64,8 @@ Edges add_parallel(Backend& backend, Index nodes, Buffer<Key> pairs, Buffer<Id> 
 /// The graph with node u renamed label[u] < nodes. Loops vanish and parallel edges add up.
 Edges contract(Backend& backend, const Edges& edges, const Buffer<Id>& label, Index nodes);
 
-/// The same for labels that increase over the nodes that have edges, which needs no sort.
+/// Like contract(), for labels that increase over the nodes that have edges. Such labels need no
+/// sort.
 Edges renumber(Backend& backend, const Edges& edges, const Buffer<Id>& label, Index nodes);
 
 /// The edges at these increasing positions.

@@ -20,13 +20,13 @@ class EditableGraph {
   [[nodiscard]] NodePair ends(Id edge) const { return ends_[edge]; }
 
   [[nodiscard]] Id degree(Id u) const { return lists_[u].size; }
-  /// Increasing. An addition or a removal ends the span's life.
+  /// The neighbours of u, increasing. Adding or removing an edge invalidates the span.
   [[nodiscard]] std::span<const Id> neighbours(Id u) const { return part(neighbour_, u); }
-  /// The edges that lead to those.
+  /// The edges that lead to neighbours(u), in the same order.
   [[nodiscard]] std::span<const Id> edges(Id u) const { return part(edge_, u); }
   [[nodiscard]] bool has(Id u, Id v) const;
 
-  /// Adds a pair that is no edge yet.
+  /// Adds an edge. The pair must not be an edge already.
   void add(NodePair pair);
   void remove(Id edge);
 

@@ -42,7 +42,7 @@ GOKU_DEVICE EdgeEntries entries_of(const Listings& listings, RealPointer weights
   return out;
 }
 
-/// For entries in any order. Consumes `entries`.
+/// Groups the entries by edge with a sort, so they may be in any order. Consumes `entries`.
 Listings list_by_sorting(Backend& backend, const LocalView& view, Buffer<Id> entries) {
   const PairCode code(view.nodes);
   auto pairs = tabulate<Key>(backend, entries.size(), [=] GOKU_DEVICE(Index i) {
@@ -133,7 +133,8 @@ InputGraph merge_entries(Backend& backend, const Listings& listings, RealPointer
   const Edges edges{listings.nodes, listings.u, listings.v,
                     allocate<double>(backend, listings.u.size())};
   const bool has_repeats = edges.count() < listings.entries.size();
-  // It counts the edges that deserve a warning, and those that are refused.
+  // Merges the entries of edge e. The sums count the edges that deserve a warning, and the edges
+  // that are refused.
   const auto merge = [=] GOKU_DEVICE(Index e) -> Sums {
     if (!origin.empty()) origin[e] = listings.entries[listings.starts[e]];
     if (!has_repeats || (!by.has_weights && by.takes_largest())) {

@@ -14,7 +14,8 @@ namespace goku::GOKU_BACKEND {
 /// A caller's graph, checked and in canonical form.
 struct InputGraph {
   Edges edges;
-  /// Where each edge first stands in the caller's arrays, or else in `wide_origin`.
+  /// Where each edge first stands in the caller's arrays. If `wide_origin` is not empty, these are
+  /// indices into `wide_origin` instead.
   Buffer<Id> origin;
   Oddities oddities = {};
   /// Flags the edges that no method may remove. It may be empty.
@@ -25,7 +26,8 @@ struct InputGraph {
   [[nodiscard]] std::vector<std::string> warnings() const { return input_warnings(oddities); }
 };
 
-/// The position in the caller's arrays that one of InputGraph::origin stands for. kNone stays.
+/// The position in the caller's arrays that an item of InputGraph::origin stands for. kNone is
+/// returned unchanged.
 GOKU_DEVICE inline Index widen_origin(Id origin, const Buffer<Index>& wide_origin) {
   return origin == kNone || wide_origin.empty() ? origin : wide_origin[origin];
 }
@@ -55,20 +57,22 @@ struct InputLayout {
   std::optional<Duplicates> duplicates;
 };
 
-/// Throws InputError for the first bad entry, and for repeats that `view.duplicates` does not
-/// settle. It fills in `layout`, if there is one and the view has at most kMaxCount entries.
+/// Checks a caller's graph and puts it in canonical form. Throws InputError for the first bad
+/// entry, and for repeats that `view.duplicates` does not settle. Fills in `layout` if `layout` is
+/// not null and the view has at most kMaxCount entries.
 InputGraph read_input(Backend& backend, LocalView view, bool can_be_lean = false,
                       InputLayout* layout = nullptr);
 
-/// The same for a view of at most kMaxCount entries. The result has no `wide_origin`.
+/// Like read_input(), for a view of at most kMaxCount entries. The result has no `wide_origin`.
 InputGraph read_at_once(Backend& backend, LocalView view, bool can_be_lean = false,
                         InputLayout* layout = nullptr);
 
 /// Throws InputError for the bad entry at this position.
 [[noreturn]] void refuse_entry(Backend& backend, const LocalView& view, Index position);
 
-/// Counts the entries of weight 0 and the faint ones among the first `listed`, where entry(i) is a
-/// ListedEdge. Throws InputError if the faint ones are not negligible beside `edges`.
+/// Among the first `listed` entries, counts those of weight 0 and the faint entries, which are
+/// above 0 but below kMinWeight. entry(i) is a ListedEdge. Throws InputError if the faint entries
+/// are not negligible beside `edges`.
 template <class Entry>
 Oddities count_oddities(Backend& backend, const Edges& edges, Index conflicts, Index listed,
                         const Entry& entry) {

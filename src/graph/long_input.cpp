@@ -7,8 +7,8 @@ namespace {
 constexpr Index kLeastChunks = 8;
 constexpr Index kMostChunkEntries = Index{1} << 28;
 
-/// For each node and for the end, how many entries that take part have a smaller node before it.
-/// Throws InputError for the first bad entry.
+/// For each node u and for the end, counts the entries that take part and whose smaller node is
+/// below u. Throws InputError for the first bad entry.
 Buffer<Index> count_by_smaller_node(Backend& backend, const LocalView& view) {
   const auto counts = filled<Key>(backend, view.nodes, 0);
   const Index bad = find_first(backend, view.edges, [=] GOKU_DEVICE(Index i) {

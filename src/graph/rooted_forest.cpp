@@ -37,8 +37,8 @@ Tours euler_tours(Backend& backend, const Edges& edges, const Buffer<Id>& forest
   return tours;
 }
 
-/// For each arc, how many come after it in its tour. Threads walk short stretches, and pointer
-/// jumping links those: linear work, at any depth of tree.
+/// For each arc, how many arcs come after it in its tour. Threads walk short stretches of the
+/// tours, and pointer jumping links the stretches. The work is linear however deep the trees are.
 Buffer<Id> arcs_after(Backend& backend, const Tours& tours) {
   const Index arcs = tours.next.size();
   const auto heads = select(backend, arcs, [=] GOKU_DEVICE(Index arc) {
@@ -84,7 +84,7 @@ Buffer<Span> find_subtrees(Backend& backend, const Edges& edges, const Buffer<Id
     if (tours.is_start[arc] != 0)
       tour_length[arc % 2 == 0 ? edges.u[e] : edges.v[e]] = after[arc] + 1;
   });
-  // Only a root has a tour, and takes one more place for itself.
+  // Only a root has a tour. The root takes one place more than its tour, for itself.
   const auto first = partial_sums(backend, edges.nodes, [=] GOKU_DEVICE(Index u) {
     return sets.parent[u] == u ? tour_length[u] + 1 : 0;
   });

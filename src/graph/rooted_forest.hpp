@@ -11,7 +11,8 @@ struct Span {
   Id low = INT32_MAX;
   Id high = -1;
 
-  /// Of a subtree, which has a place for each step down and each step back.
+  /// The number of nodes in the subtree that has this span. A subtree has a place for each step
+  /// down and each step back.
   [[nodiscard]] GOKU_DEVICE Index nodes() const { return (high - low) / 2 + 1; }
   [[nodiscard]] GOKU_DEVICE Span with(Span other) const {
     return {smaller(low, other.low), larger(high, other.high)};
@@ -27,7 +28,7 @@ struct RootedForest {
   /// The stretch of each node's subtree. The node's own place is its low end.
   Buffer<Span> subtree;
 
-  /// Of a tree edge, the child. Of any other, the end that the tour meets later.
+  /// The end of edge e that the tour meets later. For a tree edge, this is the child.
   [[nodiscard]] GOKU_DEVICE Id later_end(const Edges& edges, Index e) const {
     return subtree[edges.u[e]].low > subtree[edges.v[e]].low ? edges.u[e] : edges.v[e];
   }

@@ -27,7 +27,7 @@ struct FeatureTable {
   /// 1/‖x_u‖, and 0 for a row of zeros.
   Buffer<double> inverse_norm;
 
-  /// One of what similarities() gives, by one thread.
+  /// The similarity of one pair of nodes, as similarities() defines it, computed by one thread.
   [[nodiscard]] GOKU_DEVICE double similarity(Index u, Index v) const {
     const Features& x = features;
     if (x.columns == 0) return 0.5;

@@ -14,7 +14,7 @@ struct UnionFind {
       const Id above = atomic_load(parent[node]);
       const Id next = atomic_load(parent[above]);
       if (next == above) return above;
-      // A race here can only store another ancestor.
+      // A race here is harmless, since any thread stores an ancestor of the node.
       atomic_store(parent[node], next);
       node = next;
     }

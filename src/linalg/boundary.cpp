@@ -28,7 +28,7 @@ Buffer<Id> read_fixed(Backend& backend, IndexPointer fixed, Index count, Index n
   });
 }
 
-/// The positions of the edges that have so many fixed ends.
+/// The positions of the edges that have exactly `count` fixed ends.
 Buffer<Id> with_fixed_ends(Backend& backend, const Edges& edges, const Buffer<Id>& place,
                            int count) {
   return select(backend, edges.count(), [=] GOKU_DEVICE(Index e) {

@@ -14,7 +14,8 @@ struct GroundedGraph {
   /// Each of the caller's nodes' place among the fixed nodes, or kNone.
   Buffer<Id> place;
   Index fixed_count = 0;
-  /// The caller's edges that join a fixed node to a free one, and their grouping by the free one.
+  /// The caller's edges that join a fixed node to a free node, and those edges grouped by their
+  /// free node.
   Edges border;
   Groups border_of;
   /// Each of the caller's nodes' own weight to the ground. It is empty if none was given.
@@ -24,7 +25,8 @@ struct GroundedGraph {
 /// The boundary's arrays are in the backend's memory. Throws InputError for a bad entry.
 GroundedGraph ground_graph(Backend& backend, const Edges& edges, const Boundary& boundary);
 
-/// The same graph for `edges`, which differ only in their weights from those that it was made of.
+/// Gives `graph` the weights of `edges`, which must differ only in their weights from the edges
+/// that `graph` was made from.
 GroundedGraph reweigh_grounded(Backend& backend, GroundedGraph graph, const Edges& edges);
 
 /// Solves the caller's system. `system` is that of `graph.edges`.

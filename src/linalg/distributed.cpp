@@ -22,7 +22,7 @@ Buffer<Sums> sum_over_ranks(Backend& backend, const Buffer<Sums>& own) {
 #ifdef GOKU_BACKEND_CPU
   backend.ranks->sum({values, values + count});
 #else
-  // A fault in earlier work must show before the others start to wait on their GPUs.
+  // A fault in earlier work must be reported before the other ranks start to wait on their GPUs.
   backend.synchronize();
   if (!backend.ranks->sum_on_gpus(values, count, backend.stream())) {
     std::vector<double> staged(count);

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t kCacheLine = 64;
 constexpr std::size_t kLeastRegion = std::size_t{64} << 20;
 
-/// Large blocks take a few lines more, so that panels of one size do not share cache sets.
+/// Pads a large block by a few cache lines, so that panels of one size do not share cache sets.
 std::size_t padded(std::size_t bytes) {
   return (bytes + kCacheLine - 1) / kCacheLine * kCacheLine + (bytes >= 4096 ? 5 * kCacheLine : 0);
 }
@@ -26,19 +26,21 @@ Arena::~Arena() {
   for (const auto& [start, bytes] : regions_) munmap(start, bytes);
 }
 
-// Untouched pages cost nothing, so a region has room for many blocks like the one that needs it.
+// Untouched pages cost nothing, so a new region has room for many blocks of the requested size.
 void Arena::grow(std::size_t bytes) {
   for (const std::size_t wanted : {std::max(kLeastRegion, 32 * bytes), bytes}) {
     const std::size_t size = (wanted / kHugePage + 2) * kHugePage;
     void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) continue;
     auto* start = static_cast<char*>(memory);
-    // Gathers across a large panel otherwise miss the TLB on every row. A small graph stays in the
-    // first pages, and is spared the clearing of a huge one.
+    // Without huge pages, gathers across a large panel miss the TLB on every row. The start of the
+    // first region keeps small pages, so that a small graph does not wait for a huge page to be
+    // cleared.
     const std::size_t small = regions_.empty() ? kHugePage : 0;
     madvise(start + small, size - small, MADV_HUGEPAGE);
     regions_.emplace(start, size);
-    // The last line stays out, so that the free ranges of two regions never touch.
+    // The region's last cache line is never used, so that the free ranges of two regions never
+    // touch.
     free_.emplace(start, size - kCacheLine);
     by_size_.emplace(size - kCacheLine, start);
     return;
@@ -68,7 +70,7 @@ void Arena::deallocate(void* block, std::size_t bytes) noexcept {
   const std::scoped_lock lock(mutex_);
   auto* start = static_cast<char*>(block);
   char* end = start + padded(bytes);
-  // A neighbour that is merged gives its nodes to the new range.
+  // The new range reuses the container nodes of a neighbour that is merged into it.
   Ranges::node_type range;
   decltype(by_size_)::node_type sized;
   const auto merge = [&](Ranges::iterator neighbour) {

@@ -20,7 +20,7 @@ class Arena {
   /// Aligned to a cache line. Throws std::bad_alloc.
   void* allocate(std::size_t bytes);
   void deallocate(void* block, std::size_t bytes) noexcept;
-  /// Gives the system back all but a little of what is free.
+  /// Returns the free memory to the system. A little is kept, unless `wholly` is set.
   void trim(bool wholly = false) noexcept;
 
  private:
@@ -32,7 +32,7 @@ class Arena {
   // A solver may be destroyed on another thread while its context works.
   std::mutex mutex_;
   Ranges regions_;
-  /// The free ranges twice: by address to merge them, and by size to find the best fit.
+  /// The free ranges are listed twice: by address to merge them, and by size to find the best fit.
   Ranges free_;
   std::set<std::pair<std::size_t, char*>> by_size_;
 };

@@ -60,7 +60,7 @@ class Backend {
   [[nodiscard]] Index threads_for(Index work) const {
     const Index threads = larger<Index>(1, smaller<Index>(threads_, work / kWorthAThread));
     if (threads == 1) return 1;
-    // One large loop foretells many more.
+    // A large loop is usually followed by many more, so it ends the single-threaded start at once.
     if (owed_ > 0) owed_ -= work > 16 * kWorthAThread ? owed_ : work;
     if (owed_ > 0) return 1;
     return throttles_ ? throttled(threads) : threads;
@@ -86,7 +86,7 @@ class Backend {
 
   [[nodiscard]] Simd simd() const { return simd_; }
 
-  /// Whether it may take the direct path.
+  /// Whether solvers may take the direct path, as ContextOptions::direct says.
   bool direct;
   MemoryPlan memory;
   Reporter progress;
@@ -100,10 +100,10 @@ class Backend {
   static constexpr Index kWorthAThread = 16384;
 
   int threads_;
-  /// Whether the caller left the number open.
+  /// Whether the caller left the number of threads open, so that the number may follow the load.
   bool throttles_;
-  /// The work still to be done alone. A new thread can take 10 ms to get a core of its own, which
-  /// is as long as a small graph takes.
+  /// How much work is still to be done on one thread before more threads start. A new thread can
+  /// take 10 ms to get a core of its own, which is as long as a whole call on a small graph takes.
   mutable Index owed_ = 20'000'000;
   Simd simd_;
   std::shared_ptr<Arena> arena_ = std::make_shared<Arena>();

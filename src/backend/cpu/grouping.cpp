@@ -17,7 +17,8 @@ Buffer<Index> run_offsets(Backend& backend, const Buffer<Id>& sorted_labels, Ind
                  [&](Index, Index low, Index high) {
                    const Index begin = std::lower_bound(label, last, low) - label;
                    const Index end = std::lower_bound(label, last, high) - label;
-                   // A run's last item writes last. No branch asks where runs end.
+                   // Every item writes the end of its run, and the run's last item writes last. So
+                   // the loop needs no branch to find where a run ends.
                    std::fill(ends + low, ends + high, 0);
                    for (Index i = begin; i < end; ++i) ends[label[i]] = i + 1;
                    for (Index k = low, reached = begin; k < high; ++k)
@@ -27,7 +28,8 @@ Buffer<Index> run_offsets(Backend& backend, const Buffer<Id>& sorted_labels, Ind
 }
 
 Groups group_by(Backend& backend, const Buffer<Id>& labels, Index count) {
-  // Each part of the items has counts of its own, so there are no more parts than repay those.
+  // Each part of the items needs its own array of counts, so the parts are limited to as many as
+  // repay the cost of those arrays.
   const Index items = labels.size();
   const Index parts = smaller(backend.threads_for(items), 2 + 4 * items / (count + 1));
   const Index stride = count + 16;

@@ -12,7 +12,8 @@
 
 namespace goku::cpu {
 
-/// Few enough for a sum in fp32 to keep its digits, and for a panel's rows to stay in cache.
+/// The rows in a chunk. They are few enough for a sum in fp32 to keep its digits, and for a panel's
+/// rows to stay in cache.
 inline constexpr Index kChunkRows = 256;
 
 /// A product fetches a row of a panel this many arcs before it needs the row.
@@ -45,7 +46,7 @@ void visit_rows(Backend& backend, Index rows, const Work& work_before, const Vis
   const Index chunks = divide_up(rows, kChunkRows);
   auto* totals = backend.chunk_sums.reserve<Totals>(backend, kSums ? chunks : 0);
   const Index work = work_before(rows);
-  // A large loop has more parts than threads, since rows differ in cost more than `work` knows.
+  // A large loop has more parts than threads, since rows differ in cost more than `work` predicts.
   const Index threads = backend.threads_for(work);
   const Index parts = threads > 1 && work > 500'000 * threads ? 8 * threads : threads;
   const auto first_chunk = [&](Index part) {

@@ -14,7 +14,7 @@ namespace {
 template <int Lanes>
 constexpr Index kTileRows = Index{3} * Lanes;
 constexpr Index kTileColumns = 4;
-/// A strip of B stays in the first cache, and a block of A in the second.
+/// These sizes keep a strip of B in the L1 cache, and a block of A in the L2 cache.
 constexpr Index kBlockDepth = 128;
 constexpr Index kBlockRows = 96;
 
@@ -107,7 +107,7 @@ void add_product(const Backend& backend, const MatrixProduct& p, bool may_use_th
         may_use_threads ? smaller(blocks, backend.threads_for(p.rows * p.columns * depth / 32)) : 1;
     Backend::run(blocks, threads, [&](Index block) {
       const Index top = (blocks - 1 - block) * kBlockRows;
-      // Either width adds each entry's terms in the same order.
+      // Both vector widths add each entry's terms in the same order.
       if (backend.simd() == Simd::avx512) {
         vectorized<8>(backend.simd(), [&] { add_block<8>(p, b, first, depth, top); });
       } else {

@@ -16,7 +16,7 @@ struct MatrixProduct {
   const double* b;
   Index b_down;
   Index b_across;
-  /// Null for ones.
+  /// A null pointer means that every scale is 1.
   const double* scale;
   /// C(i, j) is c[i + j·c_stride].
   double* c;

@@ -1,5 +1,6 @@
-// Both products go through the rows in chunks that stay in the first cache, and keep a tile of the
-// result in registers. A tile is four rows of up to three vectors, which fits AVX2's sixteen.
+// The two products of tall panels, on the CPU. Both go through the rows in chunks that stay in the
+// L1 cache, and keep a tile of the result in registers. A tile is four rows of up to three vectors,
+// which fits in AVX2's sixteen registers.
 
 #include "backend/cpu/panel_algebra.hpp"
 
@@ -26,7 +27,8 @@ struct Tiles {
 
   template <int kAcross>
   struct Tile {
-    /// Four sums would each wait for their last addition, so a narrow tile keeps two sets in turn.
+    /// With only four sums, each addition would wait for the previous addition to the same sum. So
+    /// a narrow tile alternates between two sets of sums.
     static constexpr int kTurns = kAcross == 1 ? 2 : 1;
     Vector sums[kTurns][kBand][kAcross] = {};
 
@@ -58,7 +60,7 @@ struct Tiles {
   template <class Visit>
   static void each(Index width, const Visit& visit) {
     for (Index first = 0; first < width;) {
-      // Two tiles of two vectors keep more sums in flight than one of three and one of one.
+      // Four vectors are split as two and two, which keeps more sums in flight than three and one.
       const Index left = (width - first) / kLanes;
       const Index across = left == 4 ? 2 : smaller<Index>(left, kMostAcross);
       if (across == 3) visit(Tile<3>{}, first);

@@ -7,10 +7,10 @@ namespace goku::cpu {
 /// The widest vector instructions to use.
 enum class Simd : std::uint8_t { baseline, avx2, avx512 };
 
-/// The best that this processor has.
+/// The widest vector instructions that this processor has.
 Simd best_simd();
 
-// Each of these inlines all of f, and so compiles it for its own instructions.
+// Each of these functions inlines all of f, and so compiles f for the function's instruction set.
 template <class F>
 [[gnu::flatten, gnu::noinline]] void run_baseline(const F& f) {
   f();

@@ -31,7 +31,7 @@ struct Task {
   bool ends_in_spare;
 
   [[nodiscard]] Items out() const { return ends_in_spare ? spare : in; }
-  /// After the items have been scattered into `spare`.
+  /// The task that sorts one bucket, after the items have been scattered into `spare`.
   [[nodiscard]] Task part(Index begin, Index end) const {
     return {spare.from(begin), in.from(begin), end - begin, !ends_in_spare};
   }

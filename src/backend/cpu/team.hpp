@@ -54,7 +54,8 @@ struct Team {
   }
 };
 
-/// f(thread, i) for each i. It throws what the least i did, or what the progress callback does.
+/// Calls f(thread, i) for each i. If calls throw, the exception of the least i is rethrown. An
+/// exception from the progress callback is passed on too.
 template <class F>
 void share_out(Backend& backend, Index count, Index threads, const F& f) {
   std::atomic<Index> next = 0;
@@ -77,7 +78,8 @@ void share_out(Backend& backend, Index count, Index threads, const F& f) {
   if (failure) std::rethrow_exception(failure);
 }
 
-/// f(thread, i) for each i, in runs of `length`. `workers` grows to hold one for each thread.
+/// Calls f(thread, i) for each i, in runs of `length`. `workers` grows to hold a worker for each
+/// thread.
 template <class Workers, class F>
 void share_runs(Backend& backend, Index count, Index length, Index work, Workers& workers,
                 const F& f) {

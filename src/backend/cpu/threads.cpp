@@ -18,12 +18,14 @@
 namespace goku::cpu {
 namespace {
 
-/// A stall that a quiet machine has now and then should not end a good run of loops, so this much
-/// of what they saved is kept against it.
+/// Even an idle machine stalls now and then, and one stall should not reduce the threads. So up to
+/// this many seconds of the time that threads have saved are kept to set against later losses.
 constexpr double kMostCredit = 0.02;
-/// Less than the turn that a scheduler gives another program.
+/// The seconds that threads may lose before they are halved. This is less than the time slice that
+/// a scheduler gives another program.
 constexpr double kMostDebt = 0.002;
-/// Waiting this many times the loss before the next try keeps the losses under a tenth.
+/// After a loss of time, more threads are tried again only after this many times the loss. That
+/// keeps the losses under a tenth of the run.
 constexpr double kPatience = 12;
 
 thread_local Throttle throttle;
@@ -34,7 +36,7 @@ double seconds(clockid_t clock) {
   return double(time.tv_sec) + 1e-9 * double(time.tv_nsec);
 }
 
-/// In cores, from either version of Linux's control groups.
+/// The container's quota of CPU time, in cores, from either version of Linux's control groups.
 double cpu_quota() {
   double time = 0;
   double period = 0;
@@ -89,17 +91,19 @@ bool has_memory_cap() {
   });
 }
 
-/// OpenMP ends the process if it cannot start a thread, so a team grows only by threads that have
-/// been tried first.
+/// OpenMP ends the process if it cannot start a thread. So before a team grows, this class checks
+/// that the additional threads can be started.
 class TeamSize {
  public:
   Index allow(Index wanted, double now) {
     constexpr double kSecondsToNextTry = 10;
     if (now < retry_) wanted = smaller(wanted, ceiling_);
-    // OpenMP ends the threads that a smaller team leaves out, and their memory may be taken since.
+    // OpenMP ends the threads that a smaller team leaves out, and their memory may since have been
+    // used for something else.
     if (wanted > last_ && (wanted > largest_ || has_memory_cap())) {
       if (const Index more = count_startable(wanted - last_); more < wanted - last_) {
-        // The other half of that memory is left for the work.
+        // Use only half of the threads that could start, to leave the memory of the rest for the
+        // work.
         wanted = ceiling_ = last_ + more / 2;
         retry_ = now + kSecondsToNextTry;
       }
@@ -129,7 +133,7 @@ int default_threads() {
 Index Throttle::allow(Index wanted, double now) {
   if (wanted > limit_ && now >= retry_) {
     limit_ *= 2;
-    credit_ = 0;  // Fewer threads earned it.
+    credit_ = 0;  // The credit was earned with fewer threads.
     retry_ = now + kPatience * kMostDebt;
   }
   return smaller(wanted, limit_);
@@ -145,8 +149,8 @@ void Throttle::record(Index threads, double saved, double now) {
 
 Index throttled(Index wanted) { return throttle.allow(wanted, seconds(CLOCK_MONOTONIC)); }
 
-// One thread would have taken the caller's own CPU time for each task. OpenMP's waiting spins, so
-// that is read before the threads meet.
+// The time that a single thread would have taken is estimated from the calling thread's CPU time
+// for each task. OpenMP spins while it waits, so that CPU time is read before the threads meet.
 void run_threads(Index tasks, Index threads, const void* task, void (*call)(const void*, Index)) {
   const double start = seconds(CLOCK_MONOTONIC);
   threads = team_size.allow(threads, start);
@@ -157,7 +161,7 @@ void run_threads(Index tasks, Index threads, const void* task, void (*call)(cons
     const double before = is_caller ? seconds(CLOCK_THREAD_CPUTIME_ID) : 0;
     Index done = 0;
     if (tasks == threads) {  // NOLINT(bugprone-branch-clone): the schedules differ.
-      // A thread meets the same part in every pass, and finds it in its own cache.
+      // A thread gets the same part in every pass, and so finds the part in its own cache.
 #pragma omp for schedule(static) nowait
       for (Index i = 0; i < tasks; ++i) call(task, i), ++done;
     } else {

@@ -1,6 +1,7 @@
 #pragma once
 
-// How many threads a context takes by default. Results do not depend on it, so it may go by time.
+// How many threads a context takes by default. Results do not depend on the number of threads, so
+// timings may decide the number.
 
 #include "core/types.hpp"
 
@@ -15,20 +16,21 @@ class Throttle {
  public:
   /// How many of `wanted` threads to use at the time `now`, in seconds.
   [[nodiscard]] Index allow(Index wanted, double now);
-  /// Records a loop on `threads` threads, which took `saved` seconds less than on one.
+  /// Records that a loop on `threads` threads took `saved` seconds less than on one thread.
   void record(Index threads, double saved, double now);
 
  private:
   static constexpr Index kNoLimit = Index{1} << 20;
 
   Index limit_ = kNoLimit;
-  /// When to try twice as many again.
+  /// The time at which to try twice as many threads again.
   double retry_ = 0;
-  /// What the threads have saved lately.
+  /// The seconds that the threads have saved lately.
   double credit_ = 0;
 };
 
-/// The calling thread's throttle, which outlives its contexts as OpenMP's threads do.
+/// How many of `wanted` threads the calling thread's throttle allows. The throttle outlives the
+/// thread's contexts, as OpenMP's threads do.
 Index throttled(Index wanted);
 
 /// call(task, i) for each i below `tasks`, on `threads` threads, or on fewer if no more can start.

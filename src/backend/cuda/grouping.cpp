@@ -6,7 +6,8 @@ namespace goku::cuda {
 
 namespace {
 
-/// Neighbouring threads search along nearly one path, which the cache then holds.
+/// Finds where each label starts, by binary search. Neighbouring threads search along nearly the
+/// same path, so the cache holds that path.
 template <class Label>
 Buffer<Index> starts_of_labels(Backend& backend, const Buffer<Label>& sorted, Index count) {
   return tabulate<Index>(backend, count + 1, [=] GOKU_DEVICE(Index label) {

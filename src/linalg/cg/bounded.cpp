@@ -80,12 +80,12 @@ std::optional<BoundedSolution> solve_bounded(Backend& backend, const System& sys
   // convergence at the same steps as a GPU does.
   const int stride = (backend.direct ? kTuning : kGpuTuning).bounded_steps_per_read;
   Recording recording;
-  // The columns at each read, from the first on. The first steps gain far more than any later ones,
-  // so a history from 0 would foretell too quick an end.
+  // The state of the columns at each read. The history starts at the first read and not at step 0,
+  // because the first steps gain far more than later steps and would predict too early an end.
   std::vector<Later<Column>> history;
   double wanted = error.expected;
   for (int step = 1; step <= kMostBoundedSteps; ++step) {
-    // The columns all run on, since only their sum is judged.
+    // No column stops by itself, since only the sum of the columns' energies is judged.
     backend.repeat(recording, [&] { step_jacobi(backend, state, {Tolerance::energy, 0}, 1); });
     backend.solves.count_iterations(1);
     if (step % stride != 0) continue;

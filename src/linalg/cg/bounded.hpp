@@ -20,7 +20,7 @@ using ProbePanel = Panel<float, kProbeWidth>;
 
 /// How closely a panel's energy is wanted, summed over its columns, as shares of that sum.
 struct EnergyError {
-  /// The error that the iteration's own progress foretells.
+  /// The error that is predicted from the iteration's own progress.
   double expected;
   /// The distance between the lower and the upper bound.
   double proven;

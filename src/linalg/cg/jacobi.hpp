@@ -36,8 +36,9 @@ void start_jacobi(Backend& backend, const CgState<T, W>& state) {
       });
 }
 
-/// With the spectrum of D⁻¹L above `gap`, the error's energy is at most rᵀD⁻¹r/gap. It is
-/// also taken to be at most three times what the step gained, as each step takes a quarter off it.
+/// Takes one step. With the spectrum of D⁻¹L above `gap`, the error's energy is at most rᵀD⁻¹r/gap.
+/// The error's energy is also assumed to be at most three times what the step gained, since each
+/// step removes a quarter of that energy.
 template <class T, int W>
 void step_jacobi(Backend& backend, const CgState<T, W>& state, Tolerance tolerance, double gap) {
   const auto r = state.b;

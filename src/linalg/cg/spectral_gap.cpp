@@ -1,5 +1,5 @@
-// Lanczos on D⁻¹L either finds a Ritz value below the gap, or shows that nothing hides far below
-// it.
+// Tests for a spectral gap. Lanczos on D⁻¹L either finds a Ritz value below the gap, or shows that
+// no eigenvalue lies far below the gap.
 
 #include "linalg/cg/spectral_gap.hpp"
 
@@ -11,7 +11,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Random, with every eigenvector equally present, and none of the constants.
+/// A random vector in which every eigenvector is equally present, except the constant vectors,
+/// which are removed.
 Buffer<double> start_vector(Backend& backend, const Edges& edges, const Components& components,
                             const Buffer<double>& inverse_degree) {
   const Random random{0, Purpose::conditioning};
@@ -36,7 +37,8 @@ bool has_gap(Backend& backend, const Edges& edges, const Components& components,
              const Laplacian& laplacian, double gap) {
   if (edges.count() == 0) return true;
   const auto matrix = laplacian.as<double>();
-  // A random unit vector has less than this of a given eigenvector once in a hundred times.
+  // With a probability of about 1%, a random unit vector's component along a given eigenvector is
+  // smaller than this.
   const double unlikely = 0.01 / std::sqrt(double(edges.nodes));
   // A graph that takes longer to decide is too near the threshold for Jacobi to be the better
   // choice.

@@ -5,12 +5,12 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// The share of a gap that has_gap() vouches for. Vouching for all of it would take without end
-/// where an eigenvalue lies at its edge.
+/// The fraction of a gap that has_gap() guarantees. To guarantee the whole gap would take endless
+/// steps where an eigenvalue lies at the gap's edge.
 inline constexpr double kSureShareOfGap = 0.3;
 
-/// False if D⁻¹L shows an eigenvalue in (0, gap). True means that it has none below kSureShareOfGap
-/// of that, and errs with a probability of about 1%.
+/// Returns false if D⁻¹L is found to have an eigenvalue in (0, gap). True means that there is no
+/// eigenvalue in (0, kSureShareOfGap·gap), and is wrong with a probability of about 1%.
 bool has_gap(Backend& backend, const Edges& edges, const Components& components,
              const Laplacian& laplacian, double gap);
 

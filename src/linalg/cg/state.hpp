@@ -20,16 +20,18 @@ struct Column {
   int iterations = 0;
   Status status = Status::running;
 
-  /// The step length that minimises the error along p, or 0 once the column is done. It is 0 too
-  /// where r is only rounding: that need not sum to 0, and then p is nearly a constant, which a
-  /// step would blow up until it drowned x. A caller who asks for a residual checks it afterwards.
+  /// The step length that minimises the error along p, or 0 once the column is done. The length is
+  /// also 0 where r is only rounding error. Such an r need not sum to 0, so p is nearly a constant,
+  /// and a step would magnify that constant until x lost its digits. A caller who asks for a
+  /// residual checks the residual afterwards.
   template <class T>
   GOKU_DEVICE double step(double p_lp, double p_r, Tolerance tolerance) {
     if (status != Status::running) return 0;
     constexpr bool kIsFp32 = sizeof(T) == sizeof(float);
     const double size = larger(p_r, -p_r);
-    // A gain under a hundred times ε² of the energy is rounding. So is a step longer than any that
-    // a preconditioner worth the name would need, and short enough to leave x some digits.
+    // A gain under 100·ε² times the energy is rounding error. So is a step that is too long: the
+    // limit is above any step that a useful preconditioner needs, and low enough to leave x some
+    // digits.
     if (size <= (kIsFp32 ? 1e-12 : 1e-29) * energy || size >= (kIsFp32 ? 1e4 : 1e12) * p_lp) {
       if (tolerance.measure == Tolerance::residual) status = Status::converged;
       if (size > DBL_MAX) status = Status::broken;
@@ -43,8 +45,9 @@ struct Column {
     return alpha;
   }
 
-  /// `estimate` is of ‖x − x*‖²_L, which is at least rᵀD⁻¹r/2. That exposes steps that gain little
-  /// because they have stalled.
+  /// Decides whether the column is done. `estimate` estimates ‖x − x*‖²_L, which is at least
+  /// rᵀD⁻¹r/2. This lower bound keeps a stalled iteration, whose steps gain little, from passing as
+  /// converged.
   GOKU_DEVICE void judge(Tolerance tolerance, double residual_squared, double r_dr,
                          double estimate) {
     if (status != Status::running) return;
@@ -59,7 +62,7 @@ struct Column {
   }
 };
 
-/// One level's vectors. Those of the iteration cover the rows that elimination leaves.
+/// One level's vectors. The iteration's own vectors cover only the rows that elimination leaves.
 template <class T, int W>
 struct CgState {
   /// The iteration turns b into the residual r.
@@ -73,7 +76,8 @@ struct CgState {
   Buffer<T> alpha;
   Buffer<T> beta;
   Buffer<Column> columns;
-  /// The energy that elimination has settled; it is counted on the first level alone.
+  /// The part of the energy that belongs to the eliminated nodes. It is counted on the first level
+  /// only.
   Buffer<double> settled;
 
   CgState(Backend& backend, const System& system, const Level& level)

@@ -21,7 +21,7 @@ struct Stars {
     if (slot < kSlots) edge[node * kSlots + slot] = Id(e);
   }
 
-  /// Undoes the threads' race for the slots.
+  /// Sorts a node's edges, whose order in the slots depends on the threads' timing.
   GOKU_DEVICE void sort(Index node) const {
     Id* slot = &edge[node * kSlots];
     for (Id i = 1; i < degree[node]; ++i) {
@@ -70,7 +70,8 @@ Buffer<Id> independent_set(Backend& backend, const Edges& edges, const Stars& st
   return gather(backend, candidates, backend.select(wins));
 }
 
-/// A round before the nodes have their positions. A spare slot's neighbour is kNone.
+/// A round of elimination, before the nodes have their positions. A spare slot's neighbour is
+/// kNone.
 struct Removal {
   Buffer<Id> nodes;
   Buffer<double> inverse_degree;
@@ -166,11 +167,11 @@ Buffer<Id> choose_nodes(Backend& backend, const Edges& edges, const Stars& stars
   const auto candidates = select(backend, edges.nodes, [=] GOKU_DEVICE(Index u) {
     return removed[u] == 0 && stars.degree[u] <= kSlots;
   });
-  // A round costs a pass over all the edges, and saves every iteration its share of the rows.
+  // A round costs a pass over all the edges, and in return every iteration skips the removed rows.
   const Index worthwhile = (remaining + edges.count() / 4) / 16;
   if (candidates.size() <= worthwhile) return {};
   const auto nodes = independent_set(backend, edges, stars, candidates, round * 0x9E3779B9U);
-  // Slots are numbered as edges are.
+  // Slots are numbered in 32 bits, as edges are, which limits the nodes of a round.
   return nodes.slice(0, smaller<Index>(nodes.size(), INT32_MAX / kSlots));
 }
 
@@ -191,7 +192,8 @@ Reduction eliminate(Backend& backend, Edges& edges, bool with_fp32, Index enough
   const auto kept = select(backend, n, [=] GOKU_DEVICE(Index u) { return removed[u] == 0; });
   const auto position = places_in(backend, kept, n);
   edges = renumber(backend, edges, position, kept.size());
-  // A round's neighbours all go later, or never, so the last round is placed first.
+  // The neighbours of a round's nodes are eliminated later or never, so the last round is placed
+  // first.
   std::vector<EliminationRound> rounds(removals.size());
   for (Index first = kept.size(); !removals.empty(); removals.pop_back()) {
     const auto nodes = removals.back().nodes;

@@ -46,8 +46,8 @@ struct Reduction {
   std::vector<EliminationRound> rounds;
 };
 
-/// Replaces `edges` by the Schur complement on the nodes that remain. It stops once there are
-/// no more than `enough`.
+/// Replaces `edges` by the Schur complement on the nodes that remain. Elimination stops once at
+/// most `enough` nodes remain.
 Reduction eliminate(Backend& backend, Edges& edges, bool with_fp32, Index enough = 0);
 
 /// Makes the first rows of b the right-hand side of the reduced system.

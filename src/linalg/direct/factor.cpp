@@ -22,8 +22,8 @@ struct Numbers {
   Buffer<double> inverse_pivot;
 };
 
-/// A pivot is the sum of a node's edges and its ground. Only the last node of a component of L has
-/// none. A pivot that cancels to exactly 0 is moved by one rounding error.
+/// A pivot is the sum of a node's edge weights and its ground. Only the last node of a component of
+/// L has neither. A pivot that cancels to exactly 0 is moved by one rounding error.
 double invert_pivot(double& pivot, double ground) {
   pivot = pivot + ground != 0 ? pivot + ground : DBL_EPSILON * std::abs(ground);
   return pivot != 0 ? 1 / pivot : 0;
@@ -75,7 +75,8 @@ class Elimination {
       std::fill_n(std::copy_n(ground_ + front.first, front.columns, front.ground), front.later(),
                   0.0);
     }
-    // An update is below the diagonal of the front's square, by columns, and its grounds are on it.
+    // A front's square holds its update below the diagonal, by columns, and its grounds on the
+    // diagonal.
     double* update = workspace.square_of(index);
     std::fill_n(update, square(front.later()), 0.0);
     for (Id k = 0; k < front.columns; ++k) {

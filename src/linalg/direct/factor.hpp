@@ -13,19 +13,20 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// Whether this backend has what follows. A GPU keeps to multigrid.
+/// Whether this backend has the functions below. A GPU does not, and uses multigrid instead.
 inline constexpr bool kCanFactor = Backend::kDevice == Device::cpu;
 
 struct Factor;
 
-/// Null if it would exceed the budget, or the memory that a call may take. `adjacency` is that of
-/// `edges`, if the caller has it.
+/// Factors the Laplacian of `edges`. Returns null if the factor would exceed the budget, or the
+/// memory that a call may take. `adjacency` is the adjacency of `edges`, if the caller has it.
 std::shared_ptr<const Factor> try_factor(Backend& backend, const Edges& edges,
                                          const FactorBudget& budget,
                                          const Adjacency* adjacency = nullptr);
 
-/// The factor of `edges`, which differ only in their weights from those that `factor` was made for.
-/// The order reads no weights and no pivot can cancel, so this is as good as a new factor.
+/// The factor of `edges`, which must differ only in their weights from the edges that `factor` was
+/// made for. The elimination order does not depend on the weights, and no pivot can cancel, so the
+/// result is as good as a new factor.
 std::shared_ptr<const Factor> refactor(Backend& backend, const Factor& factor, const Edges& edges);
 
 /// The factor of L − shift·diag(mass), where `factor` is that of L, the Laplacian of `edges`. It
@@ -46,7 +47,7 @@ double flops_of(const Factor& factor);
 /// Each node's row in the panels of substitute().
 Buffer<Id> factor_positions(const Factor& factor);
 
-/// Solves Lx = b, with x = 0 at each ground. Uses b up.
+/// Solves Lx = b, with x = 0 at each ground. Overwrites b.
 template <int W>
 void substitute(Backend& backend, const Factor& factor, const Panel<double, W>& b,
                 const Panel<double, W>& x);
@@ -58,7 +59,8 @@ struct FactorResistances {
   Buffer<double> to_ground;
 };
 
-/// It takes about twice as long as the factor's own arithmetic.
+/// Finds the resistances by selected inversion, which takes about twice as long as the factor's own
+/// arithmetic.
 FactorResistances invert_selected(Backend& backend, const Factor& factor);
 
 /// The resistance between every two rows of one component, as a square.

@@ -16,7 +16,7 @@ struct Factor : FactorPattern {
   Index graph_edges = 0;
   /// The share w/d of each arc of the peeled nodes.
   Buffer<double> peeled_shares;
-  /// For each front and column, the shares w/d of its later rows. Each column's sum to 1.
+  /// For each front and column, the shares w/d of its later rows. The shares of a column sum to 1.
   Buffer<double> shares;
   /// 1/d for each row, and 0 for a ground.
   Buffer<double> inverse_pivot;
@@ -26,7 +26,8 @@ struct Factor : FactorPattern {
   [[nodiscard]] double* in_core(const Buffer<double>& by_rows) const {
     return by_rows.data() + peeled.steps * W;
   }
-  /// Its entries are indexed by the front's rows, and start after the column's own.
+  /// Column k of a front. It is indexed by the front's rows, and only the entries after row k are
+  /// used.
   [[nodiscard]] double* column(const Front& front, Index k) const {
     return &shares[front.entries + k * front.size];
   }

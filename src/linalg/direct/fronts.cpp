@@ -5,8 +5,8 @@
 namespace goku::cpu {
 namespace {
 
-/// The elimination tree, by Liu's algorithm: a node's parent is the first later one that it is
-/// joined to when it leaves.
+/// The elimination tree, by Liu's algorithm. A node's parent is the first later node that the node
+/// is joined to when it is eliminated.
 std::vector<Id> elimination_tree(const Core& graph, const std::vector<Id>& order,
                                  const Id* position) {
   const Id n = Id(order.size());
@@ -46,7 +46,7 @@ class FrontBuilder {
  public:
   explicit FrontBuilder(Fronts& out) : out_(out), row_of_(out.position.size(), kNone) {}
 
-  /// Returns the degree with which j leaves.
+  /// Adds column j, and returns the degree that node j has when it is eliminated.
   Index add(Id j) {
     // The open front's rows are marked. Its columns are behind j, so they cannot come up again.
     const bool is_parent = !open_.empty() && row_of_[j] != kNone;
@@ -127,7 +127,8 @@ class FrontBuilder {
   Id first_ = 0;
   Index columns_ = 0;
   Index zeros_ = 0;
-  /// The fronts whose parents have not ended. The last `children_` are the open front's.
+  /// The fronts whose parents are not finished. The last `children_` of them are the open front's
+  /// children.
   std::vector<Id> waiting_;
   Index children_ = 0;
 };

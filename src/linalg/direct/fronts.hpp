@@ -14,9 +14,10 @@ namespace goku::cpu {
 struct Front {
   Id first;
   Id columns;
-  /// Its rows: its own columns, and then the later nodes, increasing.
+  /// The number of the front's rows, which are its own columns and then the later nodes,
+  /// increasing.
   Id size;
-  /// The fronts of its subtree come just before it.
+  /// The number of the fronts below this front, which come just before it in the list.
   Id descendants;
   /// Where its later nodes start in `rows`, and its size × columns entries in a factor.
   Index rows;
@@ -33,7 +34,8 @@ struct Fronts {
   /// Each front's later nodes, and the row of each in the parent's front.
   std::vector<Id> rows;
   std::vector<Id> row_in_parent;
-  /// The edges by their earlier end, each with the row of its later end in that one's front.
+  /// The edges, grouped by their earlier end. Each edge has the row that its later end has in the
+  /// earlier end's front.
   Buffer<Id> first_edge;
   Buffer<Id> edge;
   Buffer<Id> edge_row;
@@ -49,8 +51,9 @@ struct Fronts {
   }
 };
 
-/// `order` lists the nodes as they leave. It is changed only in ways that keep the fill. The
-/// result is empty once Σ d·(d + 1) over the nodes' degrees, or the entries, pass their bound.
+/// Finds the fronts. `order` lists the nodes in their order of elimination, and is changed only in
+/// ways that keep the fill. The result is empty if Σ d·(d + 1) over the nodes' degrees exceeds
+/// `most_flops`, or if the entries exceed `most_entries`.
 std::optional<Fronts> find_fronts(Backend& backend, const Core& graph, const std::vector<Id>& order,
                                   double most_flops, double most_entries);
 

@@ -48,7 +48,7 @@ class AmdGraph {
     return larger(kLeastHubDegree, kHubOverMeanDegree * end_ / n_);
   }
 
-  /// Adds the subgraph's nodes to `out` in AMD's order. Uses the lists up.
+  /// Appends the subgraph's nodes to `out` in AMD's order. AMD overwrites the adjacency lists.
   void order(std::span<const Id> nodes, CoreOrder& out) const {
     out.longest_list = larger<Index>(out.longest_list, std::ranges::max(degrees()));
     double control[AMD_CONTROL];

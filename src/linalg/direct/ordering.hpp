@@ -7,9 +7,10 @@
 namespace goku::cpu {
 
 struct CoreOrder {
-  /// The nodes as they leave.
+  /// The nodes in their order of elimination.
   std::vector<Id> nodes;
-  /// Σ d·(d + 1) over the degrees with which they leave. Arcs to hubs do not count here.
+  /// Σ d·(d + 1) over the degrees that the nodes have when they are eliminated. Arcs to hubs do not
+  /// count here.
   double flops = 0;
   /// The longest list that AMD was given. AMD scans a list whenever a node in the list leaves.
   Index longest_list = 0;

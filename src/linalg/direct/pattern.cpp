@@ -9,7 +9,7 @@ namespace {
 struct Search {
   Buffer<Id> order;
   Buffer<Id> place;
-  /// At least the levels' sum of cubes.
+  /// An upper bound on the sum that CubeSum defines.
   double cubes = 0;
 };
 
@@ -28,9 +28,10 @@ Buffer<Id> degrees_without_trees(Backend& backend, const Adjacency& graph) {
   return degree;
 }
 
-/// A level separates the graph, and a separator of s nodes ends as a dense front, of s³/3 flops.
-/// This sums s³ over the components, where s is the widest level. Only nodes where three ways meet
-/// count. Most sparse graphs pass with their trees counted too, so those are found only if needed.
+/// Estimates a factor's cost from a breadth-first search. A level of the search separates the
+/// graph, and a separator of s nodes becomes a dense front, which takes s³/3 flops. This class sums
+/// s³ over the components, where s is the widest level. Only nodes of degree 3 or more count. Most
+/// sparse graphs pass even with their hanging trees counted, so the trees are found only if needed.
 class CubeSum {
  public:
   /// Some of a search's nodes, and whether they are the first of their component.
@@ -78,7 +79,7 @@ class CubeSum {
   double before_ = 0;
 };
 
-/// Empty once the levels' sum of cubes is above `most`.
+/// Searches breadth first. The result is empty if the levels' sum of cubes exceeds `most`.
 std::optional<Search> search(Backend& backend, const Adjacency& graph, double most) {
   const Rows& rows = graph.rows;
   Search out{allocate<Id>(backend, rows.count + 1), allocate<Id>(backend, rows.count)};
@@ -145,9 +146,10 @@ std::optional<FactorPattern> find_pattern(Backend& backend, const Edges& edges,
   Adjacency graph = adjacency != nullptr ? *adjacency : make_adjacency(backend, edges);
   const auto found = search(backend, graph, budget.cubes_per_node * double(n));
   if (!found) return {};
-  // Ordering a million nodes in vain costs a fifth of a call. A mesh's flops an edge grow as √n,
-  // and a ball has a shorter boundary than its share, so a sixteenth foretells a sixth of them or
-  // less.
+  // Ordering a million nodes in vain costs a fifth of a call, so a sixteenth of the graph is tried
+  // first. A mesh's flops for each edge grow as √n, and the ball that the search found has a
+  // relatively short boundary. So the trial's flops for each edge are at most a sixth of the whole
+  // graph's.
   if (n > 1'000'000 && 6 * trial_flops(backend, graph, *found, n / 16) > budget.flops_per_edge) {
     return {};
   }

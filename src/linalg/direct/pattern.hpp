@@ -13,18 +13,20 @@ namespace goku::cpu {
 struct FactorPattern {
   /// Each node's row.
   Buffer<Id> position;
-  /// Its arcs lead to rows.
+  /// The record of peeling. Its arcs name their nodes by row.
   Peeling peeled;
   Fronts fronts;
 };
 
-/// Empty if the factor would exceed the budget, or its entries alone `most_bytes`. Most such graphs
-/// are told by a search, since ordering an expander takes longer than solving with it.
+/// Finds the pattern. The result is empty if the factor would exceed the budget, or if its entries
+/// alone would exceed `most_bytes`. A breadth-first search detects most such graphs first, since
+/// ordering an expander takes longer than solving with it.
 std::optional<FactorPattern> find_pattern(Backend& backend, const Edges& edges,
                                           const FactorBudget& budget, double most_bytes,
                                           const Adjacency* adjacency = nullptr);
 
-/// Whether the graph passes that search, which takes a twentieth of an ordering's time.
+/// Whether the graph passes find_pattern()'s breadth-first search, which takes a twentieth of an
+/// ordering's time.
 bool has_narrow_levels(Backend& backend, const Edges& edges, const FactorBudget& budget);
 
 }  // namespace goku::cpu

@@ -7,12 +7,13 @@
 namespace goku::cpu {
 namespace {
 
-/// A step scans its neighbours' lists, so a hub's list would be scanned once for each leaf. A list
-/// that is longer than this is a hub's from then on: it only grows, and is cleaned at the end.
+/// A step scans its neighbours' lists, so a hub's list would be scanned once for each leaf. A node
+/// whose list grows longer than this counts as a hub from then on: its list is only appended to,
+/// and is cleaned at the end.
 constexpr Id kLongestScanned = 48;
-/// A round of a higher degree runs only if it takes one in kNodesPerStep of the nodes that are
-/// left. A smaller round saves AMD no time, and on a lattice it fixes ties that AMD breaks with
-/// less fill.
+/// A round of a degree above kMostAlwaysPeeled runs only if it removes at least one in
+/// kNodesPerStep of the remaining nodes. A smaller round saves AMD no time, and on a lattice it
+/// settles ties that AMD would break with less fill.
 constexpr int kMostAlwaysPeeled = 4;
 constexpr Index kNodesPerStep = 100;
 /// Peeling stops at this many edges or arcs, so that their numbers, and AMD's, fit in 32 bits.
@@ -99,9 +100,9 @@ class Peeler {
   }
 
  private:
-  /// The stack of the nodes whose degree is too high, which keeps none of them.
+  /// The index of a dummy stack for the nodes whose degree is too high. That stack never grows.
   static constexpr int kNoStack = kMostPeeledDegree + 1;
-  /// The length of the list of a node that has left.
+  /// The list length that marks an eliminated node.
   static constexpr Id kGone = -1;
 
   /// A node's arcs in the pool. Four of these share a cache line.
@@ -123,7 +124,8 @@ class Peeler {
     lists_[u].stacks |= 1 << degree;
   }
 
-  /// Drops from a stack the nodes whose degree has changed, and judges by those that stay.
+  /// Drops from a stack the nodes whose degree has changed, and decides whether the remaining nodes
+  /// are worth a round.
   bool is_worth_a_round(int degree) {
     Id* kept = bottom(degree);
     for (const Id u : std::span(bottom(degree), top_[degree])) {

@@ -24,7 +24,7 @@ struct Arc {
 
 /// Where a peeled node's step is in the record.
 struct PeeledStep {
-  /// The steps before it, which is also the node's row in a factor.
+  /// The number of earlier steps, which is also the node's row in a factor.
   Index row = 0;
   Index first_arc = 0;
   Index first_pair = 0;
@@ -38,7 +38,7 @@ struct Peeling {
   };
   std::vector<Round> rounds;
   Index steps = 0;
-  /// Each node's arcs when it left.
+  /// The arcs that each node had when it was eliminated.
   Buffer<Arc> arcs;
   /// For each step and each two of its arcs j < i, by i and then j: the edge between their nodes.
   Buffer<Id> pairs;
@@ -51,7 +51,7 @@ struct Peeling {
 
 /// The graph that peeling leaves. Two hubs may have parallel edges, whose weights add up.
 struct Core {
-  /// Where each node's arcs start, and then their number.
+  /// Where each node's arcs start, and then the total number of arcs.
   Buffer<Index> offsets;
   Buffer<Arc> all_arcs;
 
@@ -69,8 +69,8 @@ struct Peeled {
   Buffer<Id> row;
 };
 
-/// Peels the subgraph of `nodes`, up to a degree of kMostPeeledDegree or less. `place` has each
-/// node's index there, and more for other nodes.
+/// Peels the subgraph of `nodes`, up to `most_degree`, which is at most kMostPeeledDegree. `place`
+/// holds each node's index in `nodes`, and a larger number for any other node.
 Peeled peel(Backend& backend, const Adjacency& graph, std::span<const Id> nodes, const Id* place,
             int most_degree);
 

@@ -11,8 +11,8 @@ FrontSchedule::FrontSchedule(const Fronts& fronts) : places_(fronts.all.size()) 
 
 void FrontSchedule::divide(const Fronts& fronts) {
   const auto& all = fronts.all;
-  // Enough runs to balance the threads, and to let a call be cancelled. A run's entries stand for
-  // its work.
+  // The limit gives enough runs to balance the threads, and to let a call be cancelled between
+  // runs. A run's work is estimated by the number of its entries.
   const Index most = larger<Index>(fronts.entries / 64, 50'000);
   for (Index root = std::ssize(all) - 1; root >= 0; --root) {
     const Index begin = root - all[root].descendants;

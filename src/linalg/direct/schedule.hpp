@@ -14,9 +14,9 @@
 namespace goku::cpu {
 
 struct SquarePlace {
-  /// A thread has two stacks, which grow towards each other. A front's square is on one and its
-  /// children's on the other, so no square ever moves. A subtree's root has its square in a shared
-  /// area, where the square outlives the subtree's run.
+  /// A thread has two stacks, which grow towards each other. A front's square is on one stack and
+  /// its children's squares are on the other, so no square ever moves. A subtree's root has its
+  /// square in a shared area, where the square outlives the subtree's run.
   enum Area : std::uint8_t { rising, falling, shared };
   Area area = rising;
   Index offset = 0;
@@ -57,7 +57,7 @@ class FrontSchedule {
     Index begin;
     Index end;
   };
-  /// The numbers that one thread needs.
+  /// How many numbers of workspace one thread needs.
   struct Cells {
     Index scratch = 0;
     Index stacks = 0;

@@ -12,7 +12,7 @@ struct SelectedInverse {
   static constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
 
   Index core;
-  /// Empty where it is not known.
+  /// The core's grounded inverse. It is empty if that inverse is not known.
   Buffer<double> core_inverse;
   /// For each row past the core's: its neighbours when it left, and the resistance to each.
   Buffer<Id> neighbour;
@@ -26,7 +26,8 @@ struct SelectedInverse {
   [[nodiscard]] GOKU_DEVICE double grounded(Index a) const {
     return a < core ? in_core(a, a) : to_ground[a - core];
   }
-  /// For rows that an edge joined at some time.
+  /// The resistance between two rows, which an edge must have joined at some stage of the
+  /// elimination.
   [[nodiscard]] GOKU_DEVICE double between(Index a, Index b) const {
     const Index left = larger(a, b) - core;
     if (left < 0) return in_core(a, a) + in_core(b, b) - 2 * in_core(a, b);

@@ -16,7 +16,7 @@ namespace goku::GOKU_BACKEND {
 Buffer<double> resistances_by_elimination(Backend& backend, const Edges& edges);
 
 /// The total resistance of the graph that `reduction` was made from. `core_inverse` is the grounded
-/// inverse of what it left.
+/// inverse of the graph that the reduction left.
 double total_by_elimination(Backend& backend, const Reduction& reduction,
                             const Buffer<double>& core_inverse, const Components& components);
 

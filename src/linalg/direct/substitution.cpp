@@ -1,5 +1,6 @@
-// Solves with a factor. Forward, each node passes its b on to its later neighbours, by their
-// shares. Backward, its x is b/d plus their x, by the same shares.
+// Solves with a factor. In the forward pass, each node passes its b on to its later neighbours, in
+// proportion to their shares. In the backward pass, a node's x is b/d plus the x of those
+// neighbours, weighted by the same shares.
 
 #include "linalg/direct/factor_entries.hpp"
 

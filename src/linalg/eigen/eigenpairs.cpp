@@ -16,7 +16,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Copies a batch's pairs. A component stays `left` if its λ₂ was too small for dense arithmetic.
+/// Copies a batch's pairs to `out`. A component keeps its flag in `left` if its λ₂ was too small
+/// for dense arithmetic.
 void take_dense(Backend& backend, const SpectrumBatch& batch, const Components& components,
                 double tolerance, const ComponentPairs& out, const Buffer<std::uint8_t>& left) {
   const Index size = batch.size;
@@ -70,8 +71,8 @@ int solve_connected(Backend& backend, const EigenProblem& problem, const System*
   return lobpcg(backend, problem, system, count, out);
 }
 
-/// `grouped` has its nodes in the order of `members`. The system or the adjacency lists serve where
-/// the component is the whole graph.
+/// Finds one component's pairs. `grouped` has its nodes in the order of `members`. `system` and
+/// `adjacency` are used only if the component is the whole graph.
 int solve_component(Backend& backend, const Edges& grouped, const Buffer<Id>& members,
                     const Span& span, const Buffer<double>& mass, const FiedlerOptions& options,
                     const System* system, Adjacency adjacency, const ComponentPairs& out) {
@@ -228,8 +229,8 @@ ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Compo
   const auto mass = out.mass = read_mass(backend, out.laplacian, n, options);
   const auto left = allocate<std::uint8_t>(backend, components.count());
   auto chosen = bisect_small_components(backend, components, options, out, left);
-  // The matrices take 8 bytes a node for each of a component's nodes, and half of what is spare
-  // before they are padded.
+  // For each node, the dense matrices take 8 bytes times the size of the node's component. Before
+  // padding, they may take half of the spare memory.
   const double roomy = backend.memory.spare_bytes() / (16 * double(n + 1));
   const Index least = Index(std::clamp(roomy, double(kCpuTuning.dense_eigen_nodes),
                                        double(dense_tuning(backend).dense_eigen_nodes)));
@@ -260,7 +261,7 @@ ComponentPairs component_pairs(Backend& backend, const Edges& edges, const Compo
     return Span{chosen[i], begin, end - begin, first_edge[begin],
                 first_edge[end] - first_edge[begin]};
   });
-  // A large component has all the threads to itself, and the others have one each.
+  // A large component has all the threads to itself, and a small component has one thread.
   const std::vector<Span> all = download(backend, spans);
   const Index small = std::ranges::count_if(
       all, [](const Span& span) { return span.nodes < kThreadedComponentNodes; });

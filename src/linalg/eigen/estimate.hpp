@@ -31,12 +31,12 @@ struct Estimate {
   double energy_ratio = kInfinity;
 
   /// η² = rᵀL⁺r/θ. Some eigenvalue lies within a relative η of θ, and within about η²/gap if the
-  /// others are a relative `gap` away. ‖r‖²/θ serves in place of rᵀL⁺r too, and is the less where
-  /// L⁺ magnifies rounding along much lower pairs.
+  /// other eigenvalues are a relative `gap` away. ‖r‖²/θ is also valid in place of rᵀL⁺r, and is
+  /// the smaller of the two where L⁺ magnifies rounding error along much lower pairs.
   [[nodiscard]] GOKU_HOST_DEVICE double eta_squared() const {
     return smaller(energy, residual_squared / value) / value;
   }
-  /// The least that the eigenvalue beside θ can be.
+  /// A lower bound on the eigenvalue that θ approximates.
   [[nodiscard]] GOKU_HOST_DEVICE double least() const {
     return value * larger(0.0, 1 - std::sqrt(eta_squared()));
   }

@@ -16,10 +16,11 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// No eigenvalue is this far beyond the one found, but for a start vector this unlikely.
+/// A run ends when no eigenvalue can exceed kMargin times the largest Ritz value, unless the start
+/// vector was unlucky. kRisk says how unlikely such a start vector must be.
 constexpr double kMargin = 1.08;
 constexpr double kRisk = 2e-3;
-/// Half of the margin.
+/// The solves' tolerance is half of the 8% that kMargin allows.
 constexpr double kSolveTolerance = 4e-2;
 /// Enough for any graph: the steps needed grow as log n, and are 31 at n = 2³¹.
 constexpr int kMaxGuideSteps = 40;
@@ -117,7 +118,7 @@ struct InverseSpace {
   }
 };
 
-/// Ends each run that has ruled out a larger eigenvalue. Returns how many go on.
+/// Ends each run that has ruled out a larger eigenvalue. Returns how many runs continue.
 Index judge_runs(Backend& backend, const Large& large, const Buffer<Run>& runs,
                  const Lanczos& state) {
   return Index(sum(backend, runs.size(), [=] GOKU_DEVICE(Index c) {
@@ -155,7 +156,8 @@ Buffer<double> run_lanczos(Backend& backend, const Large& large, const System& s
     lanczos.step();
   } while (judge_runs(backend, large, runs, lanczos.state) > 0);
 
-  // L⁺ times the Ritz vector, which rids it of the rough part that a Rayleigh quotient magnifies.
+  // f is L⁺ times the Ritz vector. L⁺ damps the vector's rough part, which a Rayleigh quotient
+  // would magnify.
   const auto f = filled(backend, n, 0.0);
   for (int k = 0; k < lanczos.state.steps; ++k) {
     const auto& z = lanczos.space.images[k];

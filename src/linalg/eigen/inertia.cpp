@@ -46,8 +46,8 @@ class Bisection {
   std::map<double, Index> below_;
 };
 
-/// Makes x a unit vector that is orthogonal to `earlier`, both in the mass. One pass leaves the
-/// rounding of what it removed, so it takes two.
+/// Makes x a unit vector that is orthogonal to `earlier`, in the mass's inner product. One pass
+/// leaves the rounding error of the part that it removed, so there are two passes.
 void orthonormalize(Backend& backend, const Buffer<double>& mass,
                     const std::vector<Buffer<double>>& earlier, const Buffer<double>& x) {
   const Index n = x.size();

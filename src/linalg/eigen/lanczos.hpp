@@ -18,7 +18,8 @@
 namespace goku::GOKU_BACKEND {
 
 struct Lanczos {
-  /// The current unit vectors. `w` holds the last ones, and becomes the next.
+  /// `v` holds the current unit vectors. `w` holds the previous vectors, and is overwritten by the
+  /// next.
   double* v;
   double* w;
   /// A row of `runs` for each step, after one for the start.
@@ -32,7 +33,8 @@ struct Lanczos {
   }
 };
 
-// Lambdas would do for these, but nvcc allows none that serves both the host and a kernel.
+// These function objects replace lambdas, since nvcc allows no lambda that runs both on the host
+// and in a kernel.
 namespace lanczos_terms {
 struct SubtractLast {
   double* w;
@@ -97,7 +99,7 @@ struct LanczosRuns {
   /// The host's copy of the steps that it has read.
   std::vector<LanczosStep> seen;
 
-  /// Uses `vectors` up.
+  /// Starts from `vectors`, and overwrites them.
   LanczosRuns(Space own, const Buffer<double>& vectors, Index runs, Index most_steps)
       : space(std::move(own)),
         start(vectors),

@@ -13,7 +13,7 @@ void LanczosRecord::add(LanczosStep step) {
   if (!std::isfinite(step.alpha + step.beta)) fail_on_weights("a Lanczos run overflowed");
   steps_.push_back(step);
   scale_ = larger(scale_, step.alpha);
-  // What is left is rounding.
+  // A β this small is only rounding error, so the Krylov space is exhausted.
   complete_ = step.beta <= 1e-12 * scale_;
 }
 
@@ -22,8 +22,9 @@ bool LanczosRecord::rules_out(Side side, double x, double unlikely) const {
          (complete_ || matrix().look(side, x, unlikely) == Beyond::nothing);
 }
 
-// Each Ritz value carries a weight, half of which is spread towards either neighbour. One that has
-// converged is a true eigenvalue, maybe repeated, and spreads no more than one eigenvalue's worth.
+// Each Ritz value carries a weight, half of which is spread towards each neighbouring Ritz value. A
+// converged Ritz value is a true eigenvalue, perhaps repeated, and spreads no more than the weight
+// of one eigenvalue.
 std::vector<double> LanczosRecord::quantiles(Index n) const {
   const Index k = steps();
   std::vector<double> vectors(k * k);

@@ -18,7 +18,8 @@ class LanczosRecord {
   /// The extreme Ritz values, which lie inside the spectrum.
   [[nodiscard]] double least() const { return matrix().extreme(Side::below); }
   [[nodiscard]] double most() const { return matrix().extreme(Side::above); }
-  /// Whether no eigenvalue lies beyond x, unless the start vector has under `unlikely` of it.
+  /// Whether no eigenvalue lies beyond x, unless the start vector's component along its eigenvector
+  /// is below `unlikely`.
   [[nodiscard]] bool rules_out(Side side, double x, double unlikely) const;
 
   /// Estimates of all n eigenvalues in rising order, from the run's Gauss quadrature. The start

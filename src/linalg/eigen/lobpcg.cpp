@@ -1,11 +1,11 @@
-// LOBPCG (Knyazev 2001). Each step takes the best block X in the span of the last one, its
+// LOBPCG (Knyazev 2001). Each step takes the best block X in the span of the previous block, its
 // preconditioned residuals W and its last change P. A block has at least as many random starts as
-// it finds pairs, and so misses no copy of a repeated eigenvalue. Its last columns are guards,
-// which speed up the others and show the gap above them. Finished blocks are locked out of later
-// ones.
-//
-// Where the weights allow, a block iterates in fp32 as far as that goes. It always ends in fp64,
-// which alone decides whether it has converged, and mostly needs only to confirm that it has.
+// it finds pairs, and so misses no copy of a repeated eigenvalue. The block's last columns are
+// guards, which speed up the other columns and show the gap above them. Later blocks are kept
+// orthogonal to the finished blocks, which are called locked.
+// Where the weights allow, a block iterates in fp32 for as long as that makes progress. It always
+// ends in fp64, which alone decides whether the block has converged, and which usually only
+// confirms the result of fp32.
 
 #include "linalg/eigen/lobpcg.hpp"
 
@@ -24,7 +24,7 @@ namespace goku::GOKU_BACKEND {
 namespace lobpcg_block {
 namespace {
 
-/// Tens are usual, and hundreds where eigenvalues cluster.
+/// Tens of iterations are usual, and hundreds where eigenvalues cluster.
 constexpr int kMaxIterations = 3000;
 /// fp32 hands over to fp64 after this many steps that have not halved the squared error.
 constexpr int kMostIdleSteps = 12;
@@ -52,7 +52,7 @@ class Iteration {
     restart();
   }
 
-  /// Sets the residuals, and the estimates but for their energy.
+  /// Sets the residuals, and all of each estimate except its energy.
   void update_residuals() {
     if (measures_) deflate<T>(backend_, space_, x_);
     for (std::size_t k = 0; k < x_.size(); ++k) {
@@ -72,16 +72,17 @@ class Iteration {
     }
   }
 
-  /// Starts the products that the next improve() needs. It uses the residuals up.
+  /// Starts the products that the next improve() needs. Overwrites the residuals.
   void project_onto_basis() {
     const PanelSpan<T> w = PanelSpan<T>(w_).subspan(first_active_);
     const PanelSpan<T> lw = PanelSpan<T>(lw_).subspan(first_active_);
     const PanelSpan<T> p = PanelSpan<T>(p_).first(change_panels_);
     project_out<T>(backend_, space_, space_.locked, w, {}, false);
     if (!kIsFp32) {
-      // Where a few nodes have nearly all of the mass, what is new in W is too small a share of its
-      // norm to be told from X by their products alone. Taking X out magnifies what rounding left
-      // of the constants and the locked vectors, and minimising would seize on that.
+      // Where a few nodes have nearly all of the mass, the new part of W is too small a share of
+      // its norm to be told from X by their products alone. Taking X out magnifies the traces of
+      // the constants and the locked vectors that rounding left. The minimisation would favour
+      // those traces, so they are removed again.
       project_out<T>(backend_, space_, x_, w, {}, false);
       deflate<T>(backend_, space_, w);
     }
@@ -180,8 +181,8 @@ class Iteration {
     products_.push_back({first, int(v.size()) * kEigenWidth, int(left.columns()), {backend_, out}});
   }
 
-  /// Of two estimates of an entry, this keeps the one from the earlier vector's image, so that a
-  /// tiny θ keeps its digits. For X that image is the residual, which lacks θMx.
+  /// Each entry has two estimates. This function keeps the estimate from the earlier vector's
+  /// image, so that a tiny θ keeps its digits. For X that image is the residual, which lacks θMx.
   void copy_products(const Products& products, GramMatrices& grams) const {
     const std::vector<double>& cells = products.cells.get();
     const int first_row = grams.mass.size - products.rows;
@@ -222,23 +223,24 @@ struct Search {
   Backend& backend;
   EigenPreconditioner& preconditioner;
   StoppingRule rule;
-  /// The pairs that earlier blocks found, and those that this block is to find.
+  /// `first` counts the pairs that earlier blocks found, and `wanted` the pairs that this block is
+  /// to find.
   Index first = 0;
   int wanted = 0;
   int steps = 0;
 
   [[nodiscard]] std::vector<double> shortfalls(const std::vector<Estimate>& block) const {
     std::vector<double> out = rule.shortfalls(block, wanted);
-    // A later block starts with the last one's guards. Until its own guards are near some pair,
-    // they would overstate the gap.
+    // A later block starts with the previous block's guards. Until the block's own guards are near
+    // some eigenpair, they would overstate the gap.
     if (first > 0 && !block.empty() && !(block.back().eta_squared() <= 0.01))
       out.back() = larger(out.back(), 1 + block.back().eta_squared());
     return out;
   }
 };
 
-/// Iterates until the pairs pass the rule with some room, or fp32 can do no more for them. It
-/// returns nothing if fp32 has overflowed or lost a vector.
+/// Iterates until the pairs pass the stopping rule with a margin, or until fp32 cannot improve
+/// them. Returns no panels if fp32 has overflowed or lost a vector.
 Panels<float> search_in_fp32(Search& search, const Space<float>& space, Panels<float> start) {
   constexpr double kRoom = 0.7;
   Iteration<float> block(search.backend, space, std::move(start));

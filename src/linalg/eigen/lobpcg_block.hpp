@@ -105,7 +105,7 @@ void apply_laplacian(Backend& backend, const Space<T>& space, PanelSpan<T> v, Pa
 }
 
 /// Sets r = Lx − θMx for the given θ, and the estimates of x's columns. In fp32, which decides no
-/// result, the energy is foretold from its last ratio to the residual.
+/// result, the energy is predicted from its last ratio to the residual.
 template <class T>
 void find_residuals(Backend& backend, const Space<T>& space, const EigenPanel<T>& x, const T* theta,
                     const EigenPanel<T>& r, const EigenPanel<T>& spare,

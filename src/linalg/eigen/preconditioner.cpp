@@ -7,7 +7,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// A node of the most neighbours, and the extremes that decide which arithmetic is safe.
+/// The node with the most neighbours, and the extremes that decide which arithmetic is safe.
 struct NodeExtremes {
   Key hub = 0;
   Key least_degree = ~Key{0};
@@ -65,9 +65,10 @@ double least_of(Backend& backend, const Buffer<double>& values) {
   return 1 / largest(backend, values.size(), [=] GOKU_DEVICE(Index i) { return 1 / values[i]; });
 }
 
-/// The mean of the pulls by mass. The cycle for hubs moves all other nodes together against the
-/// hubs, and is worse than an exact solve by about this mean over the least pull. Where that ratio
-/// is large, as in a weighted star, the eigenvalues do not cluster at the least pull anyway.
+/// A node's pull is its value from pull_of_hubs(), and mean_pull() weights the pulls by mass. The
+/// cycle for hubs moves all other nodes together against the hubs, and is worse than an exact solve
+/// by about this mean over the least pull. Where that ratio is large, as in a weighted star, the
+/// eigenvalues do not cluster at the least pull anyway.
 constexpr double kMostMeanPull = 16;
 double mean_pull(Backend& backend, const Buffer<double>& pull, const Buffer<double>& mass) {
   const Sums total = sums(backend, pull.size(), [=] GOKU_DEVICE(Index u) {
@@ -132,11 +133,11 @@ void chebyshev(Backend& backend, const LaplacianMatrix<T>& matrix, const Buffer<
   }
 }
 
-/// One cycle of a solver that works in U.
-///
-/// Where there are hubs, the solver is that of shift_hub_edges(). There the other nodes can all
-/// move against the hubs at almost no cost, which they cannot in L − σM. So the cycle sees only
-/// their residual less its mean, its result loses its mean on them, and a hub takes a Jacobi step.
+/// One cycle of a solver that works in the precision U.
+/// Where there are hubs, the solver is for the graph of shift_hub_edges(). In that graph the other
+/// nodes can all move against the hubs at almost no cost, which they cannot in L − σM. So the mean
+/// over those nodes is removed from the cycle's residual and from its result, and a hub takes a
+/// Jacobi step.
 template <class T, class U>
 void cycle(Backend& backend, const EigenOperator<T>& matrices, const Buffer<std::uint8_t>& is_hub,
            PanelSolver<U, kEigenWidth>& solver, const Buffer<Estimate>& estimates,

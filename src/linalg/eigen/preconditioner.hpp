@@ -20,14 +20,15 @@ using EigenPanel = Panel<T, kEigenWidth>;
 /// Laplacian solver, and so does a small world on which the steps turn out to be slow.
 class EigenPreconditioner {
  public:
-  /// `system` is the graph's, if the caller has set one up. Both must outlive the preconditioner.
-  /// LOBPCG's own arrays take `block_bytes` for each node, which a solver cannot have.
+  /// `system` is the graph's System, if the caller has set it up. `problem` and `system` must
+  /// outlive the preconditioner. LOBPCG's own arrays take `block_bytes` for each node, and a solver
+  /// cannot use that memory.
   EigenPreconditioner(Backend& backend, const EigenProblem& problem, const System* system,
                       double block_bytes);
 
   [[nodiscard]] bool uses_solver() const { return uses_solver_; }
   [[nodiscard]] bool suits_fp32() const { return suits_fp32_; }
-  /// The matrices in fp32 are there only where that suits the problem.
+  /// The matrices exist in fp32 only if suits_fp32().
   template <class T>
   [[nodiscard]] const EigenOperator<T>& matrices() const {
     return std::get<EigenOperator<T>>(matrices_);
@@ -52,8 +53,8 @@ class EigenPreconditioner {
   /// The nodes that are joined to all others, such as virtual nodes.
   struct Hubs {
     Buffer<std::uint8_t> is_hub;
-    /// No eigenvalue after 0 is below this: the least weight, over its mass, that joins another
-    /// node to the hubs. It is 0 if there are none.
+    /// A lower bound on the eigenvalues after 0. It is the least ratio, over the other nodes, of a
+    /// node's weight to the hubs to the node's mass. It is 0 if there are no hubs.
     double floor = 0;
   };
 

@@ -28,9 +28,9 @@ SmallMatrix projected(const SmallMatrix& matrix, const MatrixXd& basis) {
   return out;
 }
 
-/// Gram–Schmidt in the mass's inner product. The columns are orthonormal combinations of the
-/// basis. A vector with less than `dependent` of its squared norm left gives none, and `source`
-/// lists the vectors that do.
+/// Gram–Schmidt in the mass's inner product. The result's columns are orthonormal combinations of
+/// the basis. A vector with less than `dependent` of its squared norm left gives no column, and
+/// `source` lists the vectors that give a column.
 MatrixXd orthonormalize(const SmallMatrix& mass, double dependent, std::vector<int>& source) {
   const int size = mass.size;
   MatrixXd basis = MatrixXd::Zero(size, size);
@@ -121,7 +121,7 @@ RitzStep lobpcg_step(const GramMatrices& grams, int block, int changes, bool rou
     return lobpcg_step(grams, block, changes, false);
   }
 
-  // What the old block has outside the new one spans the change.
+  // The change is spanned by the part of the old block that lies outside the new block.
   const int kept = smaller(rank, block);
   const auto first_moved = std::ranges::lower_bound(source, block - changes) - source.begin();
   const auto moved = std::ranges::lower_bound(source, block) - source.begin() - first_moved;

@@ -46,7 +46,7 @@ class BlockLanczos {
     off_diagonal.clear();
   }
 
-  /// False once the block has lost a dimension.
+  /// Takes one step. Returns false if the block has lost a dimension.
   bool step() {
     const Vectors w = allocate_panel<double, kBlockWidth>(backend_, n_);
     substitute(backend_, factor_, b_, w);
@@ -60,10 +60,12 @@ class BlockLanczos {
       w(u, c) = root_mass[u] * w(u, c) - times(last, u, turned, c);
     });
     const Square along = diagonal.emplace_back(overlap(basis.back(), w));
-    // The constants go last. Otherwise the recurrence would multiply the basis's share of them.
+    // The constant vector is projected out last. Otherwise the recurrence would magnify the basis's
+    // component along it.
     const double* current = basis.back().cells.data();
     centre(w, [=](Index u, int c) { return w(u, c) - times(current, u, along, c); });
-    // Two blocks in turn, since the recurrence would bring back what either still had (Simon 1984).
+    // Two blocks in a row are reorthogonalised, since the recurrence would bring back the error
+    // that either block still had (Simon 1984).
     if (drift_ > most_drift_) {
       reorthogonalize(w);
       if (std::exchange(second_turn_, !second_turn_)) drift_ = DBL_EPSILON;
@@ -111,8 +113,8 @@ class BlockLanczos {
     }
   }
 
-  /// Makes w = V·B by a Cholesky factor of wᵀw, which loses the square of B's condition. So a poor
-  /// one is repeated on its result.
+  /// Factors w = V·B by a Cholesky factor of wᵀw, whose error grows as the square of B's condition
+  /// number. So if the factor is ill-conditioned, the step is repeated on its result.
   bool append(const Vectors& w) {
     Square total{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     for (double least_share = 0; least_share < 1e-3;) {
@@ -138,7 +140,7 @@ class BlockLanczos {
       least = smaller(least, total[k]);
       if (!diagonal.empty()) norm_ = larger(norm_, diagonal.back()[k] + total[k]);
     }
-    // A step multiplies what the basis lacks of orthogonality by up to this.
+    // A step multiplies the basis's loss of orthogonality by up to this factor.
     drift_ *= larger(1.0, norm_ / least);
     basis.push_back(w);
     off_diagonal.push_back(total);
@@ -208,7 +210,8 @@ struct RitzPairs {
     for (double& value : values) value = -value;
   }
 
-  /// L⁺y/θ is the Ritz vector y, and this much of column c of the next block.
+  /// L⁺y/θ equals the Ritz vector y plus a combination of the next block's columns. Returns the
+  /// coefficient of column c.
   [[nodiscard]] double beyond(Index pair, int c) const {
     double total = 0;
     for (int k = 0; k < kBlockWidth; ++k)
@@ -310,7 +313,7 @@ bool write_pairs(Backend& backend, const EigenProblem& problem, const Buffer<Id>
 std::optional<int> shift_invert(Backend& backend, const EigenProblem& problem, const Factor& factor,
                                 Index count, const PairTable& out) {
   const Index n = problem.edges.nodes;
-  // About a step for each pair is usual, and eight more.
+  // A run usually takes about one step for each pair, plus eight.
   const Index most_steps = smaller(3 * count / 2 + 24, (n - 1) / kBlockWidth - 1);
   if (!backend.memory.has_spare(8.0 * double(kBlockWidth * most_steps * n))) return {};
   const double mean_degree = 2 * total_weight(backend, problem.edges) /

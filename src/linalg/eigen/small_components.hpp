@@ -13,7 +13,7 @@ struct DenseRequest {
   /// Where it is not empty, the matrix is M^-½·L·M^-½ for this diagonal M.
   Buffer<double> mass = {};
   bool vectors = true;
-  /// The components to consider, increasing, if not all.
+  /// The components to consider, increasing. If it is not set, all components are considered.
   std::optional<Buffer<Id>> among = std::nullopt;
 };
 
@@ -21,8 +21,9 @@ struct DenseRequest {
 struct SpectrumBatch {
   Index size;
   Buffer<Id> components;
-  /// `size` for each component. One of n nodes has its n − 1 values from λ₂ up. The rest stand in
-  /// for the constants' 0 and for the padding, and are larger than those.
+  /// `size` values for each component. A component of n nodes has first its n − 1 eigenvalues from
+  /// λ₂ up. The other values stand in for the constants' 0 and for the padding, and are larger than
+  /// the true eigenvalues.
   Buffer<double> values;
   /// A unit vector of `size` entries for each value, which begins with the component's members.
   Buffer<double> vectors;
@@ -30,7 +31,8 @@ struct SpectrumBatch {
 
 struct SmallSpectra {
   std::vector<SpectrumBatch> batches;
-  /// Of the components that were considered, those from this one on are larger.
+  /// The place, among the components that were considered, of the first that is too large for a
+  /// dense matrix.
   Index first_large;
 };
 

@@ -49,7 +49,8 @@ struct Brackets : ShiftedFactors {
       if (team.sum(1, [&](int) { return choose_shifts(); }) == 0) return;
       factor(team);
       team.once([] {});
-      // Every bracket learns from every lane. Eigenvalue j has j + 1 below it, with the 0.
+      // Each lane's count narrows every bracket. Eigenvalue j has j + 1 eigenvalues below it, if
+      // the 0 is counted.
       for (int i = 0; i < width; ++i) {
         const double tried = root[i];
         const int last = int(negatives[i]) - 2;
@@ -78,7 +79,8 @@ struct Brackets : ShiftedFactors {
     int found = 0;
     bool is_open = false;
     for (int j = 0; j <= count && j + 1 < n; ++j) {
-      // The extra bracket matters only while it may be what keeps the last one open.
+      // The extra bracket matters only while it may be the reason that the last wanted bracket is
+      // still open.
       is_open = j < count ? is_too_wide(j) : is_open && high[j] - low[j] > low[j] - high[j - 1];
       if (is_open && (found == 0 || low[j] != low[open[found - 1]])) open[found++] = j;
     }

@@ -49,7 +49,8 @@ struct InverseIteration : Brackets {
     team.each(count, [&](int j) { values[j] = square((low[j] + high[j]) / 2); });
     for (int round = 0; round < kMostRounds; ++round) {
       if (round < kPlainRounds) {
-        // The first shifts are only near their eigenvalues, and the next all but equal them.
+        // The first round's shifts are only near their eigenvalues, so it takes two steps. The next
+        // round's shifts almost equal the eigenvalues.
         iterate(team, round == 0 ? 2 : 1);
       } else {
         refine(team);
@@ -125,7 +126,8 @@ struct InverseIteration : Brackets {
     return row(vectors, u)[i] * row(vectors, u)[j];
   }
 
-  /// Gram–Schmidt, among eigenvalues so close that rounding would leave their vectors skew.
+  /// Gram–Schmidt, among eigenvalues so close that rounding would leave their vectors not
+  /// orthogonal.
   GOKU_DEVICE void orthogonalize(const Team& team) const {
     for (int j = 1, begin = 0; j < count; ++j) {
       while (begin < j && kSkew * (square(low[j]) - square(high[begin])) > kRounding) ++begin;
@@ -139,8 +141,8 @@ struct InverseIteration : Brackets {
     }
   }
 
-  /// Sets the values and the residuals, and leaves the squared norms in `first`. The product takes
-  /// the factor's room.
+  /// Sets the values and the residuals, and leaves the squared norms in `first`. The product
+  /// overwrites the factor's pivots.
   GOKU_DEVICE void measure(const Team& team) const {
     multiply(team, vectors, pivots);
     team.lanes(width, [&](int j) { values[j] = residuals[j] = first[j] = 0; });
@@ -178,10 +180,11 @@ struct InverseIteration : Brackets {
     return true;
   }
 
-  /// The brackets came from factors that may have been unstable, so this counts again, with a bound
-  /// on the error. A shift proves the values if it is no more than half the tolerance under the
-  /// last one, and has only the 0 and found eigenvalues below it. Any lane will do. The first tries
-  /// just under the last value, which suits a cluster that goes on, and the others try above it.
+  /// The brackets came from factors that may have been unstable, so this function counts the
+  /// eigenvalues again, with a bound on the error. A shift proves the values if it is no more than
+  /// half the tolerance under the last value, and has only the 0 and found eigenvalues below it. A
+  /// proof from any lane is enough. The first lane tries just under the last value, which suits a
+  /// cluster that continues past that value, and the other lanes try above it.
   [[nodiscard]] GOKU_DEVICE bool none_is_missed(const Team& team, double tolerance) const {
     team.each(width, [&](int j) {
       shift[j] = values[count - 1] * (1 + (j == 0 ? -tolerance / 2 : 1e-2 / square(square(j))));

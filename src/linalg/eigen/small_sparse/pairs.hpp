@@ -7,10 +7,10 @@
 namespace goku::GOKU_BACKEND {
 
 /// Finds the pairs of the small components whose factors have little fill, such as molecules, with
-/// a team for each. It reads the Laplacian and the mass of `out`, and writes the unit eigenvectors
-/// of M^-½·L·M^-½. It sets the flag in `left` of each component that has an edge and still lacks
-/// its pairs, because it did not suit the method or failed its checks, and returns the list of
-/// those.
+/// a team for each component. It reads the Laplacian and the mass of `out`, and writes the unit
+/// eigenvectors of M^-½·L·M^-½. A component that has an edge may still lack its pairs, because it
+/// did not suit the method or failed its checks. The function flags such components in `left`, and
+/// returns a list of them.
 Buffer<Id> bisect_small_components(Backend& backend, const Components& components,
                                    const FiedlerOptions& options, const ComponentPairs& out,
                                    const Buffer<std::uint8_t>& left);

@@ -128,7 +128,8 @@ struct Pattern : WorkspaceLayout {
     return arc == kNone ? kNone : arc / 2;
   }
 
-  /// Among the nodes from order[step] on. None of them is a leaf, so a degree of 2 ends the search.
+  /// A node of the least degree, among the nodes from order[step] on. None of them is a leaf, so a
+  /// degree of 2 ends the search.
   [[nodiscard]] GOKU_DEVICE Id of_least_degree(int step) const {
     Id best = order[step];
     for (int k = step + 1; k < n && degree[best] > 2; ++k) {
