@@ -7,7 +7,7 @@ nanobind_add_module(_core STABLE_ABI NB_SUPPRESS_WARNINGS
   src/rewire.cpp src/tools.cpp)
 goku_configure(_core)
 target_compile_definitions(_core PRIVATE GOKU_CUDA=$<BOOL:${GOKU_CUDA}>)
-target_link_libraries(_core PRIVATE goku goku_io goku_page)
+target_link_libraries(_core PRIVATE goku goku_cli goku_io goku_page)
 # PyTorch and CuPy bring CUDA runtimes of their own, which must not be confused with this one.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 install(TARGETS _core LIBRARY DESTINATION goku)

@@ -5,15 +5,18 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string_view.h>
+#include <omp.h>
 
 #include <array>
 #include <chrono>
 #include <exception>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "api/engine.hpp"
 #include "arrays.hpp"
+#include "cli/run_goku.hpp"
 #include "core/options.hpp"
 #include "core/text.hpp"
 #include "goku/context.hpp"
@@ -96,6 +99,15 @@ void translate(const std::exception_ptr& thrown, void*) {
   }
 }
 
+/// Runs the command `goku`, which takes over the process's signals, and returns its exit status.
+int run_command(const std::vector<nb::bytes>& words) {
+  std::vector<char*> arguments;
+  arguments.reserve(words.size());
+  // The command only reads its arguments.
+  for (const nb::bytes& word : words) arguments.push_back(const_cast<char*>(word.c_str()));
+  return cli::run_goku(int(arguments.size()), arguments.data());
+}
+
 void bind(nb::module_& module) {
   // Objects that outlive the interpreter, as in a daemon thread, are no fault of the caller's.
   nb::set_leak_warnings(false);
@@ -114,6 +126,8 @@ void bind(nb::module_& module) {
       .def("__init__", &make_graph, "nodes"_a, "edge_index"_a, "weights"_a.none(), "columns"_a = 0,
            "values"_a = nb::none(), "offsets"_a = nb::none(), "indices"_a = nb::none(),
            "protected"_a = nb::none(), "duplicates"_a = nb::none());
+  module.def("set_default_threads", [](int threads) { omp_set_num_threads(threads); }, "threads"_a);
+  module.def("run_command", &run_command, "words"_a);
   bind_rewire(module);
   bind_results(module);
   bind_tools(module);
