@@ -73,16 +73,23 @@ TEST(Batch, KeepsEachGraphsPromises) {
   for (TestGraph& graph : graphs) graph = with_features(graph, 2, 1);
   const TestBatch batch(graphs);
   const RewiredBatch result = rewire(make_context(), batch.view());
+  BatchReport sums;
   for (Index i = 0; i < std::ssize(graphs); ++i) {
     SCOPED_TRACE(i);
-    Rewired alone = rewire(reference_context(), graphs[i].view(), {.alpha = 0});
-    const double before = alone.report.total_resistance.value_or(ResistanceChange{}).before;
-    alone.graph = batch.part(result, i);
-    alone.report.unchanged = result.total_resistance_after[i] == result.total_resistance_before[i];
-    alone.report.added = alone.report.removed = std::ranges::count(alone.graph.origins, kNone);
-    EXPECT_TRUE(keeps_promises(graphs[i].view(), alone, alone.report.edges_before));
-    EXPECT_LE(total_resistance(reference_context(), alone.graph.view()).value, before);
+    // A batch reports only sums, so its part is checked against the report of the graph alone.
+    const Rewired part{batch.part(result, i), rewire(make_context(), graphs[i].view()).report};
+    EXPECT_TRUE(keeps_promises(graphs[i].view(), part, part.report.edges_before));
+    EXPECT_LE(total_resistance(reference_context(), part.graph.view()).value,
+              total_resistance(reference_context(), graphs[i].view()).value);
+    sums.edges_before += part.report.edges_before;
+    sums.added += part.report.added;
+    sums.removed += part.report.removed;
+    sums.graphs_unchanged += Index(part.report.unchanged);
   }
+  EXPECT_EQ(result.report.edges_before, sums.edges_before);
+  EXPECT_EQ(result.report.added, sums.added);
+  EXPECT_EQ(result.report.removed, sums.removed);
+  EXPECT_EQ(result.report.graphs_unchanged, sums.graphs_unchanged);
   EXPECT_GE(result.report.graphs_unchanged, 5);
   EXPECT_EQ(result.report.graphs_improved, std::ssize(graphs) - result.report.graphs_unchanged);
   EXPECT_TRUE(near(result.total_resistance_before[8], (70 * 70 * 70 - 70) / 6.0, 1e-12));
