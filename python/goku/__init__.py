@@ -22,6 +22,9 @@ import importlib
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+from goku import _openmp  # noqa: F401
+
+# isort: split
 from goku import _core
 from goku._core import built_with_cuda as built_with_cuda
 from goku._errors import ConvergenceError as ConvergenceError

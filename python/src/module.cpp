@@ -5,7 +5,6 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string_view.h>
-#include <omp.h>
 
 #include <array>
 #include <chrono>
@@ -126,7 +125,6 @@ void bind(nb::module_& module) {
       .def("__init__", &make_graph, "nodes"_a, "edge_index"_a, "weights"_a.none(), "columns"_a = 0,
            "values"_a = nb::none(), "offsets"_a = nb::none(), "indices"_a = nb::none(),
            "protected"_a = nb::none(), "duplicates"_a = nb::none());
-  module.def("set_default_threads", [](int threads) { omp_set_num_threads(threads); }, "threads"_a);
   module.def("run_command", &run_command, "words"_a);
   bind_rewire(module);
   bind_results(module);

@@ -7,6 +7,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+import pytest
+
 FORK = """
     def in_fork(work):
         if (child := os.fork()) == 0:
@@ -106,3 +108,26 @@ def test_goku_can_first_be_imported_in_a_fork_of_threaded_pytorch():
         in_fork(work)
     """
     assert run(FORK, script) == ["120000", "2"]
+
+
+@pytest.mark.parametrize("imports", ["import goku, torch", "import torch, goku"])
+def test_goku_shares_pytorchs_threads_and_forks_in_either_order_of_imports(imports):
+    script = """
+        import graphs
+
+        def work():
+            given = torch.from_numpy(graphs.grid(200))
+            print(goku.sparsify(given, edges=60000).graph.shape[1])
+            print(len(os.listdir("/proc/self/task")))
+
+        torch.set_num_threads(1)
+        work()
+        torch.set_num_threads(2)
+        torch.ones(10**6).exp()
+        goku.LaplacianSolver(graphs.grid(400), threads=2)
+        work()
+        sys.stdout.flush()
+        torch.set_num_threads(1)  # As a DataLoader's worker does.
+        in_fork(work)
+    """
+    assert run(imports, FORK, script) == ["120000", "1", "120000", "2", "120000", "1"]

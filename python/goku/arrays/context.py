@@ -3,7 +3,6 @@
 import atexit
 import ctypes
 import os
-import sys
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
@@ -88,15 +87,6 @@ def _pool_of(library: Library, stream: Any) -> _core.Pool:
     return _core.Pool(allocate)
 
 
-def _follow_pytorch_threads() -> None:
-    """Applies `torch.set_num_threads`, which a `DataLoader` calls in each worker, to goku too.
-
-    The wheel carries its own copy of OpenMP, which PyTorch's setting does not reach.
-    """
-    if get_num_threads := getattr(sys.modules.get("torch"), "get_num_threads", None):
-        _core.set_default_threads(get_num_threads())
-
-
 def lease_context(library: Library, resources: Resources, warnings: list[str]) -> Lease:
     """A context for arrays of `library`, which is active. It may add to `warnings`."""
     device, threads, direct, memory_limit = resources.checked()
@@ -117,8 +107,6 @@ def lease_context(library: Library, resources: Resources, warnings: list[str]) -
                     "to use the GPU, start workers with 'spawn'"
                 )
             name, threads = name if name == "reference" else "cpu", 1
-    if threads == 0:
-        _follow_pytorch_threads()
     options = (name, threads, direct, memory_limit)
     if name in ("cpu", "reference") or is_forked():
         return Lease(None, options, library)
