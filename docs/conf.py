@@ -85,7 +85,7 @@ def append_generated(app: Any, page: str, source: list[str]) -> None:
 
 
 def mark_up_docstring(app: Any, kind: str, name: str, own: Any, _: Any, lines: list[str]) -> None:
-    """Docstrings are plain text, in which an indented `name: text` describes an argument or field."""
+    """Docstrings are plain text, where an indented `name: text` describes an argument or field."""
     # Sphinx has already removed the indent of a result's fields.
     indent = " *" if dataclasses.is_dataclass(own) else "    "
     entry = rf"^{indent}([\w*]+(?:, \w+)*)( \(.*?\))?: "

@@ -11,6 +11,7 @@ if(WAY STREQUAL "FetchContent")
     PATCH_COMMAND ${CMAKE_COMMAND} -E make_directory build)
   FetchContent_MakeAvailable(goku)
 elseif(WAY STREQUAL "find_package")
+  # Every later release must accept a request for the first, so this number never rises.
   find_package(goku 0.1 REQUIRED)
 else()
   add_subdirectory(${sources} ${sources}/build)

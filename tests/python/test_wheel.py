@@ -46,7 +46,7 @@ def test_the_command_has_the_packages_version_and_its_own_exit_statuses(tmp_path
 
 def test_the_command_takes_a_file_name_that_is_not_utf8(tmp_path):
     name = bytes(tmp_path) + b"/\xff.mtx"
-    subprocess.check_call([COMMAND, *"generate grid --rows 2 --columns 2 -o".split(), name])
+    subprocess.check_call([COMMAND, "generate", "blocks", "-o", name])
     assert os.path.exists(name)
 
 
