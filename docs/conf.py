@@ -2,6 +2,7 @@
 in the repository work on the site too."""
 
 import dataclasses
+import inspect
 import re
 import subprocess
 import textwrap
@@ -27,6 +28,8 @@ maximum_signature_line_length = 100
 default_role = "code"
 autodoc_mock_imports = ["torch", "torch_geometric"]
 autodoc_member_order = "bysource"
+# With type hints, Sphinx shows the overloads of `rewire` in place of its keywords and defaults.
+autodoc_typehints = "none"
 breathe_projects = {"goku": "../build/doxygen/xml"}
 breathe_default_project = "goku"
 breathe_default_members = ("members", "undoc-members")
@@ -93,6 +96,17 @@ def mark_up_docstring(app: Any, kind: str, name: str, own: Any, _: Any, lines: l
     lines[:] = text.replace("|", r"\|").split("\n")
 
 
+def transform_signature(app: Any, kind: str, name: str, own: Any, *_: Any) -> Any:
+    """A transform's base class is a mock, whose signature would otherwise be shown."""
+    if kind != "class" or not name.startswith("goku.pyg."):
+        return None
+    _self, *parameters = inspect.signature(own.__init__).parameters.values()
+    return str(
+        inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+    ), None
+
+
 def setup(app: Any) -> None:
     app.connect("source-read", append_generated)
     app.connect("autodoc-process-docstring", mark_up_docstring)
+    app.connect("autodoc-process-signature", transform_signature)
