@@ -19,6 +19,10 @@ if(GOKU_CUDA)
   set_target_properties(goku_bench PROPERTIES LINKER_LANGUAGE CXX)
 endif()
 
+# Only ./dev bench-partition builds this one.
+add_library(partition_meter MODULE EXCLUDE_FROM_ALL partition/meter.cpp)
+goku_configure(partition_meter)
+
 # Only ./dev bench builds these two.
 add_library(goku_peer MODULE EXCLUDE_FROM_ALL peers/goku_peer.cpp)
 goku_configure(goku_peer)

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(goku_examples LANGUAGES CXX)
 
 if(NOT TARGET goku::goku)
-  find_package(goku 0.1 REQUIRED OPTIONAL_COMPONENTS io mpi)
+  find_package(goku 0.1 REQUIRED OPTIONAL_COMPONENTS io mpi partition)
 endif()
 
 add_executable(host_example host.cpp)
@@ -17,6 +17,11 @@ endif()
 if(TARGET goku::mpi)
   add_executable(mpi_example mpi.cpp)
   target_link_libraries(mpi_example PRIVATE goku::mpi)
+endif()
+
+if(TARGET goku::partition)
+  add_executable(partition_example partition.cpp)
+  target_link_libraries(partition_example PRIVATE goku::partition)
 endif()
 
 if(GOKU_CUDA)

@@ -1,11 +1,10 @@
-"""`goku-mpi` on two single-threaded ranks against one, and a cost model fitted to its times."""
+"""`goku-mpi` on two single-threaded ranks against one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import nnls
 
 from command import Goku
 from results import RANKS, Row, Run
@@ -37,7 +36,6 @@ def _write_molecules(folder: Path) -> None:
 
 @dataclass
 class _Times:
-    panels: int
     one_rank: float
     two_ranks: float
     twice_at_once: float
@@ -50,7 +48,7 @@ def _measure(goku: Goku, *arguments: object) -> _Times:
         for _ in range(_ROUNDS)
     ]
     least = (min(run["seconds"] for run in runs) for runs in zip(*rounds, strict=True))
-    return _Times(rounds[0][0].get("projections", 0) // 16, *least)
+    return _Times(*least)
 
 
 def _row(name: str, times: _Times, notes: list[str]) -> Row:
@@ -63,23 +61,6 @@ def _row(name: str, times: _Times, notes: list[str]) -> Row:
     return Row(RANKS, name, 1, Run(times.two_ranks), [peer])
 
 
-def _fit(name: str, edges: int, runs: list[_Times]) -> str:
-    """Least squares for seconds = crowding·(set-up + ⌈panels/ranks⌉·panel) + (ranks > 1)·sums."""
-    crowding = sum(run.twice_at_once for run in runs) / sum(run.one_rank for run in runs)
-    terms = np.array(
-        [[1, run.panels, 0] for run in runs]
-        + [[crowding, crowding * -(-run.panels // 2), 1] for run in runs]
-    )
-    seconds = np.array([run.one_rank for run in runs] + [run.two_ranks for run in runs])
-    costs = nnls(terms / seconds[:, None], np.ones(len(seconds)))[0]
-    setup, panel, sums = 1e9 * costs / edges
-    return (
-        f"{name}, in ns an edge: set-up {setup:.0f}, a panel {panel:.0f}, all sums {sums:.0f}; "
-        f"crowding {crowding:.2f}; {[run.panels for run in runs]} panels; "
-        f"largest misfit {np.abs(terms @ costs / seconds - 1).max():.0%}"
-    )
-
-
 def compare(folder: Path, goku: Goku, notes: list[str]) -> Iterator[Row]:
     _write_molecules(folder / "M")
     (folder / "out").mkdir()
@@ -87,10 +68,6 @@ def compare(folder: Path, goku: Goku, notes: list[str]) -> Iterator[Row]:
     yield _row(f"{_MOLECULES:,} molecules", times, notes)
     file = folder / "graph.mtx"
     for name in _GRAPHS:
-        edges = generate(name, file, goku)
-        runs = [
-            _measure(goku, "resistance", file, "-o", "/dev/null", "--error", error)
-            for error in (0.014, 0.008, 0.005)
-        ]
-        yield _row(f"{name}, resistances at 0.5%", runs[-1], notes)
-        notes.append(_fit(name, edges, runs))
+        generate(name, file, goku)
+        times = _measure(goku, "resistance", file, "-o", "/dev/null", "--error", 0.005)
+        yield _row(f"{name}, resistances at 0.5%", times, notes)

@@ -96,8 +96,7 @@ void assemble_laplacian(const Part& part, const Buffer<double>& diagonal, Matrix
   });
   const auto others = tabulate<PetscInt>(
       backend, n, [&](Index u) { return std::ssize(neighbours_of(u)) - ghosts[u] + 1; });
-  // PETSc takes its memory from the system, so the backend first gives back what it does not use.
-  backend.release_memory(false);
+  part.peers->release_memory();
 
   part.peers->link.meet(mpi::Link::kPetsc);
   check_petsc(MatCreate(part.peers->link.communicator(), matrix.anew()));

@@ -1,5 +1,7 @@
 #include "partition/peers.hpp"
 
+#include <malloc.h>
+
 #include <array>
 #include <numeric>
 
@@ -12,6 +14,13 @@ void check_fits_a_rank(Index count) {
   if (count <= kMaxCount) return;
   throw InputError(text("one rank would hold ", count, " entries of the graph, and the most is ",
                         kMaxCount, "; use more ranks, or share the edges more evenly"));
+}
+
+void Peers::release_memory() const {
+  backend.release_memory(false);
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 double Peers::sum(double own) const {

@@ -20,6 +20,10 @@ struct Peers {
   mpi::Link& link;
   Backend& backend;
 
+  /// Gives the system back this rank's unused memory. The backend and PETSc each keep what they
+  /// have freed, so a rank would otherwise hold the peaks of both at once.
+  void release_memory() const;
+
   /// The sum, and the largest, of the ranks' values. Counts are exact up to 2⁵³.
   [[nodiscard]] double sum(double own) const;
   [[nodiscard]] Index count(Index own) const { return Index(sum(double(own))); }

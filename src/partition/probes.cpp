@@ -23,7 +23,7 @@ ProbeSolution ProbedPart::solve(const ProbePanel& z, double proven) {
         mean_by_component<1>(backend, components_, [&](Id u, int) { return values[u]; });
     for_each(backend, n, [&](Index u) { values[u] -= mean(of[u], 0); });
   };
-  ProbeSolution out{allocate_panel<float, kProbeWidth>(backend, n)};
+  ProbeSolution out;
   for (int c = 0; c < kProbeWidth; ++c) {
     // Rounding to fp32 has left z a small mean, for which there is no solution.
     const auto b =
@@ -32,6 +32,8 @@ ProbeSolution ProbedPart::solve(const ProbePanel& z, double proven) {
     const PartedSolver::Solution found =
         solver_->solve(b, PartedSolver::Norm::plain, std::sqrt(proven));
     centre(found.x);
+    // The first solve may set up multigrid, which needs all the memory that can be spared.
+    if (c == 0) out.x = allocate_panel<float, kProbeWidth>(backend, n);
     for_each(backend, n, [&](Index u) { out.x(u, c) = float(found.x[u] * root_size[of[u]]); });
     // bᵀL⁺b = bᵀx + xᵀr + rᵀL⁺r. Conjugate gradients leave xᵀr at 0, but other methods need not.
     const Sums terms = sums(backend, n, [&](Index u) {

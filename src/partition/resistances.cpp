@@ -1,5 +1,6 @@
 #include "partition/resistances.hpp"
 
+#include <cfloat>
 #include <cmath>
 
 #include "analysis/resistance/projections.hpp"
@@ -54,8 +55,8 @@ class PartedSketch {
     ++columns_;
   }
 
-  /// Adds columns until the RMS error is below `error`, or there are `most_columns`.
-  EdgeResistances run(double error, double target, Index most_columns) {
+  /// Adds columns until the RMS error is below `error`.
+  EdgeResistances run(double error, double target) {
     Backend& backend = part_.backend();
     const Peers& peers = *part_.peers;
     const Index m = part_.edges.count();
@@ -64,12 +65,11 @@ class PartedSketch {
     // The margin covers the estimate's own noise, which is large on few edges, and the solves'
     // error.
     const double wanted = 0.9 * error / (1 + 3 / std::sqrt(edges));
-    for (Index goal = smaller<Index>(kProjectionWidth, most_columns); columns_ < goal;) {
+    for (Index goal = kProjectionWidth; columns_ < goal;) {
       while (columns_ < goal) add_column(target);
       const double reached = std::sqrt(peers.sum(sum(backend, m, squared_error)) / edges);
       if (std::isnan(reached)) fail_on_weights("the resistances overflowed");
-      goal = smaller(most_columns,
-                     Index(std::ceil(double(columns_) * smaller(8.0, square(reached / wanted)))));
+      goal = Index(std::ceil(double(columns_) * smaller(8.0, square(reached / wanted))));
     }
     return {tabulate<double>(
                 backend, m,
@@ -90,8 +90,7 @@ class PartedSketch {
 ///
 /// For a vector g of standard normal entries, ‖N⁺ᵏg‖ ≥ |g·v|/νᵏ, where v is ν's eigenvector. The
 /// product |g·v| is below 0.001 with a chance of under 1 in 1,000.
-double bound_inverse_gap(const Part& part, const SharedComponents& components, PartedSolver& solver,
-                         Key seed) {
+double bound_inverse_gap(const Part& part, PartedSolver& solver, Key seed) {
   constexpr int kPowers = 3;
   constexpr double kLeastProduct = 1e-3;
   Backend& backend = part.backend();
@@ -103,22 +102,18 @@ double bound_inverse_gap(const Part& part, const SharedComponents& components, P
     return std::sqrt(2 * degree[u] * random.exponential(item)) *
            std::cos(M_PI * random.uniform(item, 1));
   });
-  const auto volume =
-      sum_by_component<1>(backend, components, [&](Id u, int) { return degree[u]; });
-  double bound = 1;
+  // The solves must resolve a part along v that small, as far as rounding lets them.
+  double target = 0.1 * kLeastProduct / std::sqrt(double(part.layout.nodes()));
+  double logarithm = -std::log(kLeastProduct);
   for (int power = 0;; ++power) {
-    const auto total = sum_by_component<1>(backend, components, [&](Id u, int) { return b[u]; });
-    for_each(backend, b.size(), [&](Index u) {
-      if (degree[u] > 0)
-        b[u] -= degree[u] * total(components.of[u], 0) / volume(components.of[u], 0);
-    });
+    solver.balance(b);
     // The length is divided out, so that the powers cannot overflow.
     const double length = solver.norm_of(b, kByDegree);
-    bound *= std::pow(length / (power == 0 ? kLeastProduct : 1), 1.0 / kPowers);
-    if (power == kPowers) return bound;
+    logarithm += std::log(length);
+    if (power == kPowers) return std::exp(logarithm / kPowers);
+    if (power == 1) target = std::clamp(DBL_EPSILON * std::exp(logarithm), target, 0.1);
     for_each(backend, b.size(), [&](Index u) { b[u] /= length; });
-    const auto x =
-        solver.solve(b, kByDegree, 0.1 * kLeastProduct / std::sqrt(double(part.layout.nodes()))).x;
+    const auto x = solver.solve(b, kByDegree, target).x;
     for_each(backend, b.size(), [&](Index u) { b[u] = degree[u] * x[u]; });
   }
 }
@@ -131,12 +126,12 @@ EdgeResistances edge_resistances(const Part& part, double error, Random random) 
   part.backend().progress.enter("resistances");
   const SharedComponents components = find_components(part);
   PartedSolver solver(part, components, PartedSolver::Shape::unknown);
-  const double inverse_gap = bound_inverse_gap(part, components, solver, random.seed);
-  return PartedSketch(part, solver, random).run(error, error / std::sqrt(inverse_gap), kMaxCount);
+  const double inverse_gap = bound_inverse_gap(part, solver, random.seed);
+  return PartedSketch(part, solver, random).run(error, error / std::sqrt(inverse_gap));
 }
 
 Buffer<double> sampling_resistances(const Part& part, const SharedComponents& components,
-                                    double error, Index most_columns, Random random) {
+                                    double error, Random random) {
   constexpr double kResidualShare = 0.02;
   PartedSolver solver(part, components, PartedSolver::Shape::small_world);
   // Each node that has an edge adds 1 to the expected square of a column's norm.
@@ -144,9 +139,7 @@ Buffer<double> sampling_resistances(const Part& part, const SharedComponents& co
       solver.norm_of(tabulate<double>(part.backend(), part.owned(),
                                       [&](Index u) { return std::sqrt(solver.degree()[u]); }),
                      kByDegree);
-  return PartedSketch(part, solver, random)
-      .run(error, kResidualShare * length, most_columns)
-      .values;
+  return PartedSketch(part, solver, random).run(error, kResidualShare * length).values;
 }
 
 }  // namespace goku::cpu::partition

@@ -13,8 +13,8 @@ namespace goku::cpu::partition {
 EdgeResistances edge_resistances(const Part& part, double error, Random random);
 
 /// Resistances that are good enough to sample a latent graph by. Its random edges make it a small
-/// world, so rough solves suffice. It stops at `most_columns`, whatever the error is then.
+/// world, so rough solves suffice.
 Buffer<double> sampling_resistances(const Part& part, const SharedComponents& components,
-                                    double error, Index most_columns, Random random);
+                                    double error, Random random);
 
 }  // namespace goku::cpu::partition

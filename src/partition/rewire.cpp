@@ -62,7 +62,7 @@ class PartedRewiring {
   void begin(const char* step) {
     clock_.lap(step_);
     backend_.progress.enter(step_ = step);
-    backend_.trim();
+    peers_.release_memory();
   }
 
   /// One panel of probes gives the guide, the input's total resistance and its thinness.
@@ -76,29 +76,22 @@ class PartedRewiring {
     f_ = combine_probes(backend_, components, nodes(), z, solved.x);
 
     const double by_degrees = peers_.sum(total_by_degrees(backend_, components, original_.degree));
-    RoughSteps rough = choose_rough_steps(options_, budget_, input_.edges, input_.weights.least,
-                                          input_.weights.most);
-    allows_local_ = rough.resistances;
-    is_thin_ = !suits_local_resistances(first_.estimate().value / by_degrees, false);
-    rough = {.guide = true, .resistances = allows_local_, .verify = options_.verify};
-    report_.rough_steps = rough.names();
+    const RoughSteps allowed = choose_rough_steps(options_, budget_, input_.edges,
+                                                  input_.weights.least, input_.weights.most);
+    rough_ = {.guide = true,
+              .resistances = allowed.resistances && input_.edges > kMostPreciseEdges &&
+                             suits_local_resistances(first_.estimate().value / by_degrees, false),
+              .verify = options_.verify};
+    report_.rough_steps = rough_.names();
   }
 
   Buffer<double> latent_resistances(const Part& latent, int draw) {
-    const Random random{options_.seed, Purpose::sketch, draw};
-    const auto projected = [&](Index most_columns) {
+    if (!rough_.resistances) {
       return sampling_resistances(latent, original_.components, kRewireResistanceError,
-                                  most_columns, random);
-    };
-    if (!allows_local_) return projected(kMaxCount);
-    const auto local = local_resistances(
-        backend_, latent.edges, [&](const Buffer<double>& sums) { latent.halo->complete(sums); });
-    const Index cols = getenv("COLS") ? atoi(getenv("COLS")) : 8;
-    if (!is_thin_ || cols == 0) return local;
-    const double mix = getenv("MIX") ? atof(getenv("MIX")) : 0.5;
-    const auto rough = projected(cols);
-    for_each(backend_, local.size(), [&](Index e) { local[e] += mix * (rough[e] - local[e]); });
-    return local;
+                                  {options_.seed, Purpose::sketch, draw});
+    }
+    return local_resistances(backend_, latent.edges,
+                             [&](const Buffer<double>& sums) { latent.halo->complete(sums); });
   }
 
   /// Returns nothing if there is no edge to add and none to remove.
@@ -184,10 +177,7 @@ class PartedRewiring {
   /// The sums of the input's first panel of probes, and the guide on the owned nodes.
   ProbeSums first_;
   Buffer<double> f_;
-  /// Whether the weights and the options allow local resistances, and whether the graph is too thin
-  /// for those alone.
-  bool allows_local_ = false;
-  bool is_thin_ = false;
+  RoughSteps rough_;
 };
 
 }  // namespace

@@ -1,57 +1,76 @@
 #include "partition/scotch.hpp"
 
 #include <cmath>
+#include <cstdio>
 
 #include "core/text.hpp"
 #include "partition/laplacian.hpp"
 
+#ifdef GOKU_WITH_SCOTCH
+#include <ptscotch.h>
+#endif
+
 namespace goku::cpu::partition {
 namespace {
 
-/// A copy in memory that PETSc will free.
-PetscInt* copy_for_petsc(const Buffer<PetscInt>& values) {
-  PetscInt* out = nullptr;
-  check_petsc(PetscMalloc1(values.size() + 1, &out));
-  std::ranges::copy(span_of(values), out);
-  return out;
-}
-
-/// The rank that each owned node is to go to.
+#ifdef GOKU_WITH_SCOTCH
+/// The rank that each owned node is to go to. PT-Scotch is called directly, since through PETSc's
+/// MatPartitioning it cannot be told to give the same answer each time.
 Buffer<Id> choose_ranks(const Part& part, double node_cost) {
   const Peers& peers = *part.peers;
+  Backend& backend = peers.backend;
   const OwnedRows rows = collect_rows(part);
   const Index arcs = peers.count(rows.neighbour.size());
-  if (arcs > PETSC_MAX_INT) {
-    throw InputError(text("this PETSc's PT-Scotch takes at most ", PETSC_MAX_INT / 2,
+  if (arcs > SCOTCH_NUMMAX) {
+    throw InputError(text("this PT-Scotch takes at most ", SCOTCH_NUMMAX / 2,
                           " edges, and the graph has ", arcs / 2));
   }
-  // The weights must add up to an integer too.
+  // The weights are whole numbers, whose sum must fit in one too.
   const double step = std::ceil((double(arcs) + node_cost * double(part.layout.nodes())) / 0x1p29);
-  const auto weights = tabulate<PetscInt>(peers.backend, part.owned(), [&](Index u) {
+  const auto weights = tabulate<SCOTCH_Num>(backend, part.owned(), [&](Index u) {
     return std::ceil((rows.offsets[u + 1] - rows.offsets[u] + node_cost) / step);
   });
+  const auto converted = [&](const Buffer<PetscInt>& values) {
+    return tabulate<SCOTCH_Num>(backend, values.size(), [&](Index i) { return values[i]; });
+  };
+  const auto offsets = converted(rows.offsets);
+  const auto neighbours = converted(rows.neighbour);
+  const auto chosen = allocate<SCOTCH_Num>(backend, part.owned());
+  const auto n = SCOTCH_Num(part.owned());
+  const auto m = SCOTCH_Num(neighbours.size());
 
-  MatrixOwner graph;
-  PetscOwner<MatPartitioning, MatPartitioningDestroy> partitioning;
-  PetscOwner<IS, ISDestroy> chosen;
-  MPI_Comm communicator = peers.link.communicator();
+  // A rank that fails here leaves the others waiting inside PT-Scotch, so it ends the job.
+  const auto check = [&](int status) {
+    if (status != 0) peers.link.abort(text("rank ", peers.link.rank, ": PT-Scotch failed"));
+  };
   peers.link.meet(mpi::Link::kPetsc);
-  check_petsc(MatCreateMPIAdj(communicator, PetscInt(part.owned()), PetscInt(part.layout.nodes()),
-                              copy_for_petsc(rows.offsets), copy_for_petsc(rows.neighbour), nullptr,
-                              graph.anew()));
-  check_petsc(MatPartitioningCreate(communicator, partitioning.anew()));
-  check_petsc(MatPartitioningSetAdjacency(partitioning, graph));
-  check_petsc(MatPartitioningSetVertexWeights(partitioning, copy_for_petsc(weights)));
-  check_petsc(MatPartitioningSetType(partitioning, MATPARTITIONINGPTSCOTCH));
-  check_petsc(MatPartitioningSetFromOptions(partitioning));
-  check_petsc(MatPartitioningSetNParts(partitioning, peers.link.size));
-  check_petsc(MatPartitioningApply(partitioning, chosen.anew()));
-  const PetscInt* ranks = nullptr;
-  check_petsc(ISGetIndices(chosen, &ranks));
-  const auto out = tabulate<Id>(peers.backend, part.owned(), [&](Index u) { return ranks[u]; });
-  check_petsc(ISRestoreIndices(chosen, &ranks));
-  return out;
+  SCOTCH_Context context;
+  SCOTCH_Dgraph graph;
+  SCOTCH_Dgraph bound;
+  SCOTCH_Strat strategy;
+  check(SCOTCH_contextInit(&context));
+  check(SCOTCH_contextOptionSetNum(&context, SCOTCH_OPTIONNUMDETERMINISTIC, 1));
+  check(SCOTCH_contextRandomClone(&context));
+  SCOTCH_contextRandomSeed(&context, 1);
+  check(SCOTCH_contextThreadSpawn(&context, 1, nullptr));
+  check(SCOTCH_dgraphInit(&graph, peers.link.communicator()));
+  check(SCOTCH_dgraphInit(&bound, peers.link.communicator()));
+  check(SCOTCH_dgraphBuild(&graph, 0, n, n, offsets.data(), nullptr, weights.data(), nullptr, m, m,
+                           neighbours.data(), nullptr, nullptr));
+  check(SCOTCH_contextBindDgraph(&context, &graph, &bound));
+  check(SCOTCH_stratInit(&strategy));
+  check(SCOTCH_dgraphPart(&bound, peers.link.size, &strategy, chosen.data()));
+  SCOTCH_stratExit(&strategy);
+  SCOTCH_dgraphExit(&bound);
+  SCOTCH_dgraphExit(&graph);
+  SCOTCH_contextExit(&context);
+  return tabulate<Id>(backend, n, [&](Index u) { return chosen[u]; });
 }
+#else
+Buffer<Id> choose_ranks(const Part& /*part*/, double /*node_cost*/) {
+  throw InputError("scotch needs PT-Scotch 7, which was not found when goku was built");
+}
+#endif
 
 }  // namespace
 

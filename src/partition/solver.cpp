@@ -65,20 +65,21 @@ void read_vector(Vec vector, Index count, const Visit& visit) {
 
 PartedSolver::PartedSolver(const Part& part, const SharedComponents& components, Shape shape)
     : peers_(*part.peers),
+      components_(components),
       nodes_(part.layout.nodes()),
       shape_(shape),
       is_users_choice_(has_petsc_option("-pc_type")),
       degree_(copy(part.backend(), part.halo->owned_part(part.degrees()))) {
   Backend& backend = part.backend();
-  ground_ = tabulate<double>(backend, part.owned(), [&](Index u) {
-    return components.halo->nodes[components.of[u]] == part.first_node() + u ? degree_[u] : 0;
+  volume_ = sum_by_component<1>(backend, components, [&](Id u, int) { return degree_[u]; }).cells;
+  roots_ = select(backend, part.owned(), [&](Index u) {
+    return components.halo->nodes[components.of[u]] == part.first_node() + u;
   });
   // An isolated node's b is 0, so any diagonal gives it the solution 0.
   assemble_laplacian(part,
                      tabulate<double>(backend, part.owned(),
                                       [&](Index u) { return degree_[u] > 0 ? degree_[u] : 1; }),
                      matrix_);
-  backend.release_memory(false);
   check_petsc(MatCreateVecs(matrix_, out_.anew(), in_.anew()));
   set_up();
 }
@@ -113,7 +114,14 @@ void PartedSolver::set_up() {
   // Multigrid and factorisations need a definite matrix, so they are set up with each component
   // grounded at its root. The iteration itself runs on L, which is singular but has no eigenvalue
   // as small as the grounded matrix's. Doubling a degree and halving it again is exact.
-  write_vector(in_, ground_);
+  {
+    const auto ground = filled(peers_.backend, degree_.size(), 0.0);
+    for (const Id root : span_of(roots_)) ground[root] = degree_[root];
+    write_vector(in_, ground);
+  }
+  // The set-up of multigrid is the peak of a call's memory.
+  peers_.release_memory();
+  peers_.link.meet(mpi::Link::kPetsc);
   check_petsc(MatDiagonalSet(matrix_, in_, ADD_VALUES));
   check_petsc(KSPSetUp(ksp_));
   check_petsc(KSPSetUpOnBlocks(ksp_));
@@ -162,7 +170,18 @@ bool PartedSolver::improve(const Buffer<double>& b, const Solution& solution, do
   write_vector(in_, solution.x);
   check_petsc(MatMult(matrix_, in_, out_));
   read_vector(out_, b.size(), [&](Index u, double flow) { solution.residual[u] = b[u] - flow; });
+  // Rounding leaves the residual a sum that no x can match, on which another pass would diverge.
+  balance(solution.residual);
   return true;
+}
+
+void PartedSolver::balance(const Buffer<double>& values) const {
+  const auto total =
+      sum_by_component<1>(peers_.backend, components_, [&](Id u, int) { return values[u]; });
+  for_each(peers_.backend, values.size(), [&](Index u) {
+    const Id c = components_.of[u];
+    if (degree_[u] > 0) values[u] -= degree_[u] * total(c, 0) / volume_[c];
+  });
 }
 
 double PartedSolver::norm_of(const Buffer<double>& values, Norm norm) const {

@@ -33,6 +33,9 @@ class PartedSolver {
   /// ConvergenceError if it cannot be reached.
   Solution solve(const Buffer<double>& b, Norm norm, double target);
 
+  /// Makes `values` sum to 0 on each component, by taking from each node in proportion to its
+  /// degree.
+  void balance(const Buffer<double>& values) const;
   [[nodiscard]] double norm_of(const Buffer<double>& values, Norm norm) const;
   [[nodiscard]] Shape shape() const { return shape_; }
   /// The weighted degree of each owned node.
@@ -48,12 +51,15 @@ class PartedSolver {
   KSPConvergedReason judge_step(PetscInt step, double residual);
 
   const Peers& peers_;
+  const SharedComponents& components_;
   Index nodes_;
   Shape shape_;
   bool is_users_choice_ = false;
   Buffer<double> degree_;
-  /// What ties each component's root to the ground, while a preconditioner is set up.
-  Buffer<double> ground_;
+  /// The sum of each component's degrees.
+  Buffer<double> volume_;
+  /// The owned nodes that stand for their components.
+  Buffer<Id> roots_;
   MatrixOwner matrix_;
   VectorOwner in_;
   VectorOwner out_;

@@ -1,31 +1,12 @@
-#include "tests/cli/command_test.hpp"
+#include "tests/mpi/mpi_command.hpp"
 
 namespace goku::cli {
 namespace {
 
 using testing::HasSubstr;
 
-constexpr const char* kProgram = " '" GOKU_COMMAND "-mpi' ";
-
-class MpiCommand : public CommandTest {
+class MpiCommand : public RanksCommandTest {
  protected:
-  Outcome mpirun(const std::string& rest) {
-    Outcome outcome = shell("timeout 100 " GOKU_MPIRUN " " + rest);
-    EXPECT_NE(outcome.status, 124) << "it hung: " << rest;
-    return outcome;
-  }
-
-  Outcome on_ranks(int ranks, const std::string& arguments) {
-    return mpirun("-q -n " + std::to_string(ranks) + kProgram + arguments);
-  }
-
-  void expect_one_error(const Outcome& outcome, int status, const std::string& message) {
-    EXPECT_EQ(outcome.status, status);
-    EXPECT_THAT(outcome.err, HasSubstr(message));
-    EXPECT_EQ(outcome.err.find("goku: error"), outcome.err.rfind("goku: error")) << outcome.err;
-    EXPECT_EQ(outcome.out, "");
-  }
-
   /// Ladders of many sizes, one of them too large for the dense path, with the arcs listed
   /// backwards. The last arc listed for the last graph weighs `last_weight`.
   void write_collection(int graphs, const std::string& last_weight) {

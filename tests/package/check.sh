@@ -22,7 +22,7 @@ check_installed() {
   quietly cmake -S "$scratch/examples" -B "$scratch/examples-build" -DCMAKE_PREFIX_PATH="$scratch/moved"
   quietly cmake --build "$scratch/examples-build"
   for example in "$scratch"/examples-build/*_example; do
-    if [[ $example == */mpi_example ]]; then
+    if [[ $example == */mpi_example || $example == */partition_example ]]; then
       quietly mpirun --allow-run-as-root --oversubscribe -n 2 "$example"
     else
       quietly "$example"
@@ -53,7 +53,7 @@ git -C "$scratch/repository" add .
 git -C "$scratch/repository" -c user.name=check -c user.email= -c commit.gpgsign=false commit -qm sources
 
 for header in include/goku/*.hpp; do
-  [[ $header != */mpi.hpp ]] || continue
+  [[ $header != */mpi.hpp && $header != */partition.hpp ]] || continue
   g++ -std=c++20 -Wall -Wextra -Wpedantic -Werror -fsyntax-only -Iinclude -x c++ - <<<"#include <${header#include/}>"
 done
 
@@ -91,6 +91,10 @@ if grep -qx 'GOKU_CUDA:BOOL=ON' "$build/CMakeCache.txt"; then
   [[ -x $scratch/examples-build/cuda_example && -x $scratch/examples-build/files_example ]]
   [[ ! -e $build/goku-mpi || -x $scratch/examples-build/mpi_example ]]
   quietly "$scratch/moved/bin/goku" --version
+  if ldd "$scratch/moved/bin/goku" | grep -i -e petsc -e libmpi; then
+    echo "error: only goku-mpi may link MPI and PETSc" >&2
+    exit 1
+  fi
   quietly cmake -S "$scratch/consumer" -B "$scratch/no-toolkit" -DWAY=find_package \
     -DCMAKE_PREFIX_PATH="$scratch/moved" -DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON
   quietly cmake --build "$scratch/no-toolkit"

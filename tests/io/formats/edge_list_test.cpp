@@ -6,6 +6,7 @@
 
 #include "io/census.hpp"
 #include "io/graph_writer.hpp"
+#include "io/repeats.hpp"
 #include "io/tables/matching.hpp"
 #include "io/tables/pair_file.hpp"
 #include "io/text/column_names.hpp"
@@ -173,6 +174,10 @@ TEST_F(EdgeList, ThreadsChangeNothing) {
     EXPECT_EQ(one.repeats->size(), many.repeats->size());
     EXPECT_TRUE(one.ids == many.ids && one.sources == many.sources && one.targets == many.targets);
     EXPECT_TRUE(one.weights == many.weights);
+    // A file of more than 2³¹ entries has them numbered in 64 bits.
+    EXPECT_TRUE(std::ranges::equal(find_repeats(many, 3, 0), *one.repeats, [](Repeat a, Repeat b) {
+      return a.entry == b.entry && a.first == b.first;
+    }));
   }
   EXPECT_THAT(refusal_of(rows.str() + "1 2 nan", {.threads = 3}),
               HasSubstr("g:300001: the weight"));
