@@ -8,7 +8,7 @@
 namespace goku::cpu {
 namespace {
 
-/// The `count` edges that come first, in order.
+/// The first `count` of `edges` in the order `before`, sorted in that order.
 template <class Before>
 std::vector<Id> first_edges(const std::vector<Id>& edges, Index count, const Before& before) {
   std::vector<Id> out(smaller(count, std::ssize(edges)));
@@ -40,7 +40,7 @@ Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
   EditableGraph graph(edges, make_adjacency(backend, edges));
   Ollivier ollivier(backend, graph);
   std::vector<OllivierRatio> ratios;
-  // By κ, exactly, and then by pair.
+  // Orders edges by their curvature κ, compared exactly as fractions, and then by their ends.
   const auto below = [&](Id x, Id y) {
     const __int128_t gap =
         __int128_t{ratios[x].cost} * ratios[y].mass - __int128_t{ratios[y].cost} * ratios[x].mass;

@@ -40,7 +40,7 @@ std::vector<MethodOptions> all_methods() {
                               Method::goku_sparsify, Method::goku_features}) {
     all.emplace_back(RewireOptions{.method = method});
   }
-  // The variant's other alternatives follow GOKU's.
+  // RewireOptions is the first alternative of MethodOptions. Each later one is a single method.
   [&]<std::size_t... I>(std::index_sequence<I...>) {
     (all.emplace_back(std::in_place_index<I + 1>), ...);
   }(std::make_index_sequence<std::variant_size_v<MethodOptions> - 1>());

@@ -25,8 +25,8 @@ enum class NewEdgeType : std::uint8_t {
   by_parent
 };
 
-/// How the graphs of a batch are rewired. Either of the last two ways needs an overload for the
-/// method's options, in a header that batch/rewire_batch.cpp includes.
+/// How the graphs of a batch are rewired. For either of the last two ways, the function named below
+/// needs an overload for the method's options, in a header that batch/rewire_batch.cpp includes.
 enum class Batching : std::uint8_t {
   /// Each graph goes through the method alone.
   one_by_one,
@@ -42,8 +42,8 @@ struct MethodTraits {
   cost::Model cost;
   bool on_cuda = true;
   bool on_reference = false;
-  /// Whether it looks at the input's edges. If so, it refuses weights that it would ignore.
-  /// If not, the protected edges are put back for it.
+  /// Whether the method looks at the input's edges. If it does, weights that it would ignore are
+  /// refused. If it does not, the protected edges are put back into its result afterwards.
   bool reads_edges = true;
   FeatureUse features = FeatureUse::ignored;
   NewEdgeType new_edge_type = NewEdgeType::one;
@@ -93,7 +93,8 @@ inline MethodTraits traits(const RewireOptions& options) {
         .only_adds = only_adds,
         .least_free_edges = only_adds ? 0 : 1,
         .needs_free_cycle = options.method == Method::goku_sparsify,
-        // The features' search and the guide's sketch need tables of their own.
+        // The search for nearest neighbours in the features, and the resistance guide's sketch,
+        // each need large tables of their own.
         .can_be_lean = !searches_features && options.guide == Guide::fiedler,
         .batching =
             has_dense_path(options) ? Batching::small_graphs_at_once : Batching::one_by_one};
@@ -281,7 +282,7 @@ inline OptionList options_of(SwapOptions& o) {
 }
 
 MethodTraits traits_of(const MethodOptions& method);
-/// Its options_of(), and `verify`, which every method has.
+/// The method's options_of(), followed by `verify`, which every method has.
 OptionList method_options(MethodOptions& method);
 
 /// The method of that name with its default options, if there is one.

@@ -16,7 +16,7 @@ namespace goku::GOKU_BACKEND {
 struct Draw {
   /// The graph, with the input as its source. It is empty if the try found nothing to change.
   std::optional<Derived> output = std::nullopt;
-  /// Whether to make no further try after one that found nothing.
+  /// Set by a try that found nothing to change, if no further try should be made.
   bool gives_up = false;
   /// How to set up the output's solver.
   Workload workload = kSolvesAfterRewiring;
@@ -33,11 +33,13 @@ class Draws {
   Draws(Backend& backend, const InputGraph& input, const Components& components, StepClock clock);
 
   /// Ends the current step and starts another, for the progress callback and the report's times.
-  /// It does not wait for a GPU, whose last kernels of a step so count towards the next.
+  /// The call does not wait for a GPU, so a step's last kernels may be timed as part of the next
+  /// step.
   void begin(const char* step);
 
   /// Calls draw(0), draw(1) and so on, within the budget, and returns the first output that the
-  /// verifier accepts, or any if it need not improve. Otherwise it returns the input.
+  /// verifier accepts. If the budget does not require an improvement, any output is accepted. If no
+  /// output is accepted, the input is returned.
   Rewiring run(const Budget& budget, const std::function<Draw(int)>& draw);
 
   RewireReport report;

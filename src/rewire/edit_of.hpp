@@ -7,8 +7,8 @@
 
 namespace goku::cpu {
 
-/// `graph` was made from `input`, and its addition i was in steps[i]. An edge of the input that was
-/// removed and came back is still an original one.
+/// Converts `graph`, which was made from `input`, to an Edit. The i-th edge added to `graph` was
+/// added by step steps[i]. An input edge that was removed and added again counts as original.
 inline Edit edit_of(Backend& backend, const Edges& input, const EditableGraph& graph,
                     const std::vector<Id>& steps) {
   const std::vector<Id> sorted = graph.sorted();

@@ -31,8 +31,8 @@ struct Element {
   Id d;
 };
 
-/// Numbers the group's elements breadth-first from the identity, and joins the first n. The search
-/// is serial, and needs nothing of the graph but n.
+/// Numbers the group's elements breadth-first from the identity, and returns the Cayley graph's
+/// edges among the first n. The search is serial, and of the input graph it needs only n.
 std::vector<NodePair> cayley_pairs(Backend& backend, Id m, Index n) {
   std::unordered_map<Key, Id> numbers;
   std::vector<Element> queue;

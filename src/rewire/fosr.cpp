@@ -50,7 +50,8 @@ void join(Backend& backend, const Growing& graph, NodePair pair, Id step) {
   });
 }
 
-/// x ← (I + D^-½·A·D^-½)·x, with x first made orthogonal to √d and last of unit length.
+/// One power step, x ← (I + D^-½·A·D^-½)·x. Before the product x is made orthogonal to √d, and
+/// after the product it is scaled to unit length.
 void power_step(Backend& backend, const Growing& graph, const Buffer<double>& x) {
   const Index n = x.size();
   const auto scaled = allocate<double>(backend, n);
@@ -81,7 +82,7 @@ void power_step(Backend& backend, const Growing& graph, const Buffer<double>& x)
   for_each(backend, n, [=] GOKU_DEVICE(Index u) { x[u] *= scalar[0]; });
 }
 
-/// Each node's least y_u·y_v over the nodes that it lacks an edge to, where `order` sorts y.
+/// For each node u, the least y_u·y_v over its non-neighbours v. `order` sorts the nodes by y.
 Buffer<double> best_products(Backend& backend, const Growing& graph, const Buffer<double>& y,
                              const Buffer<Id>& order) {
   const Index count = order.size();
@@ -94,7 +95,7 @@ Buffer<double> best_products(Backend& backend, const Growing& graph, const Buffe
   });
 }
 
-/// The non-edge of least y_u·y_v, with y = x/√(1 + d). There must be one.
+/// The non-edge of least y_u·y_v, with y = x/√(1 + d). The graph must not be complete.
 NodePair best_pair(Backend& backend, const Growing& graph, const Buffer<double>& x) {
   const Index n = x.size();
   const auto y = tabulate<double>(

@@ -15,7 +15,7 @@ bool has_weights(Backend& backend, const Edges& edges) {
          edges.count();
 }
 
-/// For a method that replaces all edges, in one step.
+/// Puts the protected edges back into the result of a method that replaces all edges in one step.
 void restore_protected(Backend& backend, const InputGraph& input, Edit& edit) {
   const Edges kept = subgraph(backend, input.edges, backend.select(input.is_protected));
   edit.edges = add_edges(backend, edit.edges, kept).edges;
@@ -51,7 +51,7 @@ void measure(Backend& backend, const Edges& input, const Components& components,
       verifier->judge(result.edges, kSolvesAfterRewiring, {&after}).change;
 }
 
-/// A batch reports no spectra.
+/// Runs a GOKU method. goku-features also reports its spectral error, except in a batch.
 Rewiring run_own(Backend& backend, const InputGraph& input, const FeatureTable& features,
                  const RewireOptions& options, bool in_batch, const StepClock& start) {
   const auto dense = rewire_if_small(backend, input, features, options, start);

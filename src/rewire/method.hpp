@@ -8,8 +8,9 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// A method specialises this in a file of its own. The options are in range, and unless its
-/// traits say otherwise the weights are 1. If it removes edges, it spares the protected ones.
+/// Each method specialises this function in a file of its own. The options are in range, and all
+/// weights are 1 unless the method's traits say otherwise. A method that removes edges must keep
+/// the protected ones.
 template <class Options>
 Edit apply(Backend& backend, const InputGraph& input, const FeatureTable& table,
            const Options& options);
@@ -17,7 +18,7 @@ Edit apply(Backend& backend, const InputGraph& input, const FeatureTable& table,
 /// Scores within this share of the best are tied, and the smallest pair of nodes wins.
 inline constexpr double kTie = 1e-9;
 
-/// Whether the method measures total resistance. A batch measures less by default.
+/// Whether the method measures total resistance. In a batch, fewer methods do so by default.
 bool verifies(const MethodOptions& options, bool in_batch);
 
 /// Runs any method that the backend has, and measures its result. `clock` has been running since
@@ -25,8 +26,8 @@ bool verifies(const MethodOptions& options, bool in_batch);
 Rewiring run_method(Backend& backend, const InputGraph& input, const FeatureTable& features,
                     const MethodOptions& options, bool in_batch, const StepClock& clock = {});
 
-/// Throws InputError if the protected edges leave the method nothing to do. `parts` are the ranks
-/// that each have some graphs of a batch.
+/// Throws InputError if the protected edges leave the method nothing to do. If the graphs of a
+/// batch are divided among ranks, `parts` holds those ranks.
 void check_freedom(Backend& backend, const InputGraph& input, const MethodOptions& options,
                    Ranks* parts = nullptr);
 

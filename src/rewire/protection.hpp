@@ -8,7 +8,8 @@ namespace goku {
 /// How much of a graph may not be removed.
 struct Protection {
   Index edges = 0;
-  /// Those of them that no spanning forest needs: the number of their independent cycles.
+  /// The number of independent cycles among the protected edges, which is how many of them a
+  /// spanning forest must leave out.
   Index cycles = 0;
 };
 

@@ -19,14 +19,15 @@ struct Rewiring {
   AddedNodes nodes = {};
 };
 
-/// Finds the origins, and counts the edges added and removed. Without `steps`, all were added in
-/// one.
+/// Finds each output edge's origin, and counts the edges added and removed. If `steps` is empty,
+/// all new edges count as added by step 1.
 Rewiring make_rewiring(Backend& backend, const InputGraph& input, const Derived& output,
                        RewireReport report, const Buffer<Id>& steps = {});
 
 Protection count_protected(Backend& backend, const InputGraph& input);
 
-/// The components of a result that may have split or joined those `before`. Then a warning says so.
+/// Finds the components of `output`, and adds a warning to the report if they differ from `before`
+/// or if `output` has new nodes.
 Components components_after(Backend& backend, const Components& before, const Edges& output,
                             RewireReport& report);
 

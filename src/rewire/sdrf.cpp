@@ -12,15 +12,19 @@
 namespace goku::cpu {
 namespace {
 
-/// The non-edges from one node to any of `others`. Each would leave the target edge with `counts`.
+/// A group of candidates: the non-edges from `node` to any of `others`. Adding any one of them
+/// would give the edge to be supported the same `counts`.
 struct Fan {
   Id node;
   std::span<const Id> others;
   FormanCounts counts;
 };
 
-/// The pairs that could support an edge uv. Two hubs have too many to list, but they fall into a
-/// few fans for each neighbour.
+/// The pairs whose edge could support an edge uv, that is, raise its curvature. If u and v are
+/// hubs, there are too many pairs to list, but they fall into a few fans for each neighbour.
+///
+/// P holds the neighbours of u alone, and Q those of v alone. The count of a node of P or Q is its
+/// number of neighbours in the other set.
 class Candidates {
  public:
   Candidates(const EditableGraph& graph, FormanCounter& counter, NodePair edge)
@@ -96,7 +100,8 @@ class Candidates {
     add_fan(node, common_, now_);
     add_fan(node, {&ends_[1 - side], 1}, with_triangle(side, node));
     if (side == 1) return;
-    // An edge from P to Q raises two counts. All that matters is if they were 0, or the largest.
+    // An edge from P to Q raises the counts of both its ends. The curvature depends only on whether
+    // each count was 0, or was the largest count.
     for (const std::vector<Id>& others : classes_[1]) {
       if (others.empty()) continue;
       FormanCounts counts = now_;
@@ -108,7 +113,7 @@ class Candidates {
     }
   }
 
-  /// The counts once `node` is joined to the other end too, and so leaves its side.
+  /// The counts of uv after `node` is joined to the other end too, which moves it out of P or Q.
   FormanCounts with_triangle(int side, Id node) {
     const auto move_counts = [&](Id by) {
       if (counter_.tally(node) == 0) return;
@@ -151,7 +156,8 @@ class Candidates {
   std::array<Id, 2> ends_;
   FormanCounts now_{};
   std::vector<Id> common_;
-  /// Each side's nodes whose count is 0, in between, and the largest.
+  /// The nodes of P and of Q, each in three classes: a count of 0, a count between 0 and the
+  /// largest, and the largest count.
   std::array<std::array<std::vector<Id>, 3>, 2> classes_;
   /// How many nodes of P and Q have each count.
   std::vector<Id> histogram_;

@@ -20,7 +20,7 @@ struct Task {
   FeatureTable features;
 };
 
-/// Rewires `input` into `links`. The graph's features start at row `first`.
+/// Rewires the graph in `s.input` into `s.links`. The graph's features start at row `first`.
 GOKU_DEVICE inline Outcome rewire(const Team& team, const Workspace& s, const Task& task, Id first,
                                   const std::uint8_t* is_protected) {
   Outcome out;
@@ -123,7 +123,8 @@ std::optional<Rewiring> rewire_if_small(Backend& backend, const InputGraph& inpu
   if (!has_dense_path(options) || m == 0 || n > dense_tuning(backend).dense_batch_nodes) {
     return std::nullopt;
   }
-  // A memory limit that calls for the lean path has no room for a matrix, and refuses a batch.
+  // Under a memory limit that calls for the lean path, a dense matrix does not fit, and a batch
+  // would be refused.
   if (backend.memory.is_lean()) return std::nullopt;
   clock.lap("graph");
   backend.progress.enter("dense");

@@ -12,7 +12,8 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// The edges of the graphs that are done, with room to spare after each graph's.
+/// The output edges of the graphs that have been rewired. Each graph has a slot in `edges`, which
+/// may be longer than the graph needs.
 struct Slots {
   /// Where each graph's slot starts.
   Buffer<Index> first;
@@ -22,19 +23,21 @@ struct Slots {
 };
 
 struct SmallResults {
-  /// Of every graph, though it means nothing for those that are left.
+  /// An entry for every graph of the batch. The entries of the graphs in `left` mean nothing yet.
   Buffer<Outcome> outcomes;
   Slots slots;
   /// The graphs still to be rewired.
   Buffer<Id> left;
-  /// The warning for a graph whose outcome has one, from its numbers of edges before and after.
+  /// Makes the warning for a graph with Outcome::warned, from its edge counts before and after.
   std::function<std::string(Index, Index)> warning = {};
 };
 
-/// Rewires the graphs that DenseBatch admits, each by one team and with exact resistances.
+/// Rewires the graphs that DenseBatch admits, each by one team of threads and with exact
+/// resistances.
 SmallResults rewire_small(Backend& backend, const Batch& batch, const RewireOptions& options);
 
-/// Rewires one graph as rewire_small() would in a batch, or gives nothing if that would leave it.
+/// Rewires one graph as rewire_small() would in a batch. Returns nothing if the dense path does not
+/// take this graph or these options.
 std::optional<Rewiring> rewire_if_small(Backend& backend, const InputGraph& input,
                                         const FeatureTable& features, const RewireOptions& options,
                                         StepClock clock);

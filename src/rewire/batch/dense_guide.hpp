@@ -10,14 +10,15 @@
 
 namespace goku::GOKU_BACKEND::small_graph {
 
-/// Takes the mean out of x on a component, outside which x is 0. Returns the squared norm that is
-/// left.
+/// Subtracts from x its mean over a component's `nodes`, and returns the squared norm of the
+/// result. x is 0 outside the component.
 GOKU_DEVICE inline double centre(const Team& team, double* x, const Id* nodes, int size) {
   const double mean = team.sum(size, [&](int i) { return x[nodes[i]]; }) / size;
   return team.sum(size, [&](int i) { return square(x[nodes[i]] -= mean); });
 }
 
-/// L⁺ on one component. It keeps the basis, and makes each vector orthogonal to all of it.
+/// The operator L⁺ on one component, for Lanczos's method. It stores the Lanczos basis, and makes
+/// each new vector orthogonal to the whole basis.
 struct ComponentSpace {
   const Team& team;
   const Workspace& s;
@@ -63,10 +64,12 @@ struct ComponentSpace {
   }
 };
 
-/// One Lanczos run on L⁺, from x to its Ritz vector. Returns whether that has converged.
+/// One Lanczos run on L⁺, which starts from x and replaces x by the leading Ritz vector. Returns
+/// whether that vector has converged.
 GOKU_DEVICE inline bool run_lanczos(const Team& team, const Workspace& s, const Id* nodes,
                                     int size) {
-  // Twins' entries must agree to well within the 1e-9 that separation() allows them.
+  // separation() treats two entries within a relative 1e-9 as equal. Entries that are equal in
+  // exact arithmetic must therefore agree much more closely than that.
   constexpr double kTolerance = 1e-11;
   team.each(s.stride, [&](int j) {
     s.y[j] = 0;
@@ -78,7 +81,8 @@ GOKU_DEVICE inline bool run_lanczos(const Team& team, const Workspace& s, const 
   next_vector(space, run);
   const int most = smaller(size - 1, s.steps);
   double residual = 1;
-  // Π β/θ is a lower bound on the residual, which spares most tests.
+  // The product of β/θ over the steps, with θ the largest α so far, is a lower bound on the
+  // residual. While the bound exceeds the tolerance, the residual need not be computed.
   for (double at_least = 1, theta = 0; run.steps < most && residual > kTolerance;) {
     lanczos_step(space, run);
     theta = larger(theta, s.history[run.steps].alpha);
@@ -95,8 +99,8 @@ GOKU_DEVICE inline bool run_lanczos(const Team& team, const Workspace& s, const 
   return residual <= kTolerance || run.steps == size - 1;
 }
 
-/// From the input's inverse, sets f as fiedler_guide does. Eigenvalues that a few runs cannot tell
-/// apart are so close that either guides as well.
+/// Sets f as fiedler_guide does, using the inverse of the input's Laplacian. If a few Lanczos runs
+/// cannot tell two eigenvalues apart, they are so close that either eigenvector is a good guide.
 GOKU_DEVICE inline void find_guide(const Team& team, const Workspace& s, Random random) {
   constexpr int kMostRuns = 4;
   team.each(s.n, [&](int u) {

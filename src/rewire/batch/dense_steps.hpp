@@ -1,6 +1,7 @@
 #pragma once
 
-// GOKU's other steps on one small graph. They draw the random numbers that rewire/goku does.
+// GOKU's steps on one small graph, except for the guide vector. They draw the same random numbers
+// as the sparse code in rewire/goku.
 
 #include <cmath>
 
@@ -13,7 +14,7 @@
 
 namespace goku::GOKU_BACKEND::small_graph {
 
-/// A pair is one number, u·kRadix + v.
+/// A pair of nodes is packed into one number, u·kRadix + v.
 inline constexpr int kRadix = kGpuTuning.dense_batch_nodes;
 
 /// Finds the input's degrees and components, and returns how many components there are.
@@ -60,7 +61,7 @@ GOKU_DEVICE inline Protection count_protected(const Team& team, const Workspace&
           }))};
 }
 
-/// Gives each component of `links` its input weight.
+/// Scales the first `count` links so that each component has the total weight it had in the input.
 GOKU_DEVICE inline void scale_components(const Team& team, const Workspace& s, int count) {
   team.once([&] {
     for (int u = 0; u < s.n; ++u) s.x[u] = 0;
@@ -92,13 +93,14 @@ GOKU_DEVICE inline void sum_propensities(const Team& team, const Workspace& s, G
   });
 }
 
-/// Leaves those of `count` random pairs that the first `links` lack in `ranked`.
+/// Draws `count` random pairs, and writes to `ranked` the distinct pairs that are neither loops nor
+/// among the first `links` links. Returns how many pairs it wrote.
 GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int links, int count,
                                        Random random, int round) {
   if (s.sums[s.n] == 0) return 0;
   const auto pick = [&](int begin, int end, Key bits) {
     const double target = s.sums[begin] + unit_interval(bits) * (s.sums[end] - s.sums[begin]);
-    // Counting vectorises, where a binary search would mispredict.
+    // A loop that counts vectorises, whereas a binary search would mispredict its branches.
     Index below = 0;
     for (int i = begin + 1; i < end; ++i) below += Index(s.sums[i] < target);
     return s.members[begin + below];
@@ -134,8 +136,8 @@ GOKU_DEVICE inline int draw_candidates(const Team& team, const Workspace& s, int
   return found;
 }
 
-/// Takes candidates in the order of their keys, as choose_spread does, and puts them first in
-/// `ranked`, sorted as edges are. Returns how many it took.
+/// Takes candidates in the order of their keys, as the sparse choose_spread does, and moves them to
+/// the front of `ranked`, sorted by (u, v). Returns how many it took.
 GOKU_DEVICE inline int choose_spread(const Team& team, const Workspace& s, int candidates,
                                      int wanted, GainCap cap, Random random) {
   const auto possible = int(team.sum(candidates, [&](int i) {
@@ -147,7 +149,7 @@ GOKU_DEVICE inline int choose_spread(const Team& team, const Workspace& s, int c
   }));
   wanted = smaller(wanted, possible);
   int taken = 0;
-  // The first ones usually fit, which spares sorting the others.
+  // The first `wanted` candidates usually all fit, so the others are sorted only when needed.
   for (int begin = 0, end = wanted; taken < wanted && begin < end; begin = end, end = possible) {
     team.sort(s.ranked + begin, candidates - begin, end - begin);
     taken += int(team.sum(1, [&](int) {
@@ -166,7 +168,8 @@ GOKU_DEVICE inline int choose_spread(const Team& team, const Workspace& s, int c
   return taken;
 }
 
-/// Merges the first `added` of `ranked` into `count` sorted links, from the back.
+/// Merges the first `added` pairs of `ranked` into the `count` sorted links. The merge runs from
+/// the back, so that it can work in place.
 GOKU_DEVICE inline void merge_links(const Workspace& s, int count, int added) {
   for (int e = count - 1, i = added - 1; i >= 0;) {
     Link& link = s.links[e + i + 1];
@@ -180,7 +183,8 @@ GOKU_DEVICE inline void merge_links(const Workspace& s, int count, int added) {
   }
 }
 
-/// Writes the latent graph to `links`, sorted, and returns its number of edges.
+/// Writes the latent graph (the input with its new edges) to `links`, sorted, and returns its
+/// number of edges.
 GOKU_DEVICE inline int densify(const Team& team, const Workspace& s, int alpha, Key seed,
                                int draw) {
   team.each(s.m, [&](int e) { s.links[e] = s.input[e]; });
@@ -255,7 +259,7 @@ GOKU_DEVICE inline void balance(const Team& team, const Workspace& s, int count)
   scale_components(team, s, count);
 }
 
-/// The most neighbours that a node has gained in `count` links.
+/// The most neighbours that any node has gained, if the output is the first `count` links.
 GOKU_DEVICE inline Id largest_degree_gain(const Team& team, const Workspace& s, int count) {
   return Id(team.sum(1, [&](int) {
     for (int u = 0; u < s.n; ++u) s.gain[u] = -s.neighbours[u];

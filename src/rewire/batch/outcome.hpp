@@ -12,7 +12,7 @@ struct Outcome {
   Id added_nodes = 0;
   bool unchanged = false;
   bool improved = false;
-  /// It has a warning other than that it is unchanged.
+  /// Whether the graph has a warning, other than the warning that it is unchanged.
   bool warned = false;
   Id degree_gain = 0;
   /// The standard errors of `before` and `after`.

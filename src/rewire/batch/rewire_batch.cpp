@@ -24,7 +24,8 @@ struct Place {
   Start end;
 };
 
-/// Each rank has a part of the batch, and rewires those graphs alone.
+/// This rank's part of the batch. While a Part lives, the backend has only one rank, so that each
+/// rank rewires its own graphs alone.
 class Part {
  public:
   Part(Backend& backend, Index count) : ranks(backend.ranks), backend_(backend) {
@@ -56,7 +57,7 @@ class Part {
   }
 
   std::shared_ptr<Ranks> ranks;
-  /// The number of its first graph, and the count of all ranks' graphs.
+  /// The number of this rank's first graph in the whole batch, and the count of all ranks' graphs.
   Index first = 0;
   Index whole = 0;
 
@@ -113,7 +114,8 @@ MethodOptions from_node(const MethodOptions& options, Index first) {
   });
 }
 
-/// A large graph has all the threads to itself, and the others have one each.
+/// Rewires the graphs at `places` one by one. Small graphs run side by side on a thread each, and
+/// then each large graph uses all the threads.
 std::vector<Rewiring> rewire_each(Backend& backend, const Batch& batch, const Part& part,
                                   const std::vector<Place>& places, const MethodOptions& options) {
   std::vector<Rewiring> results(places.size());
@@ -218,7 +220,7 @@ Buffer<double> column_of(Backend& backend, const Buffer<Outcome>& outcomes,
                           [=] GOKU_DEVICE(Index i) { return outcomes[i].*field; });
 }
 
-/// Fills in all but the warnings.
+/// Fills in the report and the total resistances of `out`, except for the warnings.
 void summarize(Backend& backend, const Batch& batch, const Buffer<Outcome>& outcomes, bool measured,
                BatchRewiring& out) {
   const Index count = outcomes.size();
@@ -241,7 +243,7 @@ void summarize(Backend& backend, const Batch& batch, const Buffer<Outcome>& outc
   out.error_after = column(&Outcome::error_after);
 }
 
-/// The warning of the first of some graphs.
+/// The first warning of the first graph in `warned`, or "" if `warned` is empty.
 std::string first_warning(Backend& backend, const Batch& batch, const Part& part,
                           const SmallResults& small, const Buffer<Id>& warned,
                           const std::vector<Place>& places, const std::vector<Rewiring>& results) {
@@ -261,7 +263,8 @@ Buffer<Id> warned_graphs(Backend& backend, const Buffer<Outcome>& outcomes) {
   return select(backend, outcomes.size(), [=] GOKU_DEVICE(Index i) { return outcomes[i].warned; });
 }
 
-/// Makes this part's report that of the whole batch, with the warnings about its entries.
+/// Turns the report of this rank's part into the report of the whole batch, and adds the warnings
+/// about odd entries in the input.
 void share_report(const Part& part, const InputGraph& input, BatchReport& report) {
   Index improved = report.graphs_improved.value_or(0);
   Oddities oddities = input.oddities;
@@ -278,7 +281,8 @@ void share_warning(const Part& part, Warned warned, BatchReport& report) {
   warned.add_to(report);
 }
 
-/// Adds every warning of a batch's only graph. `results` is empty on the ranks that lack it.
+/// For a batch of one graph, adds all of that graph's warnings to the report. `results` is empty on
+/// the ranks that do not hold the graph.
 void share_lone_warnings(const Part& part, const std::vector<Rewiring>& results,
                          BatchReport& report) {
   const auto own = results.empty() ? std::vector<std::string>() : results[0].report.warnings;
@@ -300,7 +304,8 @@ BatchRewiring rewire_batch(Backend& backend, const Batch& batch, const MethodOpt
     check_output_size("the complete graphs would have", pairs, *method.most_pairs);
   }
   check_freedom(backend, batch.input, options, part.ranks.get());
-  // A batch of one goes the way of a single call, which gives the same bits and all the warnings.
+  // A batch of one graph takes the same path as a single call, so that it gives a bit-identical
+  // result and all the warnings.
   const bool is_lone = part.whole == 1;
   const SmallResults small =
       is_lone

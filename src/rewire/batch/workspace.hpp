@@ -8,15 +8,16 @@
 
 namespace goku::GOKU_BACKEND::small_graph {
 
-/// The length of a Lanczos run. Most graphs converge in half of it, and the others start again.
+/// The most steps in one Lanczos run. Most graphs converge in half as many, and a graph that does
+/// not converge restarts the run.
 inline constexpr int kMaxSteps = 32;
 
-/// The arrays for rewiring one graph, beyond those of its inverse. Without memory the constructor
-/// only counts `bytes`.
+/// The arrays for rewiring one graph, in addition to those that Inverse holds. If `memory` is null,
+/// the constructor only counts `bytes`.
 struct Workspace : Inverse {
   /// The number of rows of `basis`, each `stride` long.
   int steps;
-  /// The words in a row of `taken`.
+  /// The number of 32-bit words in a row of `taken`.
   int words;
 
   double* basis;
@@ -24,13 +25,13 @@ struct Workspace : Inverse {
   double* ritz;
   double* f;
   double* degree;
-  /// A component's weight, at its root.
+  /// Each component's total weight, stored at the component's root node.
   double* component_weight;
   double* z;
-  /// Partial sums of propensities, over `members`.
+  /// Partial sums of the nodes' weights as ends of candidate edges, in the order of `members`.
   double* sums;
   double* score;
-  /// The latent graph, and then the sample.
+  /// The input with its new edges (the latent graph), and later the edges sampled from that graph.
   Link* links;
   Ranked* ranked;
   Id* drawn;
@@ -38,7 +39,8 @@ struct Workspace : Inverse {
   std::uint32_t* taken;
   Id* neighbours;
   Id* gain;
-  /// The nodes, as Components orders them. A node's component is `size` of them from `first`.
+  /// The nodes, in the order that Components gives them. The component of node u is the size[u]
+  /// members that start at first[u].
   Id* members;
   Id* first;
 

@@ -1,5 +1,6 @@
-// The leading eigenvectors of the covariance, which is formed only where there are few columns.
-// Two come accurately from Lanczos's method, and many come roughly from subspace iteration.
+// The leading eigenvectors of the features' covariance matrix, which is formed only if there are
+// few columns. Lanczos's method finds two eigenvectors accurately, and subspace iteration finds
+// many of them roughly.
 
 #include "rewire/delaunay/pca.hpp"
 
@@ -17,13 +18,14 @@ namespace {
 using Vector = std::vector<double>;
 using Axes = std::array<Eigenpair, 2>;
 
-/// Up to here, forming the covariance takes fewer products than Lanczos would.
+/// Up to this many columns, forming the covariance takes fewer products than Lanczos would.
 constexpr Index kFewColumns = 32;
-/// A smaller share of the first variance is rounding.
+/// A variance below this share of the largest variance is only rounding error.
 constexpr double kLeastVariance = 1e-14;
 /// The columns of a block of axes.
 constexpr int kAxesInBlock = 16;
-/// A regression needs only a subspace that holds most of the variance, which so many steps find.
+/// A regression needs only a subspace that holds most of the variance. This many steps of subspace
+/// iteration find such a subspace.
 constexpr int kSubspaceSteps = 5;
 
 double dot(const Vector& x, const Vector& y) {
@@ -37,8 +39,9 @@ void add_scaled(Vector& y, double factor, const Vector& x) {
   for (std::size_t i = 0; i < x.size(); ++i) y[i] += factor * x[i];
 }
 
-/// The features less their mean, X, scaled so that sums of squares stay finite. If most are 0, it
-/// keeps a copy of the rest, and of the columns that they use.
+/// X, the features minus their column means, scaled so that sums of squares stay finite. If most
+/// entries are 0, the class keeps a sparse copy of the others, and drops the columns that are all
+/// 0.
 class Centred {
  public:
   Centred(Backend& backend, const Features& features, Index rows)
@@ -98,7 +101,8 @@ class Centred {
     return out;
   }
 
-  /// XᵀXv, likewise. The parts of the sum depend on the sizes alone.
+  /// XᵀXv, for W vectors side by side. How the sum is split into parts depends only on the sizes,
+  /// so the result is the same on any number of threads.
   template <int W = 1>
   [[nodiscard]] Vector covariance_times(const Vector& v) const {
     const Vector t = project<W>(v);
@@ -205,7 +209,7 @@ Axes axes_densely(const Centred& x) {
   return {pair(n - 1), pair(n - 2)};
 }
 
-/// One run finds only one vector of a repeated eigenvalue, so each axis has its own.
+/// One Lanczos run finds only one vector of a repeated eigenvalue, so each axis gets its own run.
 Axes axes_by_lanczos(Backend& backend, const Centred& x) {
   const Index n = x.columns();
   Axes axes{Eigenpair{0, Vector(n)}, {0, Vector(n)}};
@@ -215,7 +219,8 @@ Axes axes_by_lanczos(Backend& backend, const Centred& x) {
     const Vector along = k == 0 ? x.project(start) : Vector();
     const double unit = k == 0 ? dot(along, along) / dot(start, start) : axes[0].value;
     if (!(unit > 0)) break;
-    // With this added, a residual of 1e-10 allows for rounding in the first variance.
+    // The operator is scaled by the first variance and shifted by this much, so that the relative
+    // tolerance of 1e-10 never asks for a residual below the rounding error of that variance.
     constexpr double kShift = kLeastVariance / 1e-10;
     const auto product = [&](const double* in, double* out) {
       backend.progress.tick();
@@ -265,7 +270,7 @@ Vector with_rows_scaled(Vector block, const Vector& scales) {
   return block;
 }
 
-/// An orthonormal basis of about the leading axes of X·diag(scales).
+/// An orthonormal basis that approximately spans the leading principal axes of X·diag(scales).
 AxisBlocks axes_by_iteration(Backend& backend, const Centred& x, const Vector& scales, Index blocks,
                              Key seed) {
   AxisBlocks axes(blocks, Vector(x.columns() * kAxesInBlock));
@@ -284,7 +289,8 @@ AxisBlocks axes_by_iteration(Backend& backend, const Centred& x, const Vector& s
   return axes;
 }
 
-/// Scales centred columns to the variance 1: each of them, or else their mean variance.
+/// Scales centred columns so that each has the variance 1, or without `each` so that their mean
+/// variance is 1.
 void to_unit_variance(AxisBlocks& blocks, bool each) {
   const auto rows = double(blocks[0].size()) / kAxesInBlock;
   AxisBlocks variances(blocks.size(), Vector(kAxesInBlock));
@@ -306,8 +312,8 @@ void to_unit_variance(AxisBlocks& blocks, bool each) {
 
 std::vector<std::vector<double>> leading_components(Backend& backend, const Features& features,
                                                     Index rows, Index blocks, Key seed) {
-  // A column's range is its unit. One that is this far below the largest entry counts as constant,
-  // since the square of its inverse would overflow.
+  // Each column is divided by its range. A column whose range is below this share of the largest
+  // entry counts as constant, since the square of the range's inverse would overflow.
   constexpr double kLeastRange = 1e-100;
   backend.progress.enter("principal components");
   const Centred x(backend, features, rows);

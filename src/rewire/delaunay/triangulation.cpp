@@ -11,7 +11,7 @@
 
 #include "goku/error.hpp"
 
-// Last, for its macros.
+// Qhull is included last, so that its macros do not affect the other headers.
 #include <libqhull_r/qhull_ra.h>
 
 namespace goku::cpu {
@@ -101,7 +101,8 @@ bool normalise(std::vector<Site>& sites) {
   return high.y - low.y > high.x - low.x;
 }
 
-/// Whether sorted sites stray from the line through the first and last by less than Qhull can see.
+/// Whether the sorted sites are all closer to the line through the first and the last site than
+/// Qhull can resolve.
 bool is_collinear(const std::vector<Site>& sites) {
   constexpr double kThinnest = 1e-12;
   const Point from = sites.front().at;
@@ -111,14 +112,15 @@ bool is_collinear(const std::vector<Site>& sites) {
   });
 }
 
-/// The sides of a convex polygon, and the diagonals from its lowest-numbered corner.
+/// Adds the sides of a convex polygon, and the diagonals from its lowest-numbered corner.
 void add_polygon(std::vector<Site>& corners, Triangulation& out) {
   const auto first = std::min_element(corners.begin(), corners.end(),
                                       [](const Site& p, const Site& q) { return p.node < q.node; });
   const Site apex = *first;
   corners.erase(first);
   if (corners.size() > 2) {
-    // Seen from a corner, the others lie within a right angle or so of their mean.
+    // Sorts the other corners by their angle at the apex. The angle is measured from their mean
+    // direction, from which each lies within about a right angle, so that no angle wraps around.
     Point mean{0, 0};
     for (Site& corner : corners) {
       const double length = std::hypot(corner.at.x - apex.at.x, corner.at.y - apex.at.y);
@@ -138,7 +140,8 @@ void add_polygon(std::vector<Site>& corners, Triangulation& out) {
   }
 }
 
-/// Joins each site that is no vertex to the nearest that is. The sites are sorted by x.
+/// Joins each site that Qhull did not make a vertex to the nearest vertex. The sites are sorted by
+/// x.
 void attach_unplaced(const std::vector<Site>& sites, const std::vector<bool>& placed,
                      Triangulation& out) {
   std::vector<Site> vertices;
@@ -199,7 +202,7 @@ Triangulation triangulate(const std::vector<Point>& points) {
   std::vector<Site> sites = distinct_sites(points, out);
   if (sites.size() < 2) return out;
   if (normalise(sites)) {
-    // A reflection keeps the triangles.
+    // Swapping x and y is a reflection, which does not change the triangulation.
     for (Site& site : sites) std::swap(site.at.x, site.at.y);
     std::stable_sort(sites.begin(), sites.end(),
                      [](const Site& p, const Site& q) { return p.at < q.at; });

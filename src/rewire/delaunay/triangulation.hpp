@@ -9,17 +9,19 @@
 namespace goku::cpu {
 
 struct Triangulation {
-  /// In no order, and with repeats.
+  /// The edges are in no order, and may repeat.
   std::vector<std::pair<Id, Id>> edges;
-  /// The points that coincide with an earlier one, and hang from the first such.
+  /// How many points coincide with an earlier point. Each is joined to the first point at its
+  /// place.
   Index twins = 0;
-  /// The points that rounding kept Qhull from placing. They hang from a vertex near them.
+  /// How many points Qhull could not place because of rounding. Each is joined to a nearby vertex.
   Index unresolved = 0;
-  /// The points lie on a line, so the edges are the path along it.
+  /// Whether the points lie on a line. The edges are then the path along that line.
   bool collinear = false;
 };
 
-/// The Delaunay triangulation, by Qhull. Points on one empty circle get a fan from the first.
+/// The Delaunay triangulation, by Qhull. Points that lie on one empty circle are triangulated as a
+/// fan from the lowest-numbered of them.
 Triangulation triangulate(const std::vector<Point>& points);
 
 }  // namespace goku::cpu

@@ -7,7 +7,8 @@
 namespace goku::GOKU_BACKEND {
 
 /// Scales the weights, in place, so that the weighted degrees move towards the `original` ones. A
-/// node keeps a gain of up to `allowance`. degrees() sums the weights at each node as they stand.
+/// node may keep a gain in weighted degree of up to `allowance`. degrees() returns the weighted
+/// degrees under the current weights.
 void balance_degrees(Backend& backend, const Edges& edges, const Buffer<double>& original,
                      double allowance, const std::function<Buffer<double>()>& degrees);
 

@@ -15,20 +15,22 @@ namespace goku {
 /// The paper's ratio of candidates to new edges.
 inline constexpr Index kCandidatesPerEdge = 16;
 static_assert(4 * kCandidatesPerEdge * kMaxAlpha <= kMaxCount);
-/// α has halved three times by then, and a graph that still fails is a star or the like.
+/// The most draws. By the last draw α has halved three times, and a graph whose total resistance
+/// still does not fall is a star or the like.
 inline constexpr int kMaxDraws = 8;
 
-/// 0 for all but goku-features.
+/// How strongly the features steer the rewiring. It is 0 for every method but goku-features.
 double pull_of(const RewireOptions& options);
 /// The most edges that features may add to the latent graph.
 Index most_proposals(const RewireOptions& options, Index nodes, Index edges);
 
-/// Enough neighbours for their pairs to be about twice the edges.
+/// How many nearest neighbours to find for each node, so that they form about twice as many pairs
+/// as the graph has edges.
 inline int neighbours_wanted(Index nodes, Index edges) {
   return int(smaller<Index>(larger<Index>(5, divide_up(3 * edges, nodes)), 32));
 }
 
-/// 5% of the edges, or one in `edges_per_new`.
+/// The default number of new edges, α: one for every `edges_per_new` edges, and at least 2.
 GOKU_HOST_DEVICE inline Index default_alpha(Index edges, Index edges_per_new = 20) {
   return larger<Index>(2, (edges + edges_per_new / 2) / edges_per_new);
 }
@@ -36,13 +38,15 @@ GOKU_HOST_DEVICE inline Index default_alpha(Index edges, Index edges_per_new = 2
 /// The most new edges that a node takes. The Fiedler vector often sits on a few nodes, which would
 /// otherwise get most of them, and become the next bottlenecks.
 struct GainCap {
-  /// Above 0 only where more edges than the default were asked for, and did not fit.
+  /// Extra edges that every node may take. It rises above 0 only if α is above the default and the
+  /// new edges did not fit under the cap.
   Index slack = 0;
 
-  /// Four lets a leaf become an ordinary node. Any other may double its degree.
+  /// A node may gain four edges, which lets a leaf become an ordinary node. A node of higher degree
+  /// may double its degree.
   [[nodiscard]] GOKU_HOST_DEVICE Index of(Id degree) const { return larger<Id>(4, degree) + slack; }
-  /// False, unless α is above the default. It rises by an eighth once that is more than 1, so that
-  /// any α takes few rounds.
+  /// Raises the cap and returns true if α is above the default. The slack rises by 1, or by an
+  /// eighth of itself once that is more, so that any α is reached in few rounds.
   GOKU_HOST_DEVICE bool try_raise(Index alpha, Index edges) {
     if (alpha <= default_alpha(edges)) return false;
     slack += larger<Index>(1, slack / 8);
@@ -66,9 +70,10 @@ struct Budget {
 
 /// The options, as a kernel can apply them to each graph of a batch.
 struct BudgetRule {
-  /// Negative for a share of the edges.
+  /// The number of edges to add. A negative value means a share of the graph's edges.
   Index alpha;
-  /// That share is one in this many. The resistance guide's edges move the spectrum more.
+  /// That share is one new edge for this many edges. The resistance guide adds fewer edges, because
+  /// its edges move the spectrum more.
   Index edges_per_new;
   double beta;
   bool keeps_forest;
@@ -77,12 +82,13 @@ struct BudgetRule {
 
   explicit BudgetRule(const RewireOptions& options);
 
-  /// Past the number of pairs, a larger α could only cost memory.
+  /// The α of the first draw. It is capped at the number of pairs, since more would only cost
+  /// memory.
   [[nodiscard]] GOKU_HOST_DEVICE Index first_alpha(Index nodes, Index edges) const {
     return smaller(alpha < 0 ? default_alpha(edges, edges_per_new) : alpha,
                    larger<Index>(2, nodes * (nodes - 1) / 2));
   }
-  /// ⌊β·m⌋, nudged up so that 0.7 × 90 is 63.
+  /// ⌊β·m⌋. The product is nudged up against rounding, so that 0.7 × 90 gives 63.
   [[nodiscard]] GOKU_HOST_DEVICE Index asked(Index edges) const {
     return static_cast<Index>(beta * static_cast<double>(edges) * (1 + 4 * DBL_EPSILON));
   }
@@ -91,7 +97,7 @@ struct BudgetRule {
     const Index least = keeps_forest ? nodes - components + protection.cycles : protection.edges;
     return {first_alpha(nodes, edges), larger(asked(edges), least), must_improve, draws};
   }
-  /// For a graph that keeps more than ⌊β·m⌋ edges.
+  /// The warning for a graph that has to keep more than ⌊β·m⌋ edges.
   [[nodiscard]] std::string warning(Index edges, Index kept) const;
 };
 
@@ -105,28 +111,31 @@ struct RoughSteps {
   bool guide = false;
   /// The latent graph's resistances are local estimates, and need no solve.
   bool resistances = false;
-  /// Total resistance comes from four probes at a time, whose solves are bounded.
+  /// Total resistance is estimated from four probes at a time. Their solves give bounds on the
+  /// values, and need not converge.
   bool verify = false;
 
   [[nodiscard]] bool any() const { return guide || resistances || verify; }
-  /// As RewireReport::rough_steps has them.
+  /// The names of the steps that are rough, for RewireReport::rough_steps.
   [[nodiscard]] std::vector<std::string> names() const;
 };
 
 /// False where the options rule out every rough step, whatever the graph.
 bool may_be_rough(const RewireOptions& options);
-/// The rough steps of a large graph whose weights lie between these two.
+/// Which steps can be rough on a large graph whose weights lie in [least_weight, most_weight].
 RoughSteps choose_rough_steps(const RewireOptions& options, const Budget& budget, Index edges,
                               double least_weight, double most_weight);
-/// Whether local resistances keep their quality. `thinness` is the input's total resistance over
-/// what it would be if each pair's were 1/d_u + 1/d_v, as it nearly is on an expander.
-/// `has_exact` is whether the local estimates can be averaged with the input's exact resistances.
+/// Whether local estimates of the resistances are good enough to sample by. `thinness` is the
+/// input's total resistance, divided by the total it would have if each pair's resistance were
+/// 1/d_u + 1/d_v, as nearly holds on an expander. `has_exact` is whether the local estimates can be
+/// averaged with the input's exact resistances.
 bool suits_local_resistances(double thinness, bool has_exact);
 
-/// How many nodes have 16α pairs among them.
+/// The fewest nodes that have 16α pairs among them, but at most `nodes`.
 Index published_candidate_nodes(Index alpha, Index nodes);
 
-/// Whether a batch's small graphs get a team each.
+/// Whether these options allow the dense path, in which one team of threads rewires each small
+/// graph.
 inline bool has_dense_path(const RewireOptions& options) {
   return options.method != Method::goku_paper && options.guide == Guide::fiedler &&
          pull_of(options) == 0;

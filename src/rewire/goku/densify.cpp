@@ -10,7 +10,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The propensity of each of Components::members. Complete components and full nodes get nothing.
+/// Each node's weight as the end of a candidate edge, in the order of Components::members. The
+/// weight is 0 in a complete component, and for a node that may gain no more edges.
 Buffer<double> propensities(Backend& backend, const Original& original, const Buffer<double>& f,
                             const Room& room, int round) {
   const Components components = original.components;
@@ -28,8 +29,8 @@ Buffer<double> propensities(Backend& backend, const Original& original, const Bu
   });
 }
 
-/// `count` random pairs, less the loops, repeats, and existing or `added` edges among them; packed
-/// and sorted.
+/// Draws `count` random pairs, and returns them packed and sorted, without loops, repeats, and
+/// pairs that are original or `added` edges.
 Buffer<Key> draw_candidates(Backend& backend, const Original& original, const Buffer<double>& f,
                             const Room& room, const Edges& added, Index count, Random random,
                             int round) {
@@ -87,8 +88,9 @@ Buffer<Key> list_candidates(Backend& backend, const Original& original, const Bu
   });
 }
 
-/// With a sketch, a pair's score is the fall in tr L⁺, and otherwise the paper's. `by_size`
-/// multiplies it by the component's size: the pairs that an edge brings closer grow with that.
+/// The keys by which `pairs` are sampled. With a sketch, a pair's score is the fall in tr L⁺ that
+/// its edge would bring, and otherwise it is the paper's score. `by_size` multiplies the score by
+/// the size of the component, since in a larger component an edge brings more pairs closer.
 Buffer<Key> sampling_keys(Backend& backend, const Original& original, const Buffer<double>& f,
                           const Buffer<Key>& pairs, Random random, bool by_size,
                           const GainSketch& sketch = {}) {

@@ -11,7 +11,7 @@ namespace goku::GOKU_BACKEND {
 struct Original {
   Edges edges;
   Components components;
-  /// deg(u), d_u, and each component's total weight.
+  /// Each node's number of neighbours and weighted degree, and each component's total weight.
   Buffer<Id> neighbours;
   Buffer<double> degree;
   Buffer<double> component_weight;
@@ -19,17 +19,18 @@ struct Original {
 
 Original describe(Backend& backend, const Edges& edges, const Adjacency& adjacency);
 
-/// An edge for each packed pair, which weighs the smaller of its ends' mean weights.
+/// Makes an edge of each packed pair. Its weight is the smaller of its ends' mean edge weights.
 Edges new_edges(Backend& backend, const Original& original, const Buffer<Key>& pairs);
 
-/// The latent graph: the original, up to `alpha` new edges across the cuts that f shows, and each
-/// component scaled back to its weight. Candidates are drawn in rounds, each among the nodes that
-/// are not yet full, until one finds none.
+/// The latent graph: the original with up to `alpha` new edges across the cuts that f shows, and
+/// with each component scaled back to its original weight. Candidates are drawn in rounds, among
+/// the nodes that may still gain an edge, until there are `alpha` new edges or a round finds none.
 Derived densify(Backend& backend, const Original& original, const Buffer<double>& f, Index alpha,
                 Key seed, int draw, const GainSketch& sketch = {},
                 Index candidates_per_edge = kCandidatesPerEdge);
 
-/// The paper's latent graph, whose new edges may join components. It has the original's weight.
+/// The latent graph as the paper makes it, whose new edges may join components. Its total weight is
+/// that of the original.
 Derived densify_as_published(Backend& backend, const Original& original, const Buffer<double>& f,
                              Index alpha, Key seed);
 

@@ -30,9 +30,9 @@ struct Run {
   Budget budget = {};
   RoughSteps rough = {};
 
-  /// Only where features pull.
+  /// Set only if the features steer the rewiring, as in goku-features with a pull above 0.
   std::optional<Affinities> affinities = std::nullopt;
-  /// The guide: a vector f, or zeros and a sketch.
+  /// What picks the new edges: the vector f, or else the sketch, in which case f is all zeros.
   Buffer<double> f = {};
   GainSketch sketch = {};
   /// The exact resistances of the input's edges, if the input has a factor. The local estimates
@@ -47,7 +47,8 @@ void search_features(Run& run) {
   const Index more = most_proposals(run.options, edges.nodes, edges.count());
   if (more == 0) return;
   run.draws.begin("neighbours");
-  // The first plan refuses early. The proposed edges take no room until the search has ended.
+  // The first plan includes the proposed edges, so that a call that cannot fit is refused before
+  // the search. The second plan omits them, since they take no memory until the search has ended.
   MemoryPlan& memory = run.backend.memory;
   memory.plan(edges.nodes, edges.count() + more);
   memory.plan(edges.nodes, edges.count());
@@ -120,8 +121,8 @@ Buffer<double> latent_resistances(Run& run, const Derived& latent, int draw) {
     return sampling_resistances(run.backend, latent.edges, kRewireResistanceError,
                                 {run.options.seed, Purpose::sketch, draw}, workload);
   }
-  // A local estimate is too low where few long cycles pass through an edge, and the input's exact
-  // w·R is too high where the new edges close short ones. Their mean does better than either.
+  // A local estimate is too low where a few long cycles pass through an edge. The input's exact w·R
+  // is too high where the new edges close short cycles. The mean of the two is better than either.
   const auto resistance = local_resistances(run.backend, latent.edges);
   const auto exact = run.input_resistances;
   const auto input_weight = run.input.edges.w;
@@ -133,7 +134,8 @@ Buffer<double> latent_resistances(Run& run, const Derived& latent, int draw) {
   return resistance;
 }
 
-/// Samples the latent graph down to the budget's edges. The result's source is the input.
+/// Samples the latent graph down to the budget's number of edges. The result's `source` holds
+/// positions in the input, not in the latent graph.
 Derived sample_latent(Run& run, const Derived& latent, int draw) {
   Backend& backend = run.backend;
   run.draws.begin("resistances");

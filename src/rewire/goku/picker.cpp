@@ -14,7 +14,7 @@ Picker make_picker(Backend& backend, const Buffer<double>& propensity) {
   const Index total = fetch(backend, sums, n);
   if (total == 0) return {sums};
   const int shift = 52 - bits_below(n / 2);
-  // An item's label is the last entry of the table that it reaches.
+  // An item's label is the last entry of the table that the item's range of the sums reaches.
   const auto label = tabulate<Id>(
       backend, n, [=] GOKU_DEVICE(Index i) { return larger<Index>(sums[i + 1] - 1, 0) >> shift; });
   return {sums, total, shift, run_offsets(backend, label, (total >> shift) + 1)};

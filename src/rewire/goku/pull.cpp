@@ -11,7 +11,9 @@ namespace {
 
 constexpr int kGradeBits = 23;
 
-/// The cosine, less the ends' mean crowding: a node that is near to many says little of each.
+/// Each edge's affinity, as an integer grade: the cosine of its ends' features, minus the ends'
+/// mean crowding. The crowding is subtracted since being near a node that is near to many means
+/// little.
 Buffer<Key> grade_edges(Backend& backend, const Edges& edges, const Affinities& affinities) {
   const Points points = affinities.points;
   const auto crowding = affinities.crowding;
@@ -22,7 +24,7 @@ Buffer<Key> grade_edges(Backend& backend, const Edges& edges, const Affinities& 
   });
 }
 
-/// Each edge's place among the grades, from 0 to 1. Equal grades share the middle of their places.
+/// Each edge's rank by affinity, scaled to [0, 1]. Edges of equal grade share their mean rank.
 Buffer<double> rank_edges(Backend& backend, const Edges& edges, const Affinities& affinities) {
   const Index m = edges.count();
   auto grades = grade_edges(backend, edges, affinities);

@@ -1,6 +1,7 @@
 #pragma once
 
-// What goku-features adds to GOKU's steps. At a pull of 0 each would change nothing.
+// What goku-features adds to GOKU's steps. The pull, from 0 to 1, is how strongly the features
+// steer. At a pull of 0, none of these functions would change anything.
 
 #include <optional>
 
@@ -14,13 +15,13 @@ struct Affinities {
   Points points;
   /// Each node's mean cosine with its nearest neighbours.
   Buffer<double> crowding;
-  /// The edges that they propose, and that the graph may have already.
+  /// The edges that the features propose. The graph may have some of them already.
   Edges proposed;
   double recall = 1;
 };
 
-/// Proposes the share `pull` of the pairs of nearest neighbours, those of greatest affinity.
-/// Empty where all nodes have the same features.
+/// Finds the pairs of nearest neighbours, and proposes the share `pull` of them that has the
+/// greatest affinity. Returns nothing if all nodes have the same features.
 std::optional<Affinities> find_affinities(Backend& backend, const Original& original,
                                           const Features& features, double pull, Key seed);
 
@@ -32,8 +33,9 @@ Derived add_proposed(Backend& backend, const Original& original, const Derived& 
 void sharpen(Backend& backend, const Edges& edges, const Affinities& affinities, double pull,
              const Buffer<double>& scores);
 
-/// Moves the weights, by `pull` on a log scale, to where each node shares its original weighted
-/// degree equally among its edges. Then each component is scaled to its weight.
+/// Moves the weights towards those at which each node shares its original weighted degree equally
+/// among its edges. They move by the fraction `pull` of the way, on a log scale. Then each
+/// component is scaled back to its original weight.
 void share_degrees(Backend& backend, const Original& original, const Edges& edges,
                    const Adjacency& adjacency, double pull);
 

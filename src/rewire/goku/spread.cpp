@@ -19,13 +19,14 @@ struct Choice {
   }
 };
 
-/// Flags the pairs that taking `ordered` one by one would accept. A pair is accepted if fewer
-/// earlier ones were at each end than it has room for. On a GPU each round settles at least the
-/// next pair, and in a random order a few rounds settle all.
+/// Flags the pairs that would be accepted by going through `ordered` one by one. A pair is accepted
+/// if, at each end, fewer earlier pairs were accepted than the end has room for. A GPU updates all
+/// flags in rounds until none changes. Each round settles at least the next pair, and if the order
+/// is random a few rounds settle all pairs.
 Buffer<std::uint8_t> accept_in_order(Backend& backend, const Choice& choice,
                                      const Buffer<Id>& ordered) {
 #ifdef GOKU_BACKEND_CPU
-  // One thread is through sooner than the rounds would be.
+  // On a CPU, one serial pass is quicker than the parallel rounds.
   const auto gain = filled<Id>(backend, choice.room.gain.size(), 0);
   const auto accepted = allocate<std::uint8_t>(backend, ordered.size());
   for (Index k = 0; k < ordered.size(); ++k) {
@@ -62,7 +63,8 @@ Buffer<std::uint8_t> accept_in_order(Backend& backend, const Choice& choice,
   return accepted;
 }
 
-/// Takes up to `wanted` of the `batch` earliest pairs that fit. Returns how many.
+/// Looks at the `batch` pairs of least key whose ends still have room, and takes up to `wanted` of
+/// them. Returns how many it took.
 Index take_batch(Backend& backend, const Choice& choice, const Buffer<Key>& keys, Index batch,
                  Index wanted) {
   const auto open = select(backend, keys.size(), [=] GOKU_DEVICE(Index i) {
@@ -90,7 +92,8 @@ Buffer<Id> choose_spread(Backend& backend, const Room& room, const Buffer<Key>& 
                          const Buffer<Key>& keys, Index wanted) {
   const Choice choice{PairCode(room.gain.size()), pairs, room,
                       filled<std::uint8_t>(backend, pairs.size(), 0)};
-  // The size of a batch does not change the result. This one usually has enough pairs that fit.
+  // The size of a batch does not change the result. A batch of this size usually holds enough pairs
+  // that fit.
   const Index batch = 2 * wanted;
   for (Index taken = 1; wanted > 0 && taken > 0; wanted -= taken) {
     taken = take_batch(backend, choice, keys, batch, wanted);

@@ -14,8 +14,9 @@ struct Room {
   [[nodiscard]] GOKU_DEVICE Index of(Index u) const { return cap.of(neighbours[u]) - gain[u]; }
 };
 
-/// Goes through the packed pairs in the order of their keys, and takes up to `wanted`: each whose
-/// ends both have room left, which it uses up. Returns their positions, increasing.
+/// Goes through the packed pairs in the order of their keys, and takes up to `wanted` of them. A
+/// pair is taken if both its ends have room left, and then counts against the room of both. Returns
+/// the positions of the pairs taken, in increasing order.
 Buffer<Id> choose_spread(Backend& backend, const Room& room, const Buffer<Key>& pairs,
                          const Buffer<Key>& keys, Index wanted);
 

@@ -9,7 +9,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// M and S = M², each as its upper triangle, row by row.
+/// M = L⁺ and S = M², each stored as its upper triangle, row by row.
 struct Triangles {
   Rows rows;
   Buffer<double> m;
@@ -52,16 +52,17 @@ Triangles make_triangles(Backend& backend, const System& system) {
   return t;
 }
 
-/// What an edge does: M −= z·zᵀ and S −= y·zᵀ + z·yᵀ, with the constants taken into z and y.
+/// One node's entries of the update for a new edge: M −= z·zᵀ and S −= y·zᵀ + z·yᵀ. The constant
+/// factors are folded into z and y.
 struct Update {
   double z;
   double y;
-  /// The diagonals afterwards.
+  /// The node's diagonal entries of M and S after the update.
   double m;
   double s;
 };
 
-/// For the pair that was added last, or for none.
+/// The update for the pair that was added last. If the pair is kNone, the update changes nothing.
 Buffer<Update> make_update(Backend& backend, const Triangles& t, NodePair pair) {
   const Index n = t.rows.count;
   return tabulate<Update>(backend, n, [=] GOKU_DEVICE(Index i) {
@@ -85,7 +86,7 @@ GOKU_DEVICE double score(const Triangles& t, Index cell, const Update& u, const 
   return t.open[cell] != 0 ? (u.s + v.s - 2 * t.s[cell]) / (1 + u.m + v.m - 2 * t.m[cell]) : 0;
 }
 
-/// Applies the update and finds the next pair, in one pass. Its nodes are kNone if there is none.
+/// Applies the update and finds the next pair, in one pass. Returns two kNone if no pair is left.
 NodePair update_and_choose(Backend& backend, const Triangles& t, const Buffer<Update>& updates) {
   const Index n = t.rows.count;
   const auto row_best = filled<Key>(backend, n, 0);
@@ -106,7 +107,7 @@ NodePair update_and_choose(Backend& backend, const Triangles& t, const Buffer<Up
   const double tied = best * (1 - kTie);
   const Index u = find_first(
       backend, n, [=] GOKU_DEVICE(Index i) { return from_ordered_bits(row_best[i]) >= tied; });
-  // This pass may round otherwise than the one above.
+  // This pass may round differently from the pass above, so its threshold is slightly lower.
   const Index v =
       u + find_first(backend, n - u, [=] GOKU_DEVICE(Index i) {
         return score(t, t.rows.begin(u) + i, updates[u], updates[u + i]) >= tied * (1 - kTie / 8);

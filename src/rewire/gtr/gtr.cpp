@@ -6,7 +6,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Its table has n² doubles: 7 GB here.
+/// The most nodes for exact GTR, whose tables hold n² doubles: 7 GB at this size.
 constexpr Index kMostExact = 30'000;
 
 }  // namespace

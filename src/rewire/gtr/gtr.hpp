@@ -1,7 +1,7 @@
 #pragma once
 
 // Greedy total resistance (Black, Wan, Nayyeri and Wang, 2023). With M = L⁺, b = e_u − e_v and
-// z = Mb, a pair scores ‖z‖²/(1 + bᵀz), and its edge takes zzᵀ/(1 + bᵀz) from M.
+// z = Mb, a pair scores ‖z‖²/(1 + bᵀz), and adding its edge subtracts zzᵀ/(1 + bᵀz) from M.
 
 #include <vector>
 
@@ -9,7 +9,7 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// x = the columns of M for 16 nodes, or 0 for kNone.
+/// Sets x to the columns of M for 16 nodes. A node that is kNone gets a column of zeros.
 void solve_for_nodes(Backend& backend, const System& system, PanelSolver<double, 16>& solver,
                      const Buffer<Id>& nodes, double tolerance, const Panel<double, 16>& x);
 

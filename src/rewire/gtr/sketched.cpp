@@ -9,8 +9,9 @@ namespace {
 
 constexpr int kPool = 32;
 
-/// Appends the node of the largest positive value to the pool, or else kNone. The top half of a
-/// value's bits is enough to rank it, which leaves the rest for the node.
+/// Sets pool[place] to the node with the largest positive value, or to kNone if no value is
+/// positive. The top 32 bits of a value are enough to rank it, so the low 32 bits of the key hold
+/// the node.
 template <class F>
 void pick(Backend& backend, Index n, const Buffer<Id>& pool, int place, const F& value) {
   const auto best = filled<Key>(backend, 1, 0);
@@ -23,8 +24,9 @@ void pick(Backend& backend, Index n, const Buffer<Id>& pool, int place, const F&
   });
 }
 
-/// The ends of promising edges: in turn the node that gains most from an edge to the nearest of
-/// those before it, which spreads them out, and its best partner that is not yet among them.
+/// A pool of nodes that are likely ends of good edges, chosen two at a time. The first of the two
+/// is the node whose least gain from an edge to an earlier first node is greatest, which spreads
+/// the pool over the graph. The second is that node's best partner that is not yet in the pool.
 Buffer<Id> propose(Backend& backend, const System& system, const GainSketch& sketch) {
   const Edges edges = system.edges;
   const Components components = system.components;
@@ -51,8 +53,9 @@ Buffer<Id> propose(Backend& backend, const System& system, const GainSketch& ske
   return pool;
 }
 
-/// Solves for the pool's columns of M, which score all of its pairs exactly. Adds the best to the
-/// sketch, and returns it, or kNone twice.
+/// Solves for the pool's columns of M = L⁺, which give the exact score of every pair in the pool.
+/// Updates the sketch for an edge at the best pair and returns that pair, or two kNone if no pair
+/// can be joined.
 NodePair choose_in_pool(Backend& backend, const System& system, const Buffer<Id>& pool,
                         const GainSketch& sketch, Random random) {
   const Edges edges = system.edges;
@@ -97,7 +100,8 @@ NodePair choose_in_pool(Backend& backend, const System& system, const Buffer<Id>
 
 std::vector<NodePair> choose_by_sketch(Backend& backend, const Edges& edges, Index steps,
                                        Key seed) {
-  // Greedy choices use up a sketch's luck, and its updates pile up the solves' errors.
+  // The sketch is drawn anew after this many steps. Greedy choices favour the pairs that a sketch
+  // overrates, and the sketch's updates accumulate the errors of the solves.
   constexpr Index kStepsPerSketch = 16;
   std::vector<NodePair> pairs;
   GainSketch sketch;

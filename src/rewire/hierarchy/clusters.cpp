@@ -11,19 +11,20 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Each matches over half of the clusters that still can be.
+/// Each round of a matching pairs up over half of the clusters that can still be paired.
 constexpr int kMatchingRounds = 3;
-/// Clusters end between half of the largest allowed and all of it, so this centres their sizes.
+/// The largest size allowed, as a multiple of the size asked for. Clusters end up between half of
+/// the largest size and all of it, so this factor centres their sizes on the size asked for.
 constexpr double kLargestShare = 1.3;
 
-/// Clusters on their way, where a node with no edge is still one.
+/// The clusters while they are being merged. At this stage a node with no edge is still a cluster.
 struct Merging {
   Clusters clusters;
   Buffer<Id> size;
 };
 
-/// Each edge's rating to within a few percent, and then random bits. It is 0 where the two
-/// clusters together would exceed `most`.
+/// A key for each edge. Its top 16 bits hold the rating to within a few percent, and its other bits
+/// are random. The key is 0 if the two clusters together would exceed `most` nodes.
 Buffer<Key> rate_edges(Backend& backend, const Merging& now, double most, Random random, int pass) {
   const Edges edges = now.clusters.graph;
   const auto names = now.clusters.names;
@@ -37,7 +38,7 @@ Buffer<Key> rate_edges(Backend& backend, const Merging& now, double most, Random
   });
 }
 
-/// Joins the ends of each edge that is the best of both.
+/// Joins the ends of each edge that has the best rating at both of its ends.
 UnionFind match(Backend& backend, const Edges& edges, const Buffer<Key>& rating) {
   const UnionFind sets{sequence(backend, edges.nodes)};
   const auto matched = filled<std::uint8_t>(backend, edges.nodes, 0);
@@ -73,12 +74,12 @@ Buffer<Key> best_of_small(Backend& backend, const Merging& now, const Buffer<Key
   return best;
 }
 
-/// A rating's random bits alone. It is never 0.
+/// The random bits of a rating, without the rest. The result is never 0.
 GOKU_DEVICE inline Key random_part(Key rating) { return rating << 16 | 1; }
 
 /// Random ratings for the edges along which one small cluster would join another, and 0 for the
-/// other edges. Where weights rise along a path, few edges are the best of both their ends, so the
-/// whole path would join up as one cluster. Matching by these ratings cuts it into pairs.
+/// other edges. Where weights rise along a path, few edges are the best at both their ends, so the
+/// whole path would join up as one cluster. Matching by these ratings cuts the path into pairs.
 Buffer<Key> rate_chains(Backend& backend, const Edges& edges, const Buffer<Key>& rating,
                         const Buffer<Key>& best) {
   return tabulate<Key>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
@@ -97,7 +98,7 @@ UnionFind adopt(Backend& backend, const Merging& now, const Buffer<Key>& rating,
   const auto size = now.size;
   const auto gain = filled<Id>(backend, edges.nodes, 0);
   const auto any = filled<Key>(backend, edges.nodes, 0);
-  // Item 2e + 1 is edge e seen from its second end.
+  // Arc 2e is edge e seen from its first end, and arc 2e + 1 is edge e seen from its second end.
   const auto from = [=] GOKU_DEVICE(Index arc) { return (arc % 2 ? edges.v : edges.u)[arc / 2]; };
   for_each(backend, 2 * edges.count(), [=] GOKU_DEVICE(Index arc) {
     const Id u = from(arc);
@@ -141,7 +142,7 @@ Merging merge(Backend& backend, const Merging& now, const UnionFind& sets) {
 Clusters find_clusters(Backend& backend, const Edges& edges, const Buffer<Id>& names, double size,
                        Random random) {
   Merging now{{sequence(backend, edges.nodes), edges, names}, filled<Id>(backend, edges.nodes, 1)};
-  // A pass at most doubles a cluster, and one more lets those that were left out catch up.
+  // A pass at most doubles a cluster's size. One extra pass lets unmatched clusters catch up.
   const int passes = int(std::ceil(std::log2(size))) + 1;
   for (int pass = 0; pass < passes && now.clusters.graph.count() > 0; ++pass) {
     backend.progress.tick();

@@ -9,14 +9,15 @@ namespace goku::GOKU_BACKEND {
 struct Clusters {
   /// Each node's cluster, or kNone if it has no edge.
   Buffer<Id> of;
-  /// The clusters that touch, with the weight between them.
+  /// The graph of the clusters. An edge's weight is the total weight between its two clusters.
   Edges graph;
   /// The name of each cluster's smallest node.
   Buffer<Id> names;
 };
 
-/// Clusters of about `size` nodes. Ties go by the nodes' `names`, so a component's clusters depend
-/// neither on the other components nor on its place among them.
+/// Finds clusters of about `size` nodes. Ties are broken by the nodes' `names`, and not by their
+/// numbers, so a component's clusters depend neither on the other components nor on its position
+/// among them.
 Clusters find_clusters(Backend& backend, const Edges& edges, const Buffer<Id>& names, double size,
                        Random random);
 

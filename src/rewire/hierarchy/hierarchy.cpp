@@ -8,13 +8,14 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// One level's nodes, and the edges from them. Numbers count from its first node.
+/// One level's nodes, with their edges to each other and to their parents. Node numbers count from
+/// the level's first node.
 struct Tier {
   Edges edges;
   Buffer<Id> parents;
 };
 
-/// The heaviest of each node's edges.
+/// The weight of each node's heaviest edge, as ordered_bits() encodes it.
 Buffer<Key> heaviest_edges(Backend& backend, const Edges& edges) {
   const auto most = filled<Key>(backend, edges.nodes, 0);
   for_each(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
@@ -34,7 +35,7 @@ Buffer<Key> heaviest_by_cluster(Backend& backend, const Clusters& clusters,
   return most;
 }
 
-/// `within`, and an edge from each node to its cluster.
+/// The level with the edges `within`, and with an edge from each node to its cluster's node.
 Tier join_upward(Backend& backend, const Edges& within, const Buffer<Id>& cluster,
                  const Buffer<Key>& weight) {
   const Index n = within.nodes;

@@ -5,8 +5,9 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// The graph with levels of cluster nodes after its own. `names` are the nodes' numbers within
-/// their own graphs, by which a whole batch can be taken at once.
+/// The graph with levels of cluster nodes added, numbered after the graph's own nodes. `names` are
+/// the nodes' numbers within their own graphs. Ties are broken by these names, so `edges` may hold
+/// a whole batch.
 Edit grow_hierarchy(Backend& backend, const Edges& edges, const Buffer<Id>& names,
                     const HierarchyOptions& options);
 

@@ -19,7 +19,8 @@ BatchRewiring rewire_together(Backend& backend, const Batch& batch, const Hierar
     for (Id at = Id(u); at != kNone; at = parents[at]) atomic_store(owner[at], graph_of[u]);
   });
 
-  // Each graph's new nodes move up behind its own, which keeps the order of its nodes and edges.
+  // Renumbers the nodes so that each graph's new nodes directly follow its original nodes. This
+  // keeps the order of the nodes and edges within each graph.
   const Groups nodes = group_by(backend, owner, count);
   const Groups edges = group_by(backend, gather(backend, owner, all.edges.u), count);
   const auto number = places_in(backend, nodes.members, owner.size());

@@ -17,7 +17,7 @@ namespace goku::GOKU_BACKEND {
 namespace {
 
 constexpr int kWalkLength = 8;
-/// The sources that are searched from at once, a bit each.
+/// How many sources one breadth-first search handles at once, with a bit for each source.
 constexpr int kBlock = 1024;
 
 /// The graph with its nodes in order of degree, so that loops over rows are predictable.
@@ -38,7 +38,8 @@ Ordered order_by_degree(Backend& backend, const Edges& edges) {
   return {adjacency.rows, adjacency.neighbour, node};
 }
 
-/// For each distance up to the radius and each node, the block's sources that are within it.
+/// For each distance r up to the radius and each node, a bit for each source of the current block,
+/// which is set if the source is within r of the node.
 struct Balls {
   Index n;
   Buffer<Key> bits;
@@ -77,8 +78,8 @@ GOKU_DEVICE int count_bits(Key bits) {
   return int(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0FU) * 0x0101010101010101U >> 56);
 }
 
-/// Orbit r of node u is number u·(radius − 1) + r − 2. Distance is symmetric, so a node's bits over
-/// all blocks are its own orbits.
+/// The size of every orbit. Orbit r of node u has the number u·(radius − 1) + r − 2. Distance is
+/// symmetric, so the sources at distance r from a node, over all blocks, are that node's orbit r.
 Buffer<Id> orbit_sizes(Backend& backend, const Ordered& graph, Index radius, const Balls& balls) {
   const auto sizes = filled<Id>(backend, balls.n * (radius - 1), 0);
   for (Index first = 0; first < balls.n; first += kBlock) {
@@ -92,7 +93,7 @@ Buffer<Id> orbit_sizes(Backend& backend, const Ordered& graph, Index radius, con
   return sizes;
 }
 
-/// y = (A + I)·x, summed as a U.
+/// y = (A + I)·x, with the sums taken in the type U.
 template <class U, class T, int W>
 void walk(Backend& backend, const Ordered& graph, const Panel<T, W>& x, const Panel<U, W>& y) {
   const Id* neighbour = graph.neighbour.data();
@@ -104,7 +105,8 @@ void walk(Backend& backend, const Ordered& graph, const Panel<T, W>& x, const Pa
       [=] GOKU_DEVICE(Index u, int c, U total) { to[u * W + c] = total + U(from[u * W + c]); });
 }
 
-/// Whether every count before the last step is below 2³², as its row's sum is.
+/// Whether all walk counts before the last step are below 2³². The test is on the row sums of
+/// (A + I)⁷, which bound the counts.
 bool counts_are_small(Backend& backend, const Ordered& graph) {
   Panel<double, 1> x{filled(backend, graph.rows.count, 1.0)};
   Panel<double, 1> y = allocate_panel<double, 1>(backend, graph.rows.count);
@@ -112,11 +114,12 @@ bool counts_are_small(Backend& backend, const Ordered& graph) {
   return largest(backend, x.rows(), [=] GOKU_DEVICE(Index u) { return x(u, 0); }) < 0x1p32;
 }
 
-/// What each orbit picks: a heap of its members of least μ so far, with the greatest on top.
+/// The nodes that each orbit picks: a heap of the orbit's members with the least μ so far, with the
+/// greatest of them on top.
 struct Picks {
   Index radius;
   Buffer<Index> start;
-  /// A member's key is μ, and its item is its place in ties.
+  /// A member's key is μ, and its item is its rank in the order that breaks ties.
   Buffer<Ranked> members;
 
   GOKU_DEVICE void offer(Index orbit, Ranked member) const {
@@ -133,8 +136,8 @@ struct Picks {
   }
 };
 
-/// Offers 16 nodes, from `first`, to every orbit that holds them. μ is symmetric, so a walk from
-/// them gives each row what its own orbits need.
+/// Offers the 16 nodes that start at `first` to every orbit that holds them. μ is symmetric, so the
+/// walks from these nodes give each node u the counts that u's own orbits need.
 template <class T>
 void offer_nodes(Backend& backend, const Ordered& graph, const Balls& balls, const Buffer<Id>& rank,
                  Index first, const Picks& picks) {
@@ -158,8 +161,9 @@ void offer_nodes(Backend& backend, const Ordered& graph, const Balls& balls, con
   });
 }
 
-/// The two passes over all orbits, by blocks of sources or, on the CPU, by each node's
-/// surroundings.
+/// The two passes over all orbits: the first finds their sizes, and the second picks their nodes. A
+/// pass searches from blocks of sources or, on the CPU if that is quicker, locally around each
+/// node.
 struct Orbits {
   Backend& backend;
   Ordered graph;
@@ -239,7 +243,8 @@ Edit apply(Backend& backend, const InputGraph& input, const FeatureTable&,
   if (arcs > kMaxCount) {
     throw InputError(text("laser would pick ", arcs, " nodes in all, and the most is ", kMaxCount));
   }
-  // A pick has its place in a heap, and in the two arrays of a sort.
+  // Each picked node takes 40 bytes: its entry in a heap, and its entries in the two arrays of a
+  // sort.
   backend.memory.require("laser", orbits.bytes() + 40 * double(arcs));
   const Picks picks{radius, start, filled(backend, arcs, Ranked{~Key{0}, 0})};
 

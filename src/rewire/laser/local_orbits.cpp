@@ -7,11 +7,11 @@
 namespace goku::cpu {
 namespace {
 
-/// The nodes around one, by distance, and their edges among each other.
+/// The nodes around one source, in order of distance, and the edges among them.
 struct Surroundings {
   std::vector<Id> place;
   std::vector<Id> nodes;
-  /// Those within the distance d end at level_end[d].
+  /// The nodes within the distance d are the first level_end[d] of `nodes`.
   std::vector<Index> level_end;
   std::vector<Index> offsets;
   std::vector<Id> arcs;
@@ -41,8 +41,8 @@ struct Surroundings {
     }
   }
 
-  /// After t steps a walk is within t of its start, and matters only if it can still get back to
-  /// the radius.
+  /// Counts the walks from the source. After t steps a walk is within the distance t, and matters
+  /// only if its remaining steps can bring it back within the radius, so other nodes are skipped.
   void count_walks(const LocalOrbits& graph) {
     walks.assign(nodes.size(), 0);
     next_walks.assign(nodes.size(), 0);
@@ -61,7 +61,8 @@ Index farthest_turn(const LocalOrbits& graph) { return (graph.radius + graph.wal
 
 }  // namespace
 
-// A local arc costs about twelve times what an arc of the graph does for one column of a panel.
+// An arc of a local search costs about twelve times as much as an arc costs for one source in a
+// walk over the whole graph.
 bool LocalOrbits::pays() const {
   constexpr Index kSample = 64;
   Surroundings around;

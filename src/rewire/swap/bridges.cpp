@@ -5,7 +5,7 @@
 //   (s − 1)·(F(a) − F(c)) + (s − 1)²·distance(a, c).
 //
 // Other graphs are judged by a spanning forest. F rises along every path from a tree's median, so
-// any number of swaps with F(c) < F(b) leave each node a way to it.
+// after any number of swaps with F(c) < F(b) every node still has a path to the median.
 
 #include "graph/blocks.hpp"
 #include "graph/forest.hpp"
@@ -15,7 +15,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// F, and the distance from the median, each less a constant for its tree.
+/// Each node's F (its farness) and its distance from the median (its depth). Both are known only up
+/// to a constant for each tree.
 struct Centrality {
   Buffer<Span> subtree;
   Buffer<Index> farness_sums;
@@ -29,8 +30,8 @@ Centrality find_centrality(Backend& backend, const Edges& edges, const Component
   const auto flags = minimum_forest(backend, edges, sequence(backend, edges.count()));
   const auto subtree =
       root_forest(backend, subgraph(backend, edges, backend.select(flags))).subtree;
-  // A step down to a subtree of s nodes nears those, and leaves the others. The step back undoes
-  // it.
+  // F is summed along a tour of the tree. A step down into a subtree of s nodes comes 1 closer to
+  // those nodes, and moves 1 away from all the others. The step back up undoes that change.
   const auto step = filled<Index>(backend, 2 * edges.nodes, 0);
   for_each(backend, edges.nodes, [=] GOKU_DEVICE(Index u) {
     const Index size = components.size(components.of[u]);
@@ -43,7 +44,7 @@ Centrality find_centrality(Backend& backend, const Edges& edges, const Component
                        [=] GOKU_DEVICE(Index i) { return int(step[i] > 0) - int(step[i] < 0); })};
 }
 
-/// A bridge from its more central end, and the nodes beyond it.
+/// A bridge, with its more central end as `inner`, and the number of nodes beyond the bridge.
 struct Branch {
   Id inner;
   Id outer;

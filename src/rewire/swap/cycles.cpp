@@ -1,10 +1,11 @@
-// With s = (e_a + e_b − e_c − e_d)/2 and t = (e_a − e_b + e_c − e_d)/2, a swap adds 2ssᵀ − 2ttᵀ to
-// L. Less the small cross terms, it so lowers tr L⁺ by
+// With s = (e_a + e_b − e_c − e_d)/2 and t = (e_a − e_b + e_c − e_d)/2, a swap of ab and cd for ac
+// and bd adds 2ssᵀ − 2ttᵀ to L. Apart from small cross terms, the swap therefore lowers tr L⁺ by
 //
 //   2‖L⁺s‖²/(1 + 2sᵀL⁺s) − 2‖L⁺t‖²/(1 − (R_ab + R_cd)/2).
 //
-// Random projections give every term. cd lies outside a spanning forest, and so does ab, unless it
-// is a bridge. The forest's way from c to d has no bridge and stays, so the components do.
+// Random projections estimate every term. cd lies outside a spanning forest, and so does ab, unless
+// ab is a bridge. The forest's path from c to d has no bridge, so no swap removes an edge of that
+// path, and the components stay the same.
 
 #include "analysis/resistance/projections.hpp"
 #include "graph/blocks.hpp"
@@ -16,12 +17,13 @@ namespace goku::GOKU_BACKEND {
 namespace {
 
 constexpr int kSwapColumns = kProjectionWidth;
-/// The error of the solves hides in that of 16 columns, which is about 35%.
+/// The solves' tolerance. It is small beside the sampling error of 16 columns, which is about 35%.
 constexpr double kSwapSolveError = 0.1;
-/// An estimate of 1 − R can be anything near 0.
+/// The least value used for 1 − R. The gain divides by 1 − R, whose estimate is unreliable near 0.
 constexpr double kLeastSlack = 0.05;
 
-/// A row for each node. The mean square of a difference of rows estimates the form of a vector.
+/// A sketch with a row for each node. For a vector x, the mean square of the entries of Σ x_u·(row
+/// u) estimates a quadratic form of x.
 using Columns = Panel<float, kSwapColumns>;
 
 template <class T>
@@ -47,7 +49,7 @@ Columns solve_for_signs(Backend& backend, const System& system, Random random) {
   return out;
 }
 
-/// L⁺Q, for random signs Q, which gives ‖L⁺x‖².
+/// L⁺Q, for a matrix Q of random signs. This sketch estimates ‖L⁺x‖².
 Columns sketch_potentials(Backend& backend, const System& system, Random random) {
   return in_fastest_precision(backend, system, [&](auto zero) {
     return solve_for_signs<decltype(zero)>(backend, system, random);
@@ -62,12 +64,12 @@ Columns project_flows(Backend& backend, const Projected& graph, const System& sy
   return {tabulate<float>(backend, cells.size(), [=] GOKU_DEVICE(Index i) { return cells[i]; })};
 }
 
-/// What gives xᵀL⁺x, as projections.hpp has it.
+/// The sketch that estimates xᵀL⁺x, in the way that projections.hpp describes.
 struct FlowSketch {
   Buffer<double> degree;
   Columns smooth;
 
-  /// The terms that are known, for x = e_u + sign·e_v across an edge.
+  /// The terms of xᵀL⁺x that need no sketch, for x = e_u + sign·e_v where uv is an edge.
   [[nodiscard]] GOKU_DEVICE double near(Id u, Id v, double sign) const {
     return (degree[u] + degree[v] + 2 * sign) / (degree[u] * degree[v]);
   }
@@ -86,7 +88,7 @@ GOKU_DEVICE double across(const Columns& x, Id u, Id v) {
   return total / kSwapColumns;
 }
 
-/// The form of 2s.
+/// The sketch's quadratic form at 2s = e_a + e_b − e_c − e_d.
 GOKU_DEVICE double between(const Columns& x, const Swap& swap) {
   float total = 0;
   for (int k = 0; k < kSwapColumns; ++k) {
@@ -107,11 +109,12 @@ GOKU_DEVICE Removal removal(const Columns& potentials, const FlowSketch& flows, 
           larger(1 - flows.near(u, v, -1) - across(flows.smooth, u, v), +kLeastSlack)};
 }
 
-/// Flags a spanning forest of the input: its protected edges first, and then the costliest.
+/// Flags a spanning forest of the input. The forest prefers protected edges, and then the edges
+/// whose removal would raise total resistance most.
 Buffer<std::uint8_t> costliest_forest(Backend& backend, const Swapping& graph,
                                       const Columns& potentials, const FlowSketch& flows) {
   const Edges edges = graph.input;
-  // Costs are rough, so 24 bits order them.
+  // The costs are rough estimates, so their top 24 bits are enough to sort by.
   auto keys = tabulate<Key>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
     const Removal cost = removal(potentials, flows, edges.u[e], edges.v[e]);
     return graph.may_remove(e) ? ~ordered_bits(cost.loss / cost.slack) >> 40 : 0;
@@ -153,7 +156,8 @@ Buffer<Swap> score_on_cycles(Backend& backend, const Swapping& graph, const Buff
   });
 }
 
-/// `is_bridge` may be empty. Both flag the input's edges.
+/// The edges that a swap may remove: those outside the forest, and those that `is_bridge` flags.
+/// Both arrays of flags are indexed by the input's edges, and `is_bridge` may be empty.
 Buffer<Id> spare_edges(Backend& backend, const Swapping& graph,
                        const Buffer<std::uint8_t>& in_forest,
                        const Buffer<std::uint8_t>& is_bridge) {
@@ -168,7 +172,7 @@ Buffer<Id> spare_edges(Backend& backend, const Swapping& graph,
 
 Index swap_on_cycles(Backend& backend, Swapping& graph, const System& input_solver, Index wanted,
                      Key seed, int draw) {
-  // Swaps of one round all see the same bottleneck, so later ones need a new sketch. More
+  // All swaps of one round aim at the same bottleneck, so each round needs a new sketch. More
   // rounds than three gain under 0.5%.
   constexpr int kRounds = 3;
   if (graph.input.count() - graph.input.nodes + graph.components.count() == 0) return 0;
@@ -178,7 +182,7 @@ Index swap_on_cycles(Backend& backend, Swapping& graph, const System& input_solv
   Buffer<std::uint8_t> is_bridge;
   Columns potentials;
   Index made = 0;
-  // Those after the planned rounds make up for swaps that shared nodes.
+  // The rounds after the first kRounds make up for swaps that were dropped for sharing a node.
   for (int round = 0; round < 2 * kRounds && made < wanted; ++round) {
     backend.progress.tick();
     const int turn = 2 * kRounds * draw + round;
@@ -201,7 +205,8 @@ Index swap_on_cycles(Backend& backend, Swapping& graph, const System& input_solv
                                           swaps_to_score(share), random);
       return make_swaps(backend, graph, scored, share, random);
     };
-    // Where cycles are few, it helps more to take a tail into one.
+    // If the graph has few cycles, it helps more to let ab be a bridge, since such a swap moves the
+    // branch beyond the bridge into a cycle.
     const bool has_few = spare.size() < 4 * wanted;
     Index now = has_few ? 0 : attempt(spare);
     if (now == 0) {

@@ -8,7 +8,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Two bridges are swapped only where cycles offer too little, which keeps the other graphs quick.
+/// Makes up to `wanted` swaps, and returns how many. Pairs of bridges are swapped only if the
+/// cycles offer too few swaps, so that other graphs do not pay for that search.
 Index draw_swaps(Backend& backend, Swapping& graph, const System& solver, Index wanted, Key seed,
                  int draw) {
   constexpr int kBridgeRounds = 8;

@@ -6,7 +6,8 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// The whole method, which measures its own draws. The weights are 1.
+/// Runs the method `swap`, including the measurement of total resistance after each draw. All
+/// weights must be 1.
 Rewiring swap_edges(Backend& backend, const InputGraph& input, const SwapOptions& options,
                     StepClock clock);
 

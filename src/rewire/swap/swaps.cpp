@@ -3,11 +3,13 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Each round takes the swaps that come first at all four of their nodes.
+/// The rounds that choose swaps. Each round takes the swaps that have the least key at all four of
+/// their nodes.
 constexpr int kClaimRounds = 3;
 constexpr Key kNever = ~Key{0};
 
-/// The order of a draw without replacement. The low half tells the swaps apart.
+/// Keys whose increasing order is a draw without replacement, in proportion to the squared gains.
+/// The low 32 bits hold the swap's position, so that no two keys are equal.
 Buffer<Key> swap_keys(Backend& backend, const Swapping& graph, const Buffer<Swap>& scored,
                       Random random) {
   const Edges input = graph.input;
@@ -24,7 +26,7 @@ Buffer<Key> swap_keys(Backend& backend, const Swapping& graph, const Buffer<Swap
   });
 }
 
-/// Swaps that share no node. It spends `keys`.
+/// Chooses up to `wanted` swaps that share no node. The call overwrites `keys`.
 Buffer<Id> choose_swaps(Backend& backend, Index nodes, const Buffer<Swap>& scored,
                         const Buffer<Key>& keys, Index wanted) {
   const auto won = filled(backend, scored.size(), kNever);

@@ -9,14 +9,14 @@
 namespace goku::GOKU_BACKEND {
 
 struct Swap {
-  /// Where ab and cd stand among the edges now.
+  /// The positions of ab and cd among the current edges.
   Id first;
   Id second;
   Id a;
   Id b;
   Id c;
   Id d;
-  /// The expected fall in total resistance. A swap that is not above 0 is never made.
+  /// The expected fall in total resistance. A swap is made only if its gain is above 0.
   double gain;
 };
 
@@ -24,9 +24,9 @@ struct Swap {
 struct Swapping {
   Edges input;
   Components components;
-  /// Empty if there are none.
+  /// Flags the input's protected edges. It is empty if no edge is protected.
   Buffer<std::uint8_t> is_protected;
-  /// The graph now, and where its edges stand in the input.
+  /// The current graph, and the position of each of its edges in the input.
   Derived now;
 
   [[nodiscard]] GOKU_DEVICE bool may_remove(Index e) const {
@@ -34,12 +34,12 @@ struct Swapping {
   }
 };
 
-/// Some of the edges now, by component.
+/// Some of the current edges, grouped by component.
 struct EdgePool {
   Buffer<Id> edges;
   Groups groups;
 
-  /// A place in `edges`, uniformly among a component's; kNone if it has none.
+  /// A uniformly random position in `edges` among those of `component`, or kNone if it has none.
   [[nodiscard]] GOKU_DEVICE Id pick(Id component, Key bits) const {
     const Index begin = groups.offsets[component];
     const Index count = groups.offsets[component + 1] - begin;
@@ -49,7 +49,7 @@ struct EdgePool {
 
 EdgePool make_pool(Backend& backend, const Swapping& graph, const Buffer<Id>& edges);
 
-/// How many swaps to score, for `wanted` to be chosen.
+/// How many random swaps to score when `wanted` swaps are to be chosen.
 inline Index swaps_to_score(Index wanted) { return smaller(32 * wanted + 64, kMaxCount); }
 
 /// Makes up to `wanted` swaps that share no node, drawn in proportion to the square of their gain.
@@ -57,7 +57,7 @@ inline Index swaps_to_score(Index wanted) { return smaller(32 * wanted + 64, kMa
 Index make_swaps(Backend& backend, Swapping& graph, const Buffer<Swap>& scored, Index wanted,
                  Random random);
 
-/// Rounds of swaps that each open a cycle. Returns how many it made.
+/// Makes up to `wanted` swaps that each remove an edge of a cycle, in rounds. Returns how many.
 Index swap_on_cycles(Backend& backend, Swapping& graph, const System& input_solver, Index wanted,
                      Key seed, int draw);
 
