@@ -1,6 +1,6 @@
 #pragma once
 
-// Decides which graphs of a batch suit dense algebra, and hands each of those to its team.
+// Decides which graphs of a batch suit dense algebra, and hands each of those to a team of threads.
 
 #include "analysis/batch/small_graph.hpp"
 #include "graph/batch.hpp"
@@ -58,7 +58,8 @@ struct DenseBatch {
 inline Buffer<Id> graphs_left(Backend& backend, const Buffer<Id>& bytes) {
   const auto left =
       select(backend, bytes.size(), [=] GOKU_DEVICE(Index i) { return bytes[i] == 0; });
-  // Any graph that is left has more claim to the report than the small ones.
+  // The solver report names the dense path with a size of only 1, so that the path of any graph
+  // that is left takes precedence over it.
   if (left.size() < bytes.size()) backend.solves.note_path(SolverPath::dense, 1);
   return left;
 }

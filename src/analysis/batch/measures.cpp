@@ -16,7 +16,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Calls f(backend, k, member) for graphs[k], side by side on the CPU.
+/// Calls f(backend, k, member) for each k, where `member` is the graph graphs[k]. On the CPU the
+/// calls run side by side.
 template <class F>
 void for_each_member(Backend& backend, const Batch& batch, const std::vector<Id>& graphs,
                      const F& f) {
@@ -32,7 +33,8 @@ void for_each_member(Backend& backend, const Batch& batch, const std::vector<Id>
 
 }  // namespace
 
-// Each component offers its own pairs in `stride` slots.
+// Each component's eigenpairs are found separately, in `stride` slots for each component. A graph
+// then takes the smallest pairs among those of its components.
 PairsByGraph pairs_by_graph(Backend& backend, const Batch& batch, const FiedlerOptions& options) {
   const Edges& edges = batch.input.edges;
   const Index n = edges.nodes;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The tools, for each graph of a batch.
+// Eigenpairs, total resistance and a diagnosis, for each graph of a batch.
 
 #include "goku/diagnose.hpp"
 #include "goku/fiedler.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
-// The components and resistances of one small graph, which a team finds from a dense inverse of the
-// Laplacian.
+// The components and resistances of one small graph, which a team of threads finds from a dense
+// inverse of the Laplacian.
 
 #include <cstdint>
 
@@ -13,14 +13,14 @@ namespace goku::GOKU_BACKEND::small_graph {
 /// An edge between nodes numbered within their graph.
 struct alignas(16) Link {
   double w;
-  /// Its place among the graph's input edges, or kNone.
+  /// The edge's position among the graph's input edges, or kNone for a new edge.
   Id source;
   std::int16_t u;
   std::int16_t v;
 };
 
-/// The arrays for inverting the Laplacian of a graph of n nodes and m edges. Without memory the
-/// constructor only counts `bytes`.
+/// The arrays for inverting the Laplacian of a graph of n nodes and m edges. If `memory` is null,
+/// the constructor only counts `bytes`.
 struct Inverse : WorkspaceLayout {
   int n;
   int m;
@@ -34,7 +34,7 @@ struct Inverse : WorkspaceLayout {
   Link* input;
   /// The least node of each node's component.
   Id* root;
-  /// A union-find forest, or a list of nodes, for the length of one step.
+  /// Scratch space that any step may overwrite, used as a union-find forest or as a list of nodes.
   Id* parent;
   /// The number of nodes in each node's component.
   Id* size;
@@ -52,7 +52,8 @@ struct Inverse : WorkspaceLayout {
 
   [[nodiscard]] GOKU_DEVICE double* row(int u) const { return matrix + Index{u} * stride; }
 
-  /// Joins two trees of `parent` under the smaller root. False if they were one.
+  /// Joins the trees of u and v in `parent` under the smaller root. Returns false if u and v were
+  /// already in the same tree.
   [[nodiscard]] GOKU_DEVICE bool join(Id u, Id v) const {
     for (; parent[u] != u; u = parent[u]) parent[u] = parent[parent[u]];
     for (; parent[v] != v; v = parent[v]) parent[v] = parent[parent[v]];
@@ -70,7 +71,7 @@ GOKU_DEVICE inline int find_roots(const Team& team, const Inverse& s) {
   return int(team.sum(1, [&](int) {
     int count = s.n;
     for (int e = 0; e < s.m; ++e) count -= int(s.join(s.input[e].u, s.input[e].v));
-    // A parent comes before its child.
+    // A parent has a smaller number than its child, so one pass in order finds all the roots.
     for (int u = 0; u < s.n; ++u) {
       s.root[u] = s.parent[u] == u ? u : s.root[s.parent[u]];
       ++s.size[s.root[u]];
@@ -80,16 +81,16 @@ GOKU_DEVICE inline int find_roots(const Team& team, const Inverse& s) {
   }));
 }
 
-/// Lists the places of a row's entries that are not 0 in `parent`, and returns how many there are.
+/// Writes to `parent` the positions of a row's entries that are not 0, and returns their number.
 GOKU_DEVICE inline int list_nonzeros(const Team& team, const Inverse& s, const double* row,
                                      int length) {
   return team.select(length, s.parent, [&](int j) { return ordered_bits(row[j]) != 0; });
 }
 
-/// Leaves G in the matrix: the inverse of L with each component's first node grounded. Nodes leave
-/// from the last to the first, which takes a molecule's branches from their tips. A pivot is the
-/// sum of the conductances to the nodes still there, so nothing is subtracted, and every entry is
-/// accurate to rounding.
+/// Sets `matrix` to G, the inverse of L with each component's first node grounded. Nodes are
+/// eliminated from the last to the first, which removes a molecule's branches from their tips. A
+/// pivot is the sum of the conductances to the remaining nodes, so nothing is subtracted, and every
+/// entry is accurate to rounding.
 GOKU_DEVICE inline void invert(const Team& team, const Inverse& s, const Link* links, int count) {
   team.each(s.n * s.stride, [&](int cell) { s.matrix[cell] = 0; });
   team.each(count, [&](int e) { s.row(links[e].v)[links[e].u] = links[e].w; });
@@ -106,7 +107,8 @@ GOKU_DEVICE inline void invert(const Team& team, const Inverse& s, const Link* l
       team.lanes(s.parent[a], [&](Index j) { row[j] += share * own[j]; });
     }
   }
-  // A node's row of G is its neighbours' rows by their shares, and 1/d more on the diagonal.
+  // A node's row of G is the mean of its neighbours' rows, weighted by the conductances at its
+  // elimination. The diagonal entry gets 1/pivot in addition.
   for (int k = 0; k < s.n; ++k) {
     double* own = s.row(k);
     const int neighbours = list_nonzeros(team, s, own, k);
@@ -127,7 +129,7 @@ GOKU_DEVICE inline double resistance(const Inverse& s, const Link& link) {
   return s.row(link.u)[link.u] + s.row(link.v)[link.v] - 2 * s.row(link.v)[link.u];
 }
 
-/// Σ over components of size·tr G − ΣG.
+/// The total resistance, which is the sum over the components of size·tr G − 1ᵀG1.
 GOKU_DEVICE inline double total_resistance(const Team& team, const Inverse& s) {
   return team.sum(s.n, [&](int u) {
     double across = 0;

@@ -10,8 +10,8 @@ Buffer<double> forman_curvatures(Backend& backend, const Edges& edges) {
                           [=] GOKU_DEVICE(Index e) { return counts[e].curvature(); });
 }
 
-// The largest count is (A²)_vv = b. A count is 0 only where k closes a triangle on uv, and that is
-// the one triangle on uk, or on vk.
+// The largest count is (A²)_vv = b. A count is 0 only where k closes a triangle on uv, and that
+// triangle is the only one on the edge uk, or on the edge vk.
 Buffer<double> forman_code_curvatures(Backend& backend, const Edges& edges) {
   backend.progress.enter("curvature");
   const Oriented graph = orient(backend, edges, make_adjacency(backend, edges));

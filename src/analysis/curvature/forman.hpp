@@ -4,19 +4,20 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// What the Balanced Forman curvature of an edge uv depends on. P is the neighbours of u alone, and
-/// Q those of v alone. Each node of P counts its neighbours in Q, and each of Q those in P.
+/// What the Balanced Forman curvature of an edge uv depends on. P holds the nodes that are
+/// neighbours of u but not of v, and Q the reverse. The count of a node of P is its number of
+/// neighbours in Q, and the count of a node of Q is its number of neighbours in P.
 struct FormanCounts {
   /// The two degrees, a ≤ b.
   Id a;
   Id b;
   Id triangles;
-  /// s, the counts that are not 0.
+  /// s, the number of nodes of P and Q whose count is not 0.
   Id squares;
   /// γ, the largest count.
   Id most;
 
-  // 2/a + 2/b − 2 + 2t/b + t/a + s/(γb), as one fraction.
+  // The curvature 2/a + 2/b − 2 + 2t/b + t/a + s/(γb), with t the triangles, as one fraction.
   template <class T>
   [[nodiscard]] GOKU_HOST_DEVICE T numerator() const {
     return T(larger(most, 1)) * (2 * (T(a) + b - T(a) * b) + T(triangles) * (2 * T(a) + b)) +
@@ -32,8 +33,9 @@ struct FormanCounts {
   [[nodiscard]] GOKU_HOST_DEVICE double curvature() const { return a == 1 ? 0 : formula(); }
 };
 
-/// Calls found(x, y) for each x of [x, x_end) and y of [y, y_end) that point to the same node, in
-/// increasing order, until it returns false. A much longer list is searched and not walked.
+/// Intersects two sorted lists. Calls found(x, y) for each x of [x, x_end) and y of [y, y_end) that
+/// point to the same node, in increasing order, until found() returns false. If one list is much
+/// longer than the other, it is searched by bisection instead of being walked.
 template <class F>
 GOKU_DEVICE void intersect(const Id* x, const Id* x_end, const Id* y, const Id* y_end,
                            const F& found) {
@@ -56,8 +58,9 @@ Buffer<FormanCounts> forman_counts(Backend& backend, const Edges& edges,
 
 Buffer<double> forman_curvatures(Backend& backend, const Edges& edges);
 
-/// As the code of SDRF's authors has it: the counts are (A² − A)_uk for each neighbour k of v, and
-/// the reverse, and an edge to a leaf is no exception.
+/// The curvature as the code of SDRF's authors computes it. There the counts are (A² − A)_uk for
+/// each neighbour k of v and (A² − A)_vk for each neighbour k of u, and an edge to a leaf takes the
+/// same formula as any other.
 Buffer<double> forman_code_curvatures(Backend& backend, const Edges& edges);
 
 }  // namespace goku::GOKU_BACKEND

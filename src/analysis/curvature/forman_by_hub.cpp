@@ -1,6 +1,7 @@
-// Forman's counts on the CPU, for all the edges uv of one node v together, where v has the higher
-// degree. The neighbours that a node k shares with v are then listed once, and serve every u beside
-// k. What is left is one step for each edge of each 4-cycle.
+// The counts of Balanced Forman curvature on the CPU; FormanCounts defines them and the sets P and
+// Q. All the edges uv at which v has the higher degree are counted together. The neighbours that a
+// node k shares with v are then listed once, and serve every neighbour u of k. The remaining work
+// is one step for each edge of each 4-cycle.
 
 #include <utility>
 #include <vector>
@@ -14,8 +15,8 @@ namespace {
 
 class HubCounter {
  public:
-  /// Counts the arc's edge if the arc leads to the lower end. The arcs must come in increasing
-  /// order.
+  /// Counts the arc's edge if the arc leads to the end of lower degree. The arcs must come in
+  /// increasing order.
   void count(const Adjacency& graph, Index arc, const Buffer<FormanCounts>& out) {
     while (graph.rows.end(v_) <= arc) ++v_;
     const Id u = graph.neighbour[arc];
@@ -56,7 +57,8 @@ class HubCounter {
       note(in_q);
       steps += std::ssize(shared_.places_beside(k));
     }
-    // Reading and clearing four tallies in a row takes as long as one step.
+    // The tallies are read and cleared either all in order, or by repeating the steps above. Four
+    // tallies in order take as long as one step.
     if (4 * steps > std::ssize(tally_)) {
       for (Id& tally : tally_) note(std::exchange(tally, 0));
     } else {
@@ -82,8 +84,9 @@ Buffer<FormanCounts> forman_counts(Backend& backend, const Edges& edges,
   backend.progress.enter("curvature");
   const auto out = allocate<FormanCounts>(backend, edges.count());
   std::vector<HubCounter> workers;
-  // A hub may have most of the work, so the runs are of arcs: threads then share a hub, and a call
-  // reports its progress, and can be cancelled, within one.
+  // A hub may have most of the work, so the threads take runs of arcs and not of nodes. Several
+  // threads then share a hub, and a call can report progress and be cancelled in the middle of a
+  // hub.
   share_runs(backend, adjacency.rows.entries, 256, 100 * edges.count(), workers,
              [&](Index thread, Index arc) {
                vectorized<4>(backend.simd(), [&] { workers[thread].count(adjacency, arc, out); });

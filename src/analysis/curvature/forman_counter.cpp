@@ -9,7 +9,7 @@ std::strong_ordering compare_curvatures(const FormanCounts& x, const FormanCount
   if (std::abs(gap) > 1e-12) {
     return gap < 0 ? std::strong_ordering::less : std::strong_ordering::greater;
   }
-  // The products may wrap around, but their difference is small.
+  // The products may overflow and wrap around, but their difference is small and so stays exact.
   using Wide = __uint128_t;
   const auto cross = [](const FormanCounts& top, const FormanCounts& bottom) {
     return top.a == 1 ? 0 : top.numerator<Wide>() * bottom.denominator<Wide>();

@@ -12,19 +12,19 @@ namespace goku::cpu {
 /// Compares two Balanced Forman curvatures exactly.
 std::strong_ordering compare_curvatures(const FormanCounts& x, const FormanCounts& y);
 
-/// Counts the 4-cycles on single edges of a graph that changes, and keeps each node's count.
-/// Edges that share v share the cost of its list.
+/// Counts the 4-cycles on single edges uv of a graph that changes, and keeps each node's count.
+/// Consecutive edges with the same v mark v's neighbours only once. FormanCounts defines P and Q.
 class FormanCounter {
  public:
   explicit FormanCounter(const EditableGraph& graph);
 
-  /// Call it before the graph changes.
+  /// Clears the marks of the last edge. It must be called before the graph changes.
   void clear();
   FormanCounts count(Id u, Id v);
 
   // These describe the edge last counted.
   [[nodiscard]] bool is_common(Id node) const { return side_[node] == Side::both; }
-  /// For a node of P or Q, its neighbours in the other.
+  /// For a node of P or Q, its number of neighbours in the other set.
   [[nodiscard]] Id tally(Id node) const { return tally_[node]; }
   [[nodiscard]] bool in_p(Id node) const { return side_[node] == Side::p; }
   [[nodiscard]] bool in_q(Id node) const { return side_[node] == Side::q; }

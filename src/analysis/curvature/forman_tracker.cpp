@@ -42,7 +42,7 @@ void FormanTracker::clear_counters() {
   }
 }
 
-/// The edges that touch the pair, or lie opposite it in a 4-cycle. Some come twice.
+/// The edges that touch the pair, or lie opposite it in a 4-cycle. Some are listed twice.
 std::vector<Id> FormanTracker::edges_near(NodePair pair) const {
   const auto [k, l] = graph_.degree(pair.u) < graph_.degree(pair.v) ? std::pair(pair.u, pair.v)
                                                                     : std::pair(pair.v, pair.u);
@@ -64,7 +64,8 @@ std::vector<Id> FormanTracker::edges_near(NodePair pair) const {
 void FormanTracker::recount(std::vector<Id> edges) {
   constexpr Index kRun = 256;
   constexpr Index kWorkPerNeighbour = 20;
-  // From the end of higher degree to the other.
+  // An edge's ends, with the end of higher degree first. Sorting by these pairs lets a counter
+  // reuse its marks of that end's neighbours.
   const auto arc = [&](Id edge) {
     const auto [u, v] = graph_.ends(edge);
     return graph_.degree(v) < graph_.degree(u) ? std::pair(u, v) : std::pair(v, u);

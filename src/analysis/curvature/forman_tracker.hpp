@@ -10,16 +10,17 @@ namespace goku::cpu {
 /// A graph that knows its edges of least and greatest Balanced Forman curvature as it changes.
 class FormanTracker {
  public:
-  /// An edge that `is_protected` flags is never the greatest.
+  /// greatest() never returns an edge that `is_protected` flags.
   FormanTracker(Backend& backend, const Edges& edges, const Adjacency& adjacency,
                 Buffer<std::uint8_t> is_protected = {});
 
   [[nodiscard]] const EditableGraph& graph() const { return graph_; }
-  /// Ties go to the smallest pair. kNone if there are no edges.
+  /// The edges of least and greatest curvature, or kNone if there is no such edge. A tie goes to
+  /// the smallest pair of ends.
   [[nodiscard]] Id least() const { return winners_[1].least; }
   [[nodiscard]] Id greatest() const { return winners_[1].greatest; }
   [[nodiscard]] double curvature(Id edge) const { return counts_[edge].curvature(); }
-  /// For the caller to use until the next change.
+  /// A counter that the caller may use until the graph next changes.
   FormanCounter& counter() { return counter(0); }
 
   void add(NodePair pair);
@@ -43,7 +44,8 @@ class FormanTracker {
   EditableGraph graph_;
   Buffer<std::uint8_t> is_protected_;
   std::vector<FormanCounts> counts_;
-  /// A tournament: match i is between 2i and 2i + 1, and the second half are the edges.
+  /// A tournament tree. Entry i holds the winners among the entries 2i and 2i + 1, and the entries
+  /// of the second half are the edges themselves.
   std::vector<Winners> winners_;
   std::vector<std::unique_ptr<FormanCounter>> counters_;
 };

@@ -10,9 +10,10 @@
 
 namespace goku::cpu {
 
-/// One thread's transport problem for an edge uv with degrees a ≤ b. Each neighbour of v supplies
-/// a, and each of u demands b. A common neighbour keeps its own supply, as some optimal plan under
-/// any metric does. The others, the senders, make one source if their distances are all the same.
+/// One thread's transport problem for an edge uv with degrees a ≤ b. Each neighbour of v supplies a
+/// units, and each neighbour of u, a sink, demands b units. A common neighbour keeps its own
+/// supply, as some optimal plan does under any metric. The other neighbours of v are the senders.
+/// Senders that have the same distances to all sinks are merged into one source.
 class EdgeTransport {
  public:
   explicit EdgeTransport(const EditableGraph& graph) : graph_(graph), beside_(graph.nodes()) {}
@@ -20,9 +21,11 @@ class EdgeTransport {
   OllivierRatio measure(NodePair edge, double idleness) {
     const Index a = graph_.degree(edge.u);
     const Index b = graph_.degree(edge.v);
-    // A leaf's one neighbour is next to all of its own.
+    // At an edge to a leaf, every unit moves exactly one hop, between the leaf's only neighbour and
+    // that node's neighbours. So κ = 0.
     if (idleness == 0 && (a == 1 || b == 1)) return {a * b, a * b};
-    // The idleness is rounded to as many bits as the costs leave.
+    // The idleness is rounded to a fraction of `whole`, which takes the bits that the integer costs
+    // leave unused.
     const Index whole = idleness == 0 ? 1 : Index{1} << (60 - bits_below(a * b));
     pose(edge, whole, std::llround(idleness * double(whole)));
     return {transport_.solve(), a * b * whole};
@@ -59,8 +62,8 @@ class EdgeTransport {
   }
 
  private:
-  /// What some senders share: which of 64 sinks lie within one and two hops, and their Reach for
-  /// the word before.
+  /// What a group of senders has in common: which of the 64 sinks of one word lie within one hop
+  /// and within two hops. `parent` is the group's Reach for the previous word of sinks.
   struct Reach {
     Id parent;
     Key one;
@@ -69,8 +72,8 @@ class EdgeTransport {
     bool operator==(const Reach&) const = default;
   };
 
-  /// Leaves `mass` on u and on v. Each of them is the other's neighbour too, and what it would both
-  /// send and take stays.
+  /// Places the idle `mass` on u and on v. Each end is also the other's neighbour, so it would both
+  /// send and receive. The amount that it would both send and receive stays in place.
   void keep_on_ends(Id u, Id v, Index mass) {
     Index& demand = demand_[std::ranges::find(sinks_, v) - sinks_.begin()];
     Index& supply = supply_[std::ranges::find(senders_, u) - senders_.begin()];
@@ -80,7 +83,7 @@ class EdgeTransport {
     if (to_take > 0) sinks_.push_back(u), demand_.push_back(to_take);
   }
 
-  /// Each end keeps the share idle/whole of its mass.
+  /// Sets up `transport_` for the edge. Each end keeps the share idle/whole of its mass.
   void pose(NodePair edge, Index whole = 1, Index idle = 0) {
     const bool is_turned = graph_.degree(edge.v) < graph_.degree(edge.u);
     const Id u = is_turned ? edge.v : edge.u;
@@ -145,7 +148,7 @@ class EdgeTransport {
   [[nodiscard]] Reach reach(Id sender) const {
     const Id q = senders_[sender];
     Key two = beside_[q];
-    // A hub soon has every sink within two hops.
+    // For a hub, every sink is soon found to be within two hops, so the loop can stop early.
     for (auto rest = graph_.neighbours(q); !rest.empty() && two != all_marks_;) {
       const std::size_t run = smaller<std::size_t>(rest.size(), 64);
       for (const Id w : rest.first(run)) two |= beside_[w];
@@ -154,7 +157,7 @@ class EdgeTransport {
     return {source_of_[sender], beside_[q], two};
   }
 
-  /// Parts the senders that the marked sinks tell apart.
+  /// Splits each source into groups of senders that have the same distances to the marked sinks.
   void split_sources() {
     const int bits = bits_below(2 * std::ssize(senders_));
     table_.assign(Index{1} << bits, kNone);

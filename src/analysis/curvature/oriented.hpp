@@ -4,10 +4,12 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// Past this ratio of degrees, clearing tallies for Q would cost more than they save.
+/// Above this ratio of an edge's degrees, clearing a tally for each neighbour of v would cost more
+/// than the tallies save.
 inline constexpr Index kMostRatio = 512;
 
-/// The graph, with each edge from its end of lower degree, u, to the other, v.
+/// The graph, with each edge directed from its end of lower degree, u, to its other end, v.
+/// FormanCounts defines the sets P and Q of an edge.
 struct Oriented {
   Adjacency adjacency;
   Buffer<Id> u;
@@ -31,13 +33,15 @@ struct Oriented {
   GOKU_DEVICE void common(Id x, Id y, const F& found) const {
     intersect(begin(x), end(x), begin(y), end(y), found);
   }
-  /// One for each neighbour of v, or none.
+  /// How many tallies edge e gets: one for each neighbour of v, or none if u is a leaf or the
+  /// degrees differ too much.
   [[nodiscard]] GOKU_DEVICE Index tallies(Index e) const {
     const Index a = degree(u[e]);
     return a > 1 && degree(v[e]) <= kMostRatio * a ? degree(v[e]) : 0;
   }
 
-  /// The count of l ∈ Q if k is its first neighbour in P, and otherwise 0. It needs no tallies.
+  /// The number of neighbours that l ∈ Q has in P, if k is the first of them, and otherwise 0. So
+  /// each l is counted once, without tallies.
   [[nodiscard]] GOKU_DEVICE Id count_once(Index e, Id k, Id l) const {
     Id count = 0;
     common(l, u[e], [&](const Id* p, const Id*) {

@@ -23,7 +23,7 @@ inline bool is_lower_end(const Adjacency& graph, Id u, Id v) {
 class SharedNeighbours {
  public:
   /// Makes the lists for v, and returns about how many steps that took: at most three for each path
-  /// of two edges from v. A node may be listed once.
+  /// of two edges from v. It may be called only once for each v.
   Index list(const Adjacency& graph, Id v) {
     nodes_.resize(graph.rows.count);
     for (const Id l : around_) nodes_[l].place = kNone;
@@ -56,25 +56,28 @@ class SharedNeighbours {
 
   /// Where a node is among v's neighbours, or kNone.
   [[nodiscard]] Id place(Id node) const { return nodes_[node].place; }
-  /// The places of k's neighbours, for a node k beside a lower end that is not v or beside v.
+  /// The positions, among v's neighbours, of the neighbours that k shares with v. k must be a
+  /// neighbour of the lower end u of some edge uv, and neither v nor a neighbour of v.
   [[nodiscard]] std::span<const Id> places_beside(Id k) const {
     return {shared_.data() + nodes_[k].begin, shared_.data() + nodes_[k].end};
   }
 
  private:
-  /// What a binary search and an edge of a walk cost, in steps of a scan.
+  /// The costs of a binary search, and of one edge in walk_from_v(), in units of one edge in
+  /// scan_opposite_nodes().
   static constexpr Index kStepsPerSearch = 32;
   static constexpr Index kStepsPerWalk = 3;
 
   struct Node {
     Id place = kNone;
-    /// The v for which `shared_` lists the places of this node's neighbours, and where.
+    /// The v for which `shared_` lists this node's shared neighbours, in the range [begin, end).
     Id listed_for = kNone;
     Index begin = 0;
     Index end = 0;
   };
 
-  /// Follows each path of two edges from v. That is dear beside a hub.
+  /// Fills the lists by following each path of two edges from v. This is slow if v is next to a
+  /// hub.
   void walk_from_v(const Adjacency& graph, Id v) {
     for (Id i = 0; i < std::ssize(around_); ++i) {
       for (const Id k : neighbours_of(graph, around_[i])) {
@@ -83,7 +86,8 @@ class SharedNeighbours {
     }
   }
 
-  /// Reads each opposite node's neighbours. That is dear where few of those are v's.
+  /// Fills the lists by reading each opposite node's neighbours. This is slow if few of those
+  /// neighbours are shared with v.
   void scan_opposite_nodes(const Adjacency& graph) {
     Id* to = shared_.data();
     for (const Id k : opposite_) {

@@ -40,7 +40,8 @@ Index Transport::solve() {
   const Index at_one = saturate(within_one);
   if (at_one == total) return total;
 
-  // The potentials rise by 1 over all that the unspent supply can reach, which has been seen.
+  // The dual potentials rise by 1 on the sources and sinks that the remaining supply can reach. The
+  // failed searches of the first round have marked exactly those as seen.
   tight_.resize(within_one.size());
   for (Id source = 0; source < std::ssize(supply); ++source) {
     for (Index w = 0, cell = source * words_; w < words_; ++w, ++cell) {
@@ -79,8 +80,8 @@ Index Transport::saturate(const std::vector<Key>& arcs) {
   return total;
 }
 
-/// Searches breadth first for an open sink. What a failed search saw can never reach one, and so
-/// stays seen.
+/// Searches breadth first from `root` for an open sink, and returns the amount shipped to it. No
+/// open sink can ever be reached from what a failed search visited, so those marks are kept.
 Index Transport::augment(const std::vector<Key>& arcs, Id root) {
   const auto open_sink = [&](Id source) {
     for (Id& w = first_open_word_[source]; w < words_; ++w) {
@@ -105,7 +106,7 @@ Index Transport::augment(const std::vector<Key>& arcs, Id root) {
         for (Id* link = &head_[full]; *link != kNone;) {
           const Id s = *link;
           const Id source = shipments_[s].source;
-          // An undone shipment leaves the list.
+          // A shipment whose amount has fallen to 0 is removed from the sink's list.
           if (shipments_[s].amount == 0) {
             *link = shipments_[s].next;
             continue;
@@ -127,7 +128,7 @@ Index Transport::augment(const std::vector<Key>& arcs, Id root) {
   return 0;
 }
 
-/// Sends all that it can from `root` along the search's path, which ends with source → sink.
+/// Ships as much as possible from `root` along the search's path, which ends with source → sink.
 Index Transport::push(Id root, Id source, Id sink) {
   Index amount = smaller(supply[root], demand[sink]);
   for (Id at = source; at != root;) {

@@ -6,8 +6,8 @@
 
 namespace goku::cpu {
 
-/// The cheapest way to ship integer supplies to as much demand, where a unit costs 1, 2 or 3.
-/// One object serves many problems, and keeps its memory.
+/// Finds the cheapest way to ship integer supplies to demands of the same total, where shipping a
+/// unit costs 1, 2 or 3. One object can solve many problems, and reuses its memory.
 class Transport {
  public:
   struct Shipment {
@@ -23,7 +23,8 @@ class Transport {
 
   std::vector<Index> supply;
   std::vector<Index> demand;
-  /// For each source, whole words with a bit for each sink that costs 1, or at most 2.
+  /// Each source has whole 64-bit words with a bit for each sink. The bit is set in `within_one` if
+  /// the sink costs 1, and in `within_two` if it costs at most 2.
   std::vector<Key> within_one;
   std::vector<Key> within_two;
 
@@ -44,9 +45,10 @@ class Transport {
   std::vector<Shipment> shipments_;
   /// Each sink's latest shipment.
   std::vector<Id> head_;
-  /// The sinks that still have demand.
+  /// A bit for each sink that is open, which means that it still has demand.
   std::vector<Key> open_;
-  /// Sinks only close, so a source need not look again at the words before this.
+  /// For each source, the first word in which it may find an open sink. A sink never opens again,
+  /// so the earlier words can be skipped.
   std::vector<Id> first_open_word_;
   std::vector<Key> tight_;
 
@@ -55,7 +57,8 @@ class Transport {
   std::vector<Key> seen_before_;
   std::vector<char> seen_sources_;
   std::vector<Id> queue_;
-  /// The source that reached a sink, and the shipment that reached a source.
+  /// The source from which the search reached each sink, and the shipment along which it reached
+  /// each source.
   std::vector<Id> sink_parent_;
   std::vector<Id> source_parent_;
 };

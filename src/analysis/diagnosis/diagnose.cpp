@@ -13,18 +13,19 @@ namespace goku::cpu {
 namespace {
 
 struct Cut {
-  /// The places in the order that lie before it. 0 means that there is none.
+  /// How many nodes of the order lie before the cut. 0 means that no cut was found.
   Index size = 0;
   /// A cut of conductance 1 does not count, since its smaller side has no edge within it.
   double conductance = 1 - 1e-9;
 };
 
-/// The best cut between two stretches of `order`, in which node u has `place[u]`.
+/// The cut of least conductance between a prefix of `order` and the rest. Node u is at position
+/// place[u] of the order.
 Cut sweep(const Edges& edges, const Buffer<double>& degree, const Buffer<Id>& order,
           const Buffer<Id>& place) {
   const Index n = edges.nodes;
-  // The weight of the cut after place k is the sum of a segment tree's cells above k. Only positive
-  // terms are added, so a faint cut among heavy edges keeps its digits.
+  // The weight of the cut after position k is the sum of a segment tree's cells from leaf k up to
+  // the root. Only positive terms are added, so a light cut among heavy edges keeps its digits.
   std::vector<double> cells(2 * n);
   for (Index e = 0; e < edges.count(); ++e) {
     const auto [first, last] = std::minmax(place[edges.u[e]], place[edges.v[e]]);

@@ -5,7 +5,7 @@
 
 namespace goku::cpu {
 
-/// All but the warnings.
+/// Fills in the whole Diagnosis except for its warnings.
 Diagnosis diagnose(Backend& backend, const Edges& edges, const DiagnoseOptions& options);
 
 /// The start of a sentence, as in "Most pairs of nodes are within 4 hops".

@@ -28,7 +28,8 @@ Id search_from(const Adjacency& graph, Id source, std::vector<Id>& distance,
 // alternate between the node that may be farthest out, and the one that may be most central.
 DiameterBounds bound_diameter(Backend& backend, const Adjacency& graph) {
   const Index n = graph.rows.count;
-  // A few milliseconds, or a fraction of what the Fiedler vector takes.
+  // The most searches. They take a few milliseconds, or on a large graph a fraction of the time
+  // that the Fiedler vector takes.
   const Index searches = larger<Index>(12, 2'000'000 / graph.rows.entries);
   std::vector<Id> low(n, 0);
   std::vector<Id> high(n, Id(n - 1));
@@ -54,7 +55,7 @@ DiameterBounds bound_diameter(Backend& backend, const Adjacency& graph) {
   return bounds;
 }
 
-// A word holds 64 searches.
+// 64 breadth-first searches run at once, each in one bit of a node's word.
 double share_within(Backend& backend, const Adjacency& graph, Index hops, Random random) {
   constexpr Index kSampledSources = 512;
   const Index n = graph.rows.count;

@@ -14,7 +14,7 @@ struct DiameterBounds {
 
 DiameterBounds bound_diameter(Backend& backend, const Adjacency& graph);
 
-/// Up to this many nodes, all are sources of share_within().
+/// On a graph of up to this many nodes, share_within() searches from every node and is exact.
 inline constexpr Index kMostExactSources = 4096;
 
 /// The share of pairs that are at most `hops` apart.

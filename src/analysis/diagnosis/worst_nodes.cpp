@@ -48,7 +48,7 @@ Buffer<double> bound_diagonal(Backend& backend, const System& system,
     }
     std::copy_n(flows.cells.data(), flows.cells.size(), x.cells.data());
     solve_centred(backend, system, solver, x, 0.05, x);
-    // Since Ly is the flows, the neighbours' mean is y_u less u's flow over its degree.
+    // Since Ly equals `flows`, the weighted mean of y over u's neighbours is y_u − flows_u/d_u.
     for (Index cell = 0; cell < x.cells.size(); ++cell) {
       const double mean = x.cells[cell] - flows.cells[cell] / degree[cell / 16];
       bound[cell / 16] += 2 * square(mean) / (16 * kPanels);
@@ -67,10 +67,11 @@ Buffer<Id> by_decreasing(Backend& backend, const Buffer<double>& values) {
 }
 
 Buffer<double> largest_of_inverse_diagonal(Backend& backend, const System& system, Random random) {
-  // Where more nodes than this are nearly tied, as on a large solid mesh, the search ends early.
+  // The most nodes to solve for. If more nodes are nearly tied, as on a large solid mesh, the
+  // search ends before it has ruled all of them out.
   constexpr Index kMostSolvedNodes = 128;
   const Index n = system.edges.nodes;
-  // The three terms of the factor's formula cancel, which costs as many digits as weights span.
+  // The three terms of the factor's formula cancel, which loses as many digits as the weights span.
   if (system.factor && weight_range(backend, system.edges).spread() <= kMaxDenseSpread) {
     return diagonal_by_factor(backend, *system.factor, n);
   }

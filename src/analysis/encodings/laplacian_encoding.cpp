@@ -27,7 +27,8 @@ PairsByNode pairs_by_component(Backend& backend, const Edges& edges,
   const Index zeros = options.null_vector ? 1 : 0;
   backend.memory.require("the vectors", 24.0 * double(cells));
   const Components components = find_components(backend, edges);
-  // A vector has half the digits of its value.
+  // An eigenvector has only half as many correct digits as its eigenvalue, so the tolerance is
+  // tight.
   const ComponentPairs pairs = component_pairs(
       backend, edges, components,
       {.count = count - zeros, .normalized = options.normalized, .tolerance = 1e-8});
@@ -41,7 +42,8 @@ PairsByNode pairs_by_component(Backend& backend, const Edges& edges,
         const Index k = cell % count - zeros;
         return k < 0 ? 0.0 : k < stride ? own_values[of[cell / count] * stride + k] : kInfinity;
       });
-  // Without null vectors, the table changes only if every component is too small for the count.
+  // The solver's table of vectors is returned as it is, unless null vectors are added or every
+  // component is too small to have `count` vectors.
   if (zeros > 0 || stride < count) {
     const auto first = zeros > 0 ? null_entries(backend, components, pairs.mass) : Buffer<double>();
     out.vectors = tabulate<double>(backend, cells, [=] GOKU_DEVICE(Index cell) {

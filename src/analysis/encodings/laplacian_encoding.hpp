@@ -7,7 +7,7 @@ namespace goku::GOKU_BACKEND {
 
 /// The arrays of laplacian_encoding(), which both have a row for each node.
 struct PairsByNode {
-  /// It is empty unless the options ask for it.
+  /// The eigenvalues. The buffer is empty unless the options ask for them.
   Buffer<double> values;
   Buffer<double> vectors;
 };

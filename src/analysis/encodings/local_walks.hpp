@@ -14,7 +14,7 @@
 
 namespace goku::GOKU_BACKEND::local_walks {
 
-/// The nodes of a block.
+/// The number of nodes in a block.
 inline constexpr int kSources = 16;
 /// A CPU's thread takes a whole row of the panel as vectors, and a GPU's takes one column.
 inline constexpr int kLanes = kOnGpu ? 1 : kSources;
@@ -32,7 +32,7 @@ GOKU_DEVICE void each_lane(const F& f) {
 #endif
 }
 
-/// The sizes of a workspace.
+/// The most nodes, arcs and steps that a workspace has room for.
 struct Room {
   Index nodes;
   Index arcs;
@@ -44,7 +44,8 @@ struct Room {
       : nodes(most_nodes), arcs(most_arcs), steps(most_steps), bits(bits_below(nodes) + 1) {}
 };
 
-/// The nodes within `steps` hops of a block, numbered by their distance, with S among them.
+/// The nodes within `steps` hops of a block, numbered in order of their distance, and the entries
+/// of S among them.
 struct Ball : WorkspaceLayout {
   /// Two panels, with a row for each node.
   double* panels;
@@ -55,7 +56,7 @@ struct Ball : WorkspaceLayout {
   Id* node;
   /// A hash table of positions in `node`.
   Id* slots;
-  /// within[t] nodes lie at most t hops away. The last is kNone if the ball does not fit.
+  /// within[t] nodes lie at most t hops away. The last entry is kNone if the ball does not fit.
   Id* within;
 
   GOKU_HOST_DEVICE static Index bytes_for(const Room& room) {

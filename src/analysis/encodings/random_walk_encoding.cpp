@@ -35,8 +35,9 @@ Buffer<Id> walk_blocks(Backend& backend, const WalkMatrix& matrix, const Buffer<
   return gather(backend, blocks, backend.select(left));
 }
 
-/// About how many visits the exact walks from `blocks` take. Up to 64 of them, evenly spaced, each
-/// spread a bit of their own through the graph, so that one pass takes a step for all.
+/// Estimates how many arcs and nodes the exact walks from `blocks` would visit. It samples up to 64
+/// evenly spaced blocks. Each of those spreads its own bit through the graph, so that one pass over
+/// the graph takes a step for all of them.
 double count_visits(Backend& backend, const WalkMatrix& matrix, const Buffer<Id>& blocks,
                     Index steps) {
   const Index n = matrix.rows.count;
@@ -63,15 +64,15 @@ double count_visits(Backend& backend, const WalkMatrix& matrix, const Buffer<Id>
          double(samples);
 }
 
-/// Estimates the rows of `blocks` from so many panels of random signs z.
+/// Estimates the rows of `blocks` from `panels` panels of random signs z.
 ///
 /// The mean of (Sᵃz)_u·(Sᵇz)_u is Sᵃ⁺ᵇ(u, u), and its variance is at most 2·S²ᵃ(u, u)·S²ᵇ(u, u).
-/// With a and b as near as they can be, the error is so in proportion to the probabilities
+/// With a and b as close as they can be, the error is therefore proportional to the probabilities
 /// themselves, however small those are.
 ///
-/// S keeps the vector v = √(d/Σd) of each component, so on a small world a few steps leave little
-/// else of z, and all nodes would share the error of z's part along v. That part is therefore taken
-/// out of z, and its term v_u² is added exactly.
+/// On each component, v = √(d/Σd) satisfies Sv = v. On a small-world graph a few steps leave little
+/// of z but its part along v, and all nodes would share the error of that part. That part is
+/// therefore taken out of z, and its term v_u² is added exactly.
 void estimate_blocks(Backend& backend, const WalkMatrix& matrix, const Buffer<Id>& blocks,
                      Index panels, const RandomWalkOptions& options, const Buffer<double>& out) {
   const Index n = matrix.rows.count;

@@ -8,7 +8,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Throws InputError for the first arc of the graph that the view does not list as it should.
+/// Throws InputError for the first arc of the graph that is missing from the view, or that the view
+/// lists in a way that WalkArc::is_refused() rejects.
 void require_both_directions(Backend& backend, const LocalView& view, const Edges& edges,
                              const Adjacency& adjacency) {
   const Rows rows = adjacency.rows;
@@ -61,7 +62,8 @@ Buffer<double> read_loops(Backend& backend, const LocalView& view, bool both_dir
     return out;
   };
   RepeatRule by(view);
-  // Repeated arcs need a rule, as they do where they have weights.
+  // With `both_directions`, repeated loops need a rule for repeats, just as they do if the input
+  // has weights.
   by.has_weights = by.has_weights || both_directions;
   const Index bad = find_first(backend, n, [=] GOKU_DEVICE(Index u) {
     const EdgeEntries own = merged(u);

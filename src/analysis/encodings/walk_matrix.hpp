@@ -19,8 +19,9 @@ struct WalkMatrix {
   Edges edges;
 };
 
-/// `edges` are those of `view`, from which this reads the self-loops. It throws InputError for a
-/// loop that is not valid, and for arcs that RandomWalkOptions::both_directions refuses.
+/// `edges` are the edges of `view`, and the self-loops are read from `view` itself. Throws
+/// InputError for a loop that is not valid, and for arcs that RandomWalkOptions::both_directions
+/// refuses.
 WalkMatrix read_walk_matrix(Backend& backend, const LocalView& view, const Edges& edges,
                             bool both_directions);
 

@@ -5,8 +5,8 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// Of the edges with two labelled ends, the share whose ends have one label. It is empty if there
-/// is no such edge. A negative label marks an unlabelled node.
+/// Of the edges with two labelled ends, the share whose ends have the same label. The result is
+/// empty if there is no such edge. A negative label marks an unlabelled node.
 std::optional<double> homophily(Backend& backend, const Edges& edges, IndexPointer labels);
 
 /// `options.labels` is in the backend's memory.

@@ -15,7 +15,8 @@ namespace {
 
 using Vector = Panel<double, 1>;
 
-/// BᵀW^½·g for a random g. L⁺ of it has all the pencil's eigenvectors equally.
+/// BᵀW^½·g for a random g. In expectation, L⁺ times this vector holds equally much of every
+/// eigenvector of the pencil (L', L).
 Vector random_currents(Backend& backend, const Edges& edges, Random random) {
   const Adjacency adjacency = make_adjacency(backend, edges);
   const auto current = tabulate<double>(backend, edges.count(), [=] GOKU_DEVICE(Index e) {
@@ -31,11 +32,11 @@ Vector random_currents(Backend& backend, const Edges& edges, Random random) {
   return out;
 }
 
-/// Far more than any certificate has needed.
+/// The most Lanczos steps. This is far more than certifying a ratio has ever needed.
 constexpr int kMostRatioSteps = 1000;
 
-/// The run's vectors are currents. Beside the current one it keeps x, their potentials before
-/// scaling.
+/// The operator L'L⁺ for Lanczos's method, whose vectors are electrical currents. For the latest
+/// vector it also keeps x, the potentials of those currents before they were normalised.
 struct PencilSpace {
   Backend& backend;
   const System& base;
@@ -58,7 +59,8 @@ struct PencilSpace {
         },
         then);
   }
-  /// The solve is not exact, so w becomes the currents of the x that it found.
+  /// The solve for x is not exact, so w is replaced by Lx, the exact currents of the x that was
+  /// found.
   template <class Entry, class Then>
   void measure(double* w, const Entry& entry, const Then& then) {
     double* potential = x.cells.data();
@@ -99,7 +101,8 @@ LanczosRecord run_lanczos(Backend& backend, const Edges& other, const System& ba
   fail_on_weights("a Lanczos run did not converge");
 }
 
-/// The start vector has less than this of a given eigenvector with about this probability.
+/// With a probability of about `risk`, the start vector's component along a given eigenvector is
+/// less than this value.
 double hidden_share(const System& base, double risk) {
   return risk / std::sqrt(double(base.edges.nodes));
 }
@@ -109,7 +112,8 @@ double hidden_share(const System& base, double risk) {
 double greatest_ratio(Backend& backend, const Edges& other, const System& base, Random random) {
   if (other.count() == 0) return 0;
   if (joins_components(backend, other, base.components)) return kInfinity;
-  // The steps grow as 1/√margin, and on a large graph each takes a while.
+  // The number of steps grows as 1/√margin, and steps are slow on a large graph, so a large graph
+  // gets a wider margin.
   const double margin = base.edges.count() <= 100'000 ? 1e-3 : 1e-2;
   return run_lanczos(backend, other, base, margin / 100, random,
                      [&](const LanczosRecord& record) {
@@ -129,7 +133,8 @@ Deviation measure_deviation(Backend& backend, const Edges& sample, const System&
     return record.rules_out(Side::above, 1 + bound, hidden) &&
            record.rules_out(Side::below, 1 - bound, hidden);
   };
-  // Ten steps show how far off a failure is. A sample too close to call by 80 counts as one.
+  // A sample that fails still gets ten steps, which show how far off it is. A sample that is still
+  // undecided after 80 steps counts as failed.
   const LanczosRecord record =
       run_lanczos(backend, sample, base, 1e-4, random, [&](const LanczosRecord& run) {
         if (found(run) > epsilon) return run.steps() >= 10;

@@ -11,8 +11,8 @@ namespace goku::GOKU_BACKEND {
 /// base's components. It is certified to 0.1%, or to 1% above 100,000 edges.
 double greatest_ratio(Backend& backend, const Edges& other, const System& base, Random random);
 
-/// The largest |xᵀL'x/xᵀLx − 1| that was found for a `sample` with base's components, and whether
-/// one above `epsilon` is ruled out.
+/// For a `sample` with the same components as `base`: the largest |xᵀL'x/xᵀLx − 1| that was found,
+/// and whether a value above `epsilon` is ruled out.
 struct Deviation {
   double found;
   bool within;

@@ -13,7 +13,8 @@ namespace goku::GOKU_BACKEND {
 namespace {
 
 constexpr int kProbes = 16;
-/// How many of the largest eigenvalues stand apart enough, on graphs with hubs, to need pooling.
+/// How many of the largest eigenvalues come from the values of all probes pooled, and not from
+/// their mean. On graphs with hubs, about this many stand far apart.
 constexpr Index kPooled = 32;
 
 /// Lanczos on L from a panel of random signs. Returns α and β for each step and column.
@@ -38,13 +39,14 @@ bool suits_exact_spectrum(Backend& backend, const Components& components, bool q
     const auto size = double(components.size(c));
     return Sums{size * size * size, size * size};
   });
-  // The second sum is the matrices' cells.
+  // The first sum is the work, and the second is the number of cells in the dense matrices.
   return cost.first <= std::pow(kMaxExactSpectrum, 3) && cost.second <= 1e8;
 }
 
 std::vector<double> exact_spectrum(Backend& backend, const Edges& edges,
                                    const Components& components) {
-  // A component's eigenvalues take the places of its members, and its 0 stays in the first.
+  // A component's eigenvalues are stored at the positions of its members. Its eigenvalue 0 is the
+  // initial value at the first of those positions.
   const auto values = filled(backend, edges.nodes, 0.0);
   const DenseRequest request{.max_size = kMaxExactSpectrum, .vectors = false};
   for (const SpectrumBatch& batch : small_spectra(backend, edges, components, request).batches) {
@@ -75,8 +77,9 @@ std::vector<double> estimate_spectrum(Backend& backend, const Edges& edges, Rand
       largest.insert(largest.end(), one.end() - smaller(edges.nodes, 8 * kPooled), one.end());
     }
   }
-  // A probe may miss a lone eigenvalue, or count it twice. Averaging would blend it with the next,
-  // so the largest come from the probes' values pooled.
+  // A probe may miss an isolated eigenvalue, or count it twice. Averaging over the probes would
+  // then blend that eigenvalue with the next, so the largest eigenvalues are read from one sorted
+  // list of all the probes' values.
   std::ranges::sort(largest, std::greater{});
   for (Index i = 0; i < smaller(edges.nodes, kPooled); ++i) {
     spectrum[edges.nodes - 1 - i] = largest[i * probes + probes / 2];

@@ -20,14 +20,16 @@ struct Quadrature {
   int steps = 128;
 };
 
-/// The same by stochastic Lanczos quadrature. With one `random`, two graphs' errors largely cancel.
+/// Estimates the same eigenvalues by stochastic Lanczos quadrature. If two graphs use the same
+/// `random`, their errors largely cancel in the difference.
 std::vector<double> estimate_spectrum(Backend& backend, const Edges& edges, Random random,
                                       Quadrature effort = {});
 
 /// ‖to − from‖₂/‖from‖₂.
 double relative_distance(const std::vector<double>& from, const std::vector<double>& to);
 
-/// The spectral error between graphs of the same components, exact only where that is quick.
+/// The spectral error between two graphs with the same components. It is exact only where the exact
+/// spectrum is quick to find.
 double quick_spectral_error(Backend& backend, const Edges& before, const Edges& after, Key seed);
 
 }  // namespace goku::GOKU_BACKEND

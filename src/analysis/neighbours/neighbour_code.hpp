@@ -8,16 +8,19 @@
 
 namespace goku {
 
-/// A row whose squared distance from the mean is a smaller share of the mean's square is the mean.
+/// A row counts as equal to the mean row if its squared distance from the mean is below this share
+/// of the mean's squared norm.
 inline constexpr double kLeastDeparture = 1e-24;
 
-/// A number within ±2, as a positive integer. Numbers that differ only by rounding mostly tie.
+/// The grade of a number within ±2: a positive integer, in steps of 2⁻²⁰. Numbers that differ only
+/// by rounding mostly get the same grade.
 // NOLINTNEXTLINE(bugprone-incorrect-roundings): it is positive, and lround would be a call.
 GOKU_HOST_DEVICE inline Key to_grade(double cosine) { return Key((cosine + 3) * 0x1p20 + 0.5); }
 GOKU_HOST_DEVICE inline double from_grade(Key grade) { return double(grade) * 0x1p-20 - 3; }
 
-/// Node u's view of its possible neighbours: a greater key is a nearer one. Ties go by a bijection
-/// of the neighbour that differs for each u, so that equal rows make no hub. The last bit is free.
+/// Packs a possible neighbour of node u and its grade into one key. A greater key is a nearer
+/// neighbour. Ties are broken by a bijection of the neighbour's number that differs for each u, so
+/// that equal rows do not all choose the same neighbour. The lowest bit is left free for a flag.
 struct NeighbourCode {
   std::uint32_t salt;
 

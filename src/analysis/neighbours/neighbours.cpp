@@ -9,7 +9,8 @@ namespace {
 
 constexpr int kTile = 16;
 
-/// Writes the rows of `nodes` into the panel, times a factor. A factor of 0 clears it again.
+/// Writes the features of `nodes`, times `factor`, into the columns of `tile`. A factor of 0 clears
+/// those entries again.
 void lay_out(Backend& backend, const Points& points, const Panel<float, kTile>& tile,
              const Buffer<Id>& nodes, float factor) {
   constexpr Index kLanes = Backend::kDevice == Device::cpu ? 1 : 32;
@@ -21,15 +22,17 @@ void lay_out(Backend& backend, const Points& points, const Panel<float, kTile>& 
   });
 }
 
-/// Compares up to kTile nodes with all. It calls offer(v, their cosines with v), at least for each
-/// v where one of those is least[v] or more. `tile` is zeros, with a row for each feature.
+/// Compares up to kTile nodes with every node v. It calls offer(v, their cosines with v) at least
+/// for each v where one of those cosines is least[v] or more. `tile` must be all zeros, with a row
+/// for each feature.
 template <class Offer>
 void compare_with_all(Backend& backend, const Points& points, const Panel<float, kTile>& tile,
                       const Buffer<Id>& nodes, [[maybe_unused]] const Buffer<float>& least,
                       const Offer& offer) {
   backend.progress.tick();
   lay_out(backend, points, tile, nodes, 1);
-  // The nodes' shifts, side by side as their columns are.
+  // The `along` of each of the tile's nodes and then the `size` of each, in the order of the tile's
+  // columns.
   const auto shifts = tabulate<float>(backend, Index{2} * kTile, [=] GOKU_DEVICE(Index i) {
     const Points::Shift own = points.shift[nodes[smaller(i % kTile, nodes.size() - 1)]];
     return i < kTile ? own.along : own.size;
@@ -66,7 +69,7 @@ Neighbours exact_neighbours(Backend& backend, const Points& points, const Compon
   const Neighbours lists{NeighbourCode(seed), count, filled<Key>(backend, n * count, 0)};
   const Panel<float, kTile> tile{filled(backend, points.columns * kTile, 0.0F)};
   const auto all = sequence(backend, n);
-  // A little under the cosine of each list's last node.
+  // For each node, slightly less than the cosine of the last node in its list.
   const auto least = filled(backend, n, -2.0F);
   for (Index first = 0; first < n; first += kTile) {
     const Index size = smaller<Index>(kTile, n - first);
@@ -123,7 +126,7 @@ double measure_recall(Backend& backend, const Points& points, const Components& 
 
 Neighbours find_neighbours(Backend& backend, const Points& points, const Components& components,
                            int count, Key seed) {
-  // Three standard errors of the sample above 0.9.
+  // This is three standard errors of the sampled recall above 0.9.
   constexpr double kGoodRecall = 0.93;
   constexpr int kWidest = 128;
   const Index n = points.rows.count;
@@ -132,11 +135,12 @@ Neighbours find_neighbours(Backend& backend, const Points& points, const Compone
                                  points.bytes() + double(n) * bytes_a_node);
   };
   Neighbours lists{NeighbourCode(seed), 1, filled<Key>(backend, n, 0)};
-  // Descent with lists of w costs a node about this many times w² of the tiles' products. A product
-  // of short rows costs it more than a tile.
+  // NN-descent with lists of width w costs about products·w² for each node, in units of one product
+  // in the comparison of all pairs. With short rows, its products are dearer relative to that unit.
   const Index products = 64 * smaller<Index>(4, 1 + 48 * n / (points.rows.entries + 1));
   for (int width = count <= 16 ? 16 : 32; n > products * width * width; width *= 2) {
-    // For each place in a list: its key, two slots of the inbox and two cells of the circle.
+    // Each place in a list takes five words: its key, two slots of NN-descent's inbox, and two
+    // cells in the table of nodes to compare.
     require(5 * 8 * width);
     lists = resize(backend, lists, width);
     descend(backend, points, components, lists, seed);

@@ -13,12 +13,12 @@ struct Neighbours {
   NeighbourCode code;
   int width;
   Buffer<Key> keys;
-  /// The share of the true neighbours that the lists hold. Below 1, it comes from a sample.
+  /// The share of the true neighbours that the lists hold. A value below 1 is a sample's estimate.
   double recall = 1;
 
   [[nodiscard]] GOKU_DEVICE Key& at(Index u, Index place) const { return keys[u * width + place]; }
 
-  /// Puts a key in its place, unless it is too far or the list has its node.
+  /// Inserts a key into u's sorted list, unless its node is too far or is already listed.
   GOKU_DEVICE void insert(Index u, Key key) const {
     Index place = width;
     while (place > 0 && at(u, place - 1) >> 1 < key >> 1) --place;
@@ -43,7 +43,8 @@ void descend(Backend& backend, const Points& points, const Components& component
 double measure_recall(Backend& backend, const Points& points, const Components& components,
                       const Neighbours& lists, Key seed);
 
-/// Descends with ever longer lists until the recall is good, or until all pairs would cost less.
+/// Runs descend() with ever longer lists until the recall is good. It compares all pairs instead
+/// once that would cost less.
 Neighbours find_neighbours(Backend& backend, const Points& points, const Components& components,
                            int count, Key seed);
 

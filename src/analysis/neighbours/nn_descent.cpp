@@ -1,6 +1,6 @@
-// A neighbour's neighbour is likely a neighbour. In each round, every node introduces to one
-// another the nodes that it lists and those that list it. All contention is settled by atomic
-// maxima, so the result does not depend on the order of threads.
+// NN-descent: a neighbour's neighbour is likely to be a neighbour. A node's circle holds the nodes
+// that it lists and the nodes that list it. Each round compares the pairs within every circle. All
+// contention is settled by atomic maxima, so the result does not depend on the order of threads.
 
 #include "analysis/neighbours/neighbours.hpp"
 
@@ -10,10 +10,11 @@ namespace {
 /// Marks a key that has not yet been in a round.
 constexpr Key kFresh = 1;
 constexpr int kMostRounds = 30;
-/// The lists have settled when a round changes a smaller share of them.
+/// The lists have settled when a round changes at most this share of their entries.
 constexpr double kSettled = 0.005;
 
-/// A few slots for each node. Of the keys that hash to one slot, the greatest stays.
+/// A few slots for each node, to hold the keys offered to it. Of the keys that hash to one slot,
+/// the greatest stays.
 struct Inbox {
   Index slots;
   Buffer<Key> keys;
@@ -37,7 +38,8 @@ double collect(Backend& backend, const Neighbours& lists, const Inbox& inbox, In
   });
 }
 
-/// For each node, 2·width cells of 2·node + fresh, or kNone: its list, and some that list it.
+/// Each node's circle, in 2·width cells: first its own list, and then some of the nodes that list
+/// it. A cell holds kNone, or 2·node plus 1 if the key is fresh.
 Buffer<Index> gather_circles(Backend& backend, const Neighbours& lists, const Inbox& inbox,
                              int round) {
   const Index width = lists.width;
@@ -50,7 +52,7 @@ Buffer<Index> gather_circles(Backend& backend, const Neighbours& lists, const In
     if (key == 0) return;
     const Index v = lists.code.node(u, key);
     circles[i + u * width] = 2 * v + Index(key & kFresh);
-    // Fresh keys go first, since only they bring new pairs.
+    // A fresh key wins a slot over an old one, since only fresh keys bring new pairs.
     listers.post(v, u, round,
                  (key & kFresh) << 63 | lists.code.pack(v, u, NeighbourCode::grade(key)));
     lists.keys[i] = key & ~kFresh;
@@ -74,7 +76,7 @@ void descend(Backend& backend, const Points& points, const Components& component
              const Neighbours& lists, Key seed) {
   const Index n = points.rows.count;
   const Index width = lists.width;
-  // Nodes that are listed already take up slots too.
+  // The inbox has twice the lists' width, since nodes that are already listed take up slots too.
   const Inbox inbox{2 * width, filled<Key>(backend, 2 * n * width, 0)};
   const Random random{seed, Purpose::descent, lists.width};
   for_each(backend, n, [=] GOKU_DEVICE(Index u) {
@@ -103,7 +105,7 @@ void descend(Backend& backend, const Points& points, const Components& component
         inbox.post(to, from, round, lists.code.pack(to, from, grade));
       };
       for (Index k = first; k < first + 2 * width; ++k) {
-        // Of two fresh nodes, the later makes the introduction.
+        // A pair of two fresh nodes is compared only once, from the later of their cells.
         if (circles[k] == kNone || (circles[k] % 2 == 1 && k >= i) || circles[k] / 2 == u) continue;
         const Key grade = to_grade(points.cosine(u, circles[k] / 2));
         offer(u, circles[k] / 2, grade);

@@ -9,16 +9,18 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The caller's features. Sparse ones are renumbered, so that unused columns cost nothing.
+/// The caller's features. The columns of sparse features are renumbered, so that unused columns
+/// cost nothing.
 struct Table {
   Features x;
   Buffer<Id> column;
   /// Each column's sum, and how many of its numbers are not 0.
   Buffer<Sums> totals;
-  /// Where the entries start. A graph of a batch has those of the earlier graphs before its own.
+  /// The position of the first sparse entry. In a batch, the earlier graphs' entries come before
+  /// it.
   Index first = 0;
 
-  /// f(column, value) for what is not 0 in row u.
+  /// Calls f(column, value) for each entry of row u that is not 0.
   template <class F>
   GOKU_DEVICE void visit(Index u, const F& f) const {
     const Index begin = x.offsets ? x.offsets[u] : u * x.columns;

@@ -5,14 +5,15 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// Feature rows less their mean, at unit length, in fp32. The form depends on the numbers alone,
-/// not on whether they came dense or sparse.
+/// The feature rows minus their mean, scaled to unit length, in fp32. How they are stored depends
+/// only on the numbers, not on whether the caller's features were dense or sparse.
 ///
-/// A column that is often non-zero is stored whole, and centred. The others stay sparse, and their
-/// mean μ is taken off each product instead. It is below their spread, so few digits cancel.
+/// A column that is often non-zero is stored whole, and centred. The other columns stay sparse, and
+/// their mean μ is subtracted within each product instead. That mean is below the columns' spread,
+/// so few digits cancel.
 struct Points {
-  /// A cosine is the product of two rows, less each one's `along` times the other's `size`.
-  /// These are, for a row x, with s = 1/‖x − mean‖: s·(μ·x − ‖μ‖²/2)/‖μ‖, and s·‖μ‖.
+  /// A cosine is the product of two rows, minus each row's `along` times the other row's `size`.
+  /// For a row x, with s = 1/‖x − mean‖, `along` is s·(μ·x − ‖μ‖²/2)/‖μ‖ and `size` is s·‖μ‖.
   struct Shift {
     float along;
     float size;
@@ -52,14 +53,14 @@ struct Points {
       i += Index(left <= right);
       k += Index(right <= left);
     }
-    // What the sparse columns' mean adds. In fp64 its products are exact, so a pair gets one value
-    // however a compiler fuses them.
+    // Corrects for the mean of the sparse columns. In fp64 these products are exact, so a pair gets
+    // the same value however a compiler fuses the operations.
     return float(product -
                  (double(shift[u].along) * shift[v].size + double(shift[v].along) * shift[u].size));
   }
 };
 
-/// The features have been checked, and have a column at least.
+/// The features must have been checked, and must have at least one column.
 Points make_points(Backend& backend, const Features& features, Index nodes);
 
 }  // namespace goku::GOKU_BACKEND

@@ -1,14 +1,15 @@
 #pragma once
 
-// The CPU's comparison of a tile of 16 nodes with every node. Four rows go together, so that no
-// sum waits for its last term, and the cosines never leave the registers unless one is high.
+// The CPU's comparison of a tile of 16 nodes with every node. Four rows are summed together, so
+// that no addition waits for the previous one. The cosines stay in registers unless one of them is
+// high enough to be offered.
 
 #include "analysis/neighbours/points.hpp"
 
 namespace goku::cpu {
 
-/// Calls offer(v, cosines) for each v that has a cosine of least[v] or more. `queries` has 16
-/// numbers for each column, and `shifts` the nodes' `along` and then their `size`.
+/// Calls offer(v, cosines) for each v that has a cosine of least[v] or more. `queries` has the 16
+/// nodes' values for each column. `shifts` has the 16 nodes' `along`, and then their `size`.
 template <class Offer>
 void scan_tile(Backend& backend, const Points& points, const float* queries, const float* shifts,
                const float* least, const Offer& offer) {

@@ -44,17 +44,17 @@ void accumulate(Backend& backend, const Moments& sketch, const Panel<T, kProject
   });
 }
 
-/// The edges over which an RMS error is taken.
+/// Groups of edges, called pools. An RMS error is taken over each pool.
 struct Pools {
-  /// A row of `members` for each pool. With no rows, all the edges are one.
+  /// A row of `members` for each pool. With no rows, all the edges form a single pool.
   Rows rows = {};
   Buffer<Id> members = {};
-  /// What the mean square of that one pool is multiplied by.
+  /// The factor by which the mean squared error of that single pool is multiplied.
   double weight = 1;
 };
 
-/// The largest RMS error of a pool. That of few edges scatters about what is foretold, by a share
-/// of about 1/√edges, and so counts for more.
+/// The largest RMS error of a pool. The true RMS error of a pool scatters about its estimate by a
+/// share of about 1/√edges, so a small pool's estimate is raised by three times that share.
 double worst_pool(Backend& backend, const Pools& pools, const Moments& sketch, double columns) {
   if (pools.rows.count == 0) {
     const Index m = sketch.sums.size();
@@ -90,7 +90,8 @@ EdgeResistances estimates(Backend& backend, const Moments& sketch, double column
   return out;
 }
 
-/// Adds this rank's panels from `next` up to `end`, and returns its next one. Ranks take turns.
+/// Adds this rank's panels from `next` up to `end`, and returns the number of its next panel. The
+/// ranks take the panels in turn.
 template <class T>
 Index add_panels(Backend& backend, Projections<T>& projections, const Moments& own, Index next,
                  Index end) {
@@ -102,18 +103,19 @@ Index add_panels(Backend& backend, Projections<T>& projections, const Moments& o
     failure = error.what();
   }
   try {
-    // A rank that would only wait for the others solves ahead.
+    // A rank that would otherwise wait for the others solves its next panel in advance.
     if (failure.empty() && next - ranks.rank < end) projections.panel(next);
   } catch (const ConvergenceError&) {  // NOLINT(bugprone-empty-catch): it recurs if it is needed.
   }
   ranks.meet(Key(end) << 8 | sizeof(T));
-  // All ranks go on to fp64 together.
+  // If any rank failed, every rank throws, so that all of them retry in fp64 together.
   if (failure = ranks.first_text(failure); !failure.empty()) throw ConvergenceError(failure);
   return next;
 }
 
-/// Gives up once it expects to need more than `most_columns`. It goes in stages, each to the number
-/// of panels that the last one foretells, so that number does not depend on the ranks.
+/// Adds columns until `error` is reached, or gives up once it expects to need more than
+/// `most_columns` further columns. It works in stages, each up to the number of panels that the
+/// previous stage predicts, so the final number does not depend on the number of ranks.
 template <class T>
 std::optional<Sketched> run_sketch(Backend& backend, const Projected& graph, const System& system,
                                    double error, const Pools& pools, double most_columns,
@@ -137,7 +139,8 @@ std::optional<Sketched> run_sketch(Backend& backend, const Projected& graph, con
   }
 }
 
-/// What the two exact ways cost, in columns of a sketch.
+/// The costs of the two exact ways, a dense inverse or a solve for each edge, in columns of a
+/// sketch.
 struct ExactCost {
   double dense;
   double solves;
@@ -146,7 +149,7 @@ struct ExactCost {
 ExactCost exact_cost(Backend& backend, const Edges& edges) {
   const auto n = double(edges.nodes);
   const auto m = double(edges.count());
-  // A column costs as much as 8·m of the inverse's n³ operations.
+  // One column of a sketch costs as much as 8·m of the dense inverse's n³ operations.
   const bool suits_dense = edges.nodes <= kMaxTableNodes && backend.memory.has_spare(16 * n * n) &&
                            weight_range(backend, edges).spread() <= kMaxPreciseSpread;
   if (!suits_dense) return {kInfinity, kRoughSolvesPerExactSolve * m};
@@ -239,7 +242,8 @@ Pools pools_of(Backend& backend, const Buffer<Id>& block, const Buffer<Id>& chos
   return {make_rows(backend, groups.offsets), groups.members};
 }
 
-/// Sets the values of the blocks that elimination settles, and returns the others' edges.
+/// Finds resistances by elimination, and returns the edges of the blocks that elimination could not
+/// settle.
 Buffer<Id> eliminate_blocks(Backend& backend, const Edges& edges, const Buffer<Id>& block,
                             const Buffer<Id>& chosen, const Buffer<double>& values) {
   const auto found = resistances_by_elimination(
@@ -264,7 +268,7 @@ Buffer<double> by_factor(Backend& backend, const Edges& edges, double error, Wor
 #ifdef GOKU_BACKEND_CPU
   if (factor) {
     const auto values = invert_selected(backend, *factor).of_edges;
-    // Only rounding keeps a bridge from 1/w.
+    // A bridge has exactly 1/w, so the rounding error in its value is removed.
     for_each(backend, values.size(), [=](Index e) {
       if (values[e] * edges.w[e] > 1 - 1e-13) values[e] = 1 / edges.w[e];
     });
@@ -306,7 +310,8 @@ Buffer<double> sampling_resistances(Backend& backend, const Edges& edges, double
   return out.values;
 }
 
-// The largest block goes alone, so that a small one that needs many columns does not cost it any.
+// The largest block is sketched separately, so that a small block that needs many columns does not
+// force them on the largest block too.
 EdgeResistances edge_resistances(Backend& backend, const Edges& edges, double error,
                                  Random random) {
   backend.progress.enter("resistances");
@@ -334,7 +339,7 @@ EdgeResistances edge_resistances(Backend& backend, const Edges& edges, double er
 }
 
 // An edge's error is a mean of squares, whose tail is nearer to Rayleigh's than to a Gaussian's.
-// The worst is that of one draw of all the errors.
+// The worst error is estimated by drawing every edge's error once from that law.
 ErrorEstimate estimate_errors(Backend& backend, const EdgeResistances& found) {
   if (found.columns == 0) return {};
   const auto squares = found.squared_errors;

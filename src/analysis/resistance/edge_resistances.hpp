@@ -7,9 +7,9 @@ namespace goku::GOKU_BACKEND {
 
 struct EdgeResistances {
   Buffer<double> values;
-  /// Each edge's squared relative error, as the columns' own variance foretells it.
+  /// Each edge's squared relative error, estimated from the variance among the sketch's columns.
   Buffer<double> squared_errors = {};
-  /// The random projections used; 0 where the values are exact.
+  /// The number of random projections used, or 0 if the values are exact.
   Index columns = 0;
 };
 
@@ -17,7 +17,8 @@ struct EdgeResistances {
 /// biconnected block. `error` may be 0. Bridges are exact.
 EdgeResistances edge_resistances(Backend& backend, const Edges& edges, double error, Random random);
 
-/// The same with the error taken over all edges together, which is enough to sample by.
+/// Like edge_resistances(), but the error is taken over all edges together, which is good enough
+/// for sampling.
 Buffer<double> sampling_resistances(Backend& backend, const Edges& edges, double error,
                                     Random random, const Workload& workload = kRoughSolves);
 

@@ -63,7 +63,7 @@ GainSketch make_gain_sketch(Backend& backend, const System& system, Random rando
   return {table};
 }
 
-// L⁺ loses zzᵀ/(1 + R), and BᵀQ gains the edge's own row.
+// The edge subtracts zzᵀ/(1 + R) from L⁺, and adds its own row of random signs to BᵀQ.
 void add_to_sketch(Backend& backend, const GainSketch& sketch, Id u, Id v, const Buffer<double>& z,
                    Random random) {
   const auto table = sketch.table;

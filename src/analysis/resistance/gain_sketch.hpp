@@ -7,17 +7,17 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// Random projections that keep both terms of the gain, to about 20% and 35%.
+/// Random projections that estimate ‖L⁺b‖² to about 20%, and bᵀL⁺b to about 35%.
 struct GainSketch {
-  /// The columns of L⁺Q, which come first. The others are of L⁺BᵀW^½·Q.
+  /// The first kFar columns are of L⁺Q, and the others are of L⁺BᵀW^½·Q, for random signs Q.
   static constexpr int kFar = 48;
   static constexpr int kColumns = 64;
 
   /// A row for each node. Columns sum to 0 on every component.
   Buffer<double> table;
 
-  /// The gain of an edge between two nodes of one component. With kNone for v, it goes to the
-  /// component's centre.
+  /// The gain of an edge between two nodes of one component. If v is kNone, the edge goes from u to
+  /// the component's centre, which is the mean of its rows.
   [[nodiscard]] GOKU_DEVICE double gain(Index u, Index v, double w) const {
     double squares[kColumns / 16] = {};
     for (int c = 0; c < 16; ++c) {
@@ -37,7 +37,8 @@ GainSketch make_gain_sketch(Backend& backend, const System& system, Random rando
 void add_to_sketch(Backend& backend, const GainSketch& sketch, Id u, Id v, const Buffer<double>& z,
                    Random random);
 
-/// Solves Lx = r to a relative error in energy, with r and then x less each component's mean.
+/// Solves Lx = r to a relative error in energy. Each component's mean is subtracted from r before
+/// the solve, and from x after it.
 void solve_centred(Backend& backend, const System& system, PanelSolver<double, 16>& solver,
                    const Panel<double, 16>& r, double tolerance, const Panel<double, 16>& x);
 

@@ -5,7 +5,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The conductance of w in series with what is left of `total` without `own`.
+/// The conductance of w in series with the conductance total − own.
 GOKU_DEVICE double through(double w, double total, double own) {
   const double rest = larger(total - own, 0.0);
   return w * rest / (w + rest);

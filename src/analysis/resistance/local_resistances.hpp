@@ -20,8 +20,9 @@ namespace goku::GOKU_BACKEND {
 Buffer<double> local_resistances(Backend& backend, const Edges& edges,
                                  const std::function<void(const Buffer<double>&)>& complete = {});
 
-/// The total resistance if each pair's were 1/d_u + 1/d_v, as it nearly is on an expander. The true
-/// total over this one is the graph's *thinness*, which says how far to trust the local estimates.
+/// The total resistance if each pair's resistance were 1/d_u + 1/d_v, as nearly holds on an
+/// expander. The true total divided by this one is the graph's *thinness*, which says how far to
+/// trust the local estimates.
 template <class AnyComponents>
 double total_by_degrees(Backend& backend, const AnyComponents& components,
                         const Buffer<double>& degree) {

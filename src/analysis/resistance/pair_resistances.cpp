@@ -9,17 +9,19 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Two are usual: one to solve, and one to check.
+/// The most rounds of solves. Two are usual: one to solve, and one to check.
 constexpr int kMaxEnergyRounds = 6;
 
-/// For any x, and r = b − Lx, bᵀL⁺b = xᵀb + xᵀr + rᵀL⁺r. A round adds the first two terms, and
-/// passes r on. The last round's terms are the check that nothing was left. Uses r up.
+/// bᵀL⁺b for each column b of r. For any x, and r = b − Lx, bᵀL⁺b = xᵀb + xᵀr + rᵀL⁺r. A round adds
+/// the first two terms, and passes r on to the next round. The rounds end when the terms of one are
+/// negligible. The call overwrites r.
 template <int W>
 Buffer<double> panel_energies(Backend& backend, const System& system,
                               PanelSolver<double, W>& solver, const Panel<double, W>& r,
                               const Panel<double, W>& x) {
   const auto energy = filled(backend, W, 0.0);
-  // Across a faint cut, x can be so large that its products with r round away the result.
+  // Across a cut of very light edges, x can be so large that the rounding errors of its products
+  // with r swamp the result. This buffer estimates those errors.
   const auto rounding = filled(backend, W, 0.0);
   const auto inverse_degree = system.matrix().inverse_degree;
   const auto gain = allocate<double>(backend, W);
@@ -67,7 +69,8 @@ Buffer<double> energies(Backend& backend, const System& system, Index count, con
   return out;
 }
 
-/// From a table of all pairs, where that is quicker than solving for each. Otherwise empty.
+/// The pairs' resistances from a table of all pairs, if that is quicker than a solve for each pair.
+/// Otherwise the result is empty.
 Buffer<double> look_up(Backend& backend, const System& system, const Buffer<Id>& u,
                        const Buffer<Id>& v) {
   const Index n = system.edges.nodes;

@@ -9,13 +9,15 @@ namespace {
 /// The bounds on the probes are never asked to be closer than this share.
 constexpr double kLeastSlack = 5e-4;
 /// Where two graphs differ in few edges, a few products z_u·z_v make up the difference of their
-/// probes. One panel in eight has such a product's sign the same in all its probes, and so shows
-/// too little variance. A paired verdict therefore waits for this many panels.
+/// probes. In one panel in eight, such a product has the same sign in all four probes, so that
+/// panel shows too little variance. A paired verdict, for which both graphs take the same probes,
+/// therefore waits for this many panels.
 constexpr Index kLeastPairedPanels = 4;
 
 /// The fall must exceed this many of the output's standard errors. Where one weak cut holds most of
-/// the output's total, k probes may all happen to miss it, and then understate the total and its
-/// error together. By the χ² law of k degrees, this margin leaves that a chance under 1 in 600.
+/// the output's total, k probes may all happen to miss the cut, and then understate the total and
+/// its error together. By the χ² law with k degrees of freedom, this margin leaves a chance of
+/// under 1 in 600 that they pass.
 double margin_for(Index panels) { return 3.5 + 18.0 / double(kProbeWidth * panels); }
 
 }  // namespace

@@ -1,13 +1,14 @@
 #pragma once
 
-// The verification of a large graph, from four probes, and from more only while it is undecided.
-// Whoever calls it solves the probes: one process's own solver, or PETSc on a partitioned graph.
+// Decides whether a large graph's total resistance fell, from four probes, and from more only while
+// the answer is open. The caller solves the probes, with one process's own solver or with PETSc on
+// a partitioned graph.
 //
-// A probe z has the entries ±√size, less each component's mean, and the mean of zᵀL⁺z is the total
+// A probe z has the entries ±√size, minus each component's mean, and the mean of zᵀL⁺z is the total
 // resistance. Four values are too few to show their own variance. But with A = size·L⁺ that
-// variance is 2·Σ A_uv² over all u ≠ v, and a node's term y_u = z_u·(L⁺z)_u has the variance
-// Σ_v A_uv². So twice the sum of the nodes' variances, each taken over the four probes, estimates
-// it without bias.
+// variance is 2·Σ A_uv² over all u ≠ v, and a node's term y_u = z_u·(L⁺z)_u has the variance Σ_v
+// A_uv². So twice the sum of the nodes' variances, each taken over the four probes, estimates the
+// variance without bias.
 
 #include <cmath>
 #include <cstdint>
@@ -21,8 +22,8 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// At first the bounds on a graph's probes may be this share apart. They are brought closer only
-/// where they keep a verdict open.
+/// A solve gives a lower and an upper bound on a probe's value, which at first may be this share
+/// apart. The bounds are tightened only if their gap keeps a verdict open.
 inline constexpr double kFirstSlack = 0.03;
 
 /// The probes of one panel, on the nodes of `components`, which are numbered from `first_node`.
@@ -30,7 +31,7 @@ template <class AnyComponents>
 ProbePanel draw_probes(Backend& backend, const AnyComponents& components, Random random,
                        Index panel, Index first_node = 0) {
   const auto of = components.of;
-  // One draw gives eight neighbouring nodes their signs.
+  // One 32-bit random word gives eight consecutive nodes their signs in all four probes.
   const Index skipped = first_node % 8;
   const auto words = tabulate<std::uint32_t>(
       backend, divide_up(skipped + of.size(), 8),
@@ -74,8 +75,8 @@ struct PanelSums {
   ProbeSums rise = {};
 };
 
-/// Solves the probes of a panel on the output, and on the input too if they are `paired`. `proven`
-/// is the share of the energy by which a solve may fall short.
+/// Solves the probes of a panel on the output, and on the input too if `paired` is set. `proven` is
+/// the share by which a solve's energy may fall short of the true energy.
 using SolvePanel = std::function<PanelSums(Index panel, double proven, bool paired)>;
 
 /// Decides whether total resistance fell. `first` has the sums of the input's panel 0, unless the
@@ -83,7 +84,7 @@ using SolvePanel = std::function<PanelSums(Index panel, double proven, bool pair
 Verdict judge_by_probes(const ProbeSums& first, std::optional<double> exact_before,
                         std::optional<double> exact_after, const SolvePanel& solve);
 
-/// A total as both figures of a change, for a rewiring that keeps its input.
+/// A change of zero, with `total` both before and after, for a rewiring that returns its input.
 ResistanceChange no_change_from(const TotalResistance& total);
 
 }  // namespace goku::GOKU_BACKEND

@@ -68,7 +68,7 @@ Projections<T>::Projections(Backend& backend, const Projected& graph, const Syst
 
 template <class T>
 Panel<T, kProjectionWidth> Projections<T>::panel(Index index) {
-  // The solve uses b up, so its memory is free for the result.
+  // The solve overwrites b, so the memory of b is free to hold the result.
   const Panel<T, kProjectionWidth> smooth = solver_.b().panel;
   if (index == solved_) return smooth;
   solved_ = kNone;
@@ -76,9 +76,10 @@ Panel<T, kProjectionWidth> Projections<T>::panel(Index index) {
     signs_ = draw_signs(backend_, graph_.edges, random_, signs_block_ = index / 2);
   }
   project(backend_, graph_, signs_, int(index % 2) * kProjectionWidth, solver_.b());
-  // A relative error δ in energy moves the terms by 2δ of their size, RMS, and adds to their noise.
+  // A relative error δ in energy changes the terms by 2δ of their size, RMS, and so adds to their
+  // noise.
   solver_.solve({Tolerance::energy, error_ / 5});
-  // R ≥ 1/d, so rounding Z moves a difference by at most ε·Z·√d of its size.
+  // R ≥ 1/d, so rounding Z changes a difference of two entries by at most the share ε·Z·√d.
   const auto limit = T(square(error_ / 8 / std::numeric_limits<T>::epsilon()));
   if (!average_neighbours(backend_, graph_, solver_.x(), smooth, limit)) {
     fail_on_weights("the resistances lost their digits");

@@ -27,7 +27,7 @@ struct Projected {
 
 Projected make_projected(Backend& backend, const Edges& edges);
 
-/// A graph, and the sums over its columns so far.
+/// A graph, with each edge's sums over the columns that have been solved so far.
 struct Moments {
   Projected graph;
   /// Σ t and Σ t², with t = w·((PZ)_u − (PZ)_v)² in one column.
@@ -39,7 +39,7 @@ struct Moments {
     const double b = graph.edges.w[e] / graph.degree[graph.edges.v[e]];
     return smaller(1.0, larger(larger(a, b), a + b - 2 * a * b + sums[e].first / columns));
   }
-  /// Its squared relative error, as the columns' own variance foretells it.
+  /// The squared relative error of leverage(), estimated from the variance among the columns.
   [[nodiscard]] GOKU_DEVICE double squared_error(Index e, double columns) const {
     const double scatter = larger(0.0, sums[e].second * columns - square(sums[e].first));
     return scatter / (square(columns * leverage(e, columns)) * (columns - 1));
@@ -54,8 +54,9 @@ class Projections {
   Projections(Backend& backend, const Projected& graph, const System& system, double error,
               Random random);
 
-  /// The columns from index·kProjectionWidth on, which are solved unless they were the last asked
-  /// for. It overwrites that panel. Throws ConvergenceError where T has too few digits.
+  /// The panel of columns that starts at index·kProjectionWidth. The columns are solved unless the
+  /// previous call asked for the same ones, and they overwrite the previous call's panel. Throws
+  /// ConvergenceError if T has too few digits.
   Panel<T, kProjectionWidth> panel(Index index);
 
  private:
@@ -65,7 +66,8 @@ class Projections {
   double error_;
   Random random_;
   Buffer<std::uint32_t> signs_;
-  /// A word of signs serves two panels.
+  /// Each edge's 32-bit word of signs serves two panels. This is the number of the pair of panels
+  /// that `signs_` was drawn for.
   Index signs_block_ = kNone;
   Index solved_ = kNone;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
-// One process's verification of a large graph, by the rule of probe_verdict.hpp.
+// Decides within one process whether a large graph's total resistance fell, by the rule in
+// probe_verdict.hpp.
 
 #include <optional>
 
@@ -13,7 +14,7 @@ class ProbedGraph {
  public:
   ProbedGraph(Backend& backend, const System& system, const Workload& workload);
 
-  /// `proven` is the share of the energy by which a bounded solve may fall short.
+  /// `proven` is the share by which the solve's energy may fall short of the true energy.
   ProbeSolution solve(const ProbePanel& z, double proven);
   /// Frees the solver, which is set up again if it is needed.
   void release() { system_.reset(); }
@@ -39,8 +40,8 @@ class RoughVerifier final : public Verifier {
   /// Finds the input's total exactly, where that is cheap. Returns the exact resistances of the
   /// input's edges if those come with the total, and otherwise nothing.
   Buffer<double> invert_input();
-  /// Returns the input's total, which is measured if it is not yet known. It frees the input's
-  /// solver where memory asks for that.
+  /// Returns the input's total resistance, which is measured now if it is not yet known. It also
+  /// frees the input's solver if that would take too much memory to keep.
   double finish_input();
 
   Verdict judge(const Edges& output, const Workload& workload, const KnownParts& known) override;
@@ -51,7 +52,7 @@ class RoughVerifier final : public Verifier {
   Random random_;
   ProbedGraph input_;
   std::optional<double> exact_;
-  /// The input's first panel, which the guide shares.
+  /// The sums of the input's first panel of probes, from which find_guide() also makes the guide.
   ProbeSums first_;
 };
 

@@ -54,7 +54,7 @@ Buffer<double> stream_squares(Backend& backend, const Sketch& sketch, const Syst
   return out;
 }
 
-/// All of a sketch but its table.
+/// A Sketch with everything set but its table, `rows`.
 Sketch prepare(Backend& backend, const Edges& edges, double error) {
   backend.progress.enter("sketch");
   // One column's variance is at most 2R².

@@ -15,7 +15,7 @@ namespace goku::GOKU_BACKEND {
 namespace {
 
 constexpr int kWidth = ResistanceProbes::kPanel;
-/// A probe's relative error is the square of this.
+/// The tolerance of a probe's solve. The relative error of the probe's value is the square of this.
 constexpr double kProbeTolerance = 2e-2;
 
 /// The mean of value(i) over `count` probes, and its standard error.
@@ -29,7 +29,8 @@ TotalResistance mean_of(Index count, const Value& value) {
   return {mean, std::sqrt(scatter / (probes * (probes - 1))), false};
 }
 
-/// Column c of z on a node: its sign less the component's mean, times √size.
+/// The probes z. A node's entry in column c is its sign minus its component's mean sign, times the
+/// square root of the component's size.
 template <class T>
 struct Probes {
   Buffer<std::uint32_t> signs;
@@ -132,7 +133,7 @@ std::optional<ExactTotal> exact_total(Backend& backend, const System& system, bo
   const double spread = !precise ? kMaxDenseSpread : kMaxPreciseSpread;
   const std::optional<Edges>& core = system.small_core;
   if (!core || !backend.memory.has_spare(16.0 * double(square(core->nodes)))) return {};
-  // On a larger graph, a core of half that size already takes as long as the probes would.
+  // On a larger graph, inverting a core of half kMaxExactNodes already takes as long as the probes.
   if (edges.nodes > kMaxExactNodes && core->nodes > kMaxExactNodes / 2) return {};
   if (weight_range(backend, *core).spread() > spread &&
       weight_range(backend, edges).spread() > spread) {
@@ -154,8 +155,8 @@ ResistanceProbes::ResistanceProbes(Backend& backend, const System& system, const
       workload_(workload),
       system_(system) {
   if (const auto found = exact_total(backend, system, workload.precise)) exact_ = found->total;
-  // A large factor and another graph's solver do not fit in the stated memory together. One panel
-  // usually settles a comparison.
+  // A large factor and another graph's solver do not fit in the stated memory together, so the
+  // factor is used for one panel now and then dropped. One panel usually settles a comparison.
   const bool is_large = system.factor && edges_.count() > 100'000 && !workload.precise;
   if (is_large) probes_ = solve_panel(0);
   if (is_large || backend.memory.is_lean()) system_.reset();
@@ -235,7 +236,7 @@ TotalResistance measure_total(Backend& backend, const System& system, double err
   backend.progress.enter("total resistance");
   ResistanceProbes total(backend, system, {}, random);
   if (const auto& exact = total.exact()) return {*exact};
-  // Below 0.1%, the probes' own error would show.
+  // An error below 0.1% needs the exact total, since the error of the probes' solves would show.
   const auto exact_cost =
       kRoughSolvesPerExactSolve * double(largest_size(backend, system.components));
   double expected = error < 1e-3 ? kInfinity : 2 * kWidth;

@@ -22,8 +22,9 @@ struct ExactTotal {
   Buffer<double> of_edges = {};
 };
 
-/// Empty unless there is a factor, or elimination leaves few nodes, whose weights span little. A
-/// `precise` total is good to 1e-9, and any other to the digits that a report shows.
+/// The exact total resistance, if the system has a factor, or if elimination leaves few nodes and
+/// the weights span a small range. Otherwise the result is empty. A `precise` total is good to
+/// 1e-9, and any other to the digits that a report shows.
 std::optional<ExactTotal> exact_total(Backend& backend, const System& system, bool precise);
 
 /// A graph's total resistance, Σ size·tr L⁺ over its components: exact where a factor is cheap or
@@ -35,7 +36,7 @@ class ResistanceProbes {
   static constexpr int kPanel = 16;
 
   /// Graphs with the same components and `random` get the same probes. `system` was set up for
-  /// `workload`, and a precise workload asks for 1e-9 of an exact total.
+  /// `workload`. If the workload is precise, an exact total must be good to 1e-9.
   ResistanceProbes(Backend& backend, const System& system, const Workload& workload, Random random);
 
   [[nodiscard]] const std::optional<double>& exact() const { return exact_; }
@@ -57,26 +58,27 @@ class ResistanceProbes {
   std::vector<double> probes_;
 };
 
-/// Joins the estimates of two totals and of their difference. Beside an exact total, the other is
-/// its own estimate or that total plus the difference, whichever is known better.
+/// Combines the estimates of two totals and of their difference. If one total is exact, the other
+/// is either its own estimate or the exact total shifted by the difference, whichever has the
+/// smaller standard error.
 ResistanceChange change_between(TotalResistance before, TotalResistance after, TotalResistance rise,
                                 std::optional<double> exact_before,
                                 std::optional<double> exact_after);
 
-/// Compares two graphs on the same components. Probes are added until the sign of the change is
-/// plain, up to 128.
+/// Compares two graphs with the same components. Probes are added until the sign of the change is
+/// clear, up to kMaxProbes.
 ResistanceChange measure_change(ResistanceProbes& before, ResistanceProbes& after);
 
 /// A Verifier that goes by measure_change(). `input` was set up for `workload`.
 std::unique_ptr<Verifier> make_precise_verifier(Backend& backend, const System& input,
                                                 const Workload& workload, Key seed);
 
-/// Adds probes until the standard error is `error` of the value, or there are `most_probes`.
-/// It is exact where that takes fewer solves.
+/// Adds probes until the relative standard error is at most `error`, or there are `most_probes`.
+/// The total is found exactly instead if that takes fewer solves.
 TotalResistance measure_total(Backend& backend, const System& system, double error,
                               Index most_probes, Random random);
 
-/// The same, as a caller asks for it.
+/// Like the overload above, but sets up the solver itself and follows the caller's options.
 TotalResistance measure_total(Backend& backend, const Edges& edges,
                               const ResistanceOptions& options);
 

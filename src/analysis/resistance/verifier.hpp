@@ -18,7 +18,7 @@ class Verifier {
 
   /// `known` must have the output's components. `workload` says how to set up the output's solver.
   virtual Verdict judge(const Edges& output, const Workload& workload, const KnownParts& known) = 0;
-  /// The input's total as both figures, for a rewiring that keeps its input.
+  /// A change of zero from the input's total, for a rewiring that returns its input.
   virtual ResistanceChange unchanged() = 0;
 };
 

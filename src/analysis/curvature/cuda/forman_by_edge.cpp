@@ -1,17 +1,19 @@
-// Forman's counts on a GPU. An edge's work is shared out by the neighbours of its end of lower
-// degree, so a hub's own edges never walk the hub's list.
+// The counts of Balanced Forman curvature on a GPU; FormanCounts defines them and the sets P and Q.
+// An edge's work is divided by the neighbours of its end of lower degree, so a hub's own edges
+// never walk the hub's list.
 
 #include "analysis/curvature/oriented.hpp"
 
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Edges go in slices of about this many tallies, which bounds their memory.
+/// Edges are counted in slices of about this many tallies, which bounds the tallies' memory.
 constexpr Index kSliceTallies = Index{1} << 23;
 /// The tally of a node that is not in Q.
 constexpr Id kOutside = -1;
 
-/// Fills in the counts of `count` edges from `first`. Edge e has tallies from offsets[e] on.
+/// Fills in the counts of the `count` edges that start at `first`. The tallies of edge e start at
+/// offsets[e].
 void count_slice(Backend& backend, const Oriented& graph, const Buffer<Index>& offsets, Index first,
                  Index count, const Buffer<FormanCounts>& out) {
   const Rows rows = neighbour_rows(backend, graph, first, count);
@@ -23,7 +25,7 @@ void count_slice(Backend& backend, const Oriented& graph, const Buffer<Index>& o
       [=] GOKU_DEVICE(Index i, Index entry, int) {
         const Index e = first + i;
         const Id k = graph.begin(graph.u[e])[entry - rows.begin(i)];
-        // The entry of v itself takes u out of Q.
+        // u is a neighbour of v but is not in Q. The entry with k = v marks u as outside Q.
         const Index place = graph.place(graph.v[e], k == graph.v[e] ? graph.u[e] : k);
         if (place == kNone) return 0.0;
         if (graph.tallies(e) > 0) tallies[offsets[e] - base + place] = kOutside;
