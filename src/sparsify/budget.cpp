@@ -21,7 +21,7 @@ double first_oversampling(Index nodes, double epsilon) {
   return std::clamp(std::log(double(nodes + 1)) / (2 * square(epsilon)), 1.0, 1e300);
 }
 
-// The deviation falls as the square root of the samples.
+// The deviation is inversely proportional to the square root of the number of samples.
 double next_oversampling(double oversampling, double epsilon, double found) {
   return oversampling * std::clamp(1.1 * square(found / epsilon), 1.2, 3.0);
 }

@@ -7,8 +7,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The q that leaves `distinct` edges in expectation. Σ 1 − (1 − p)^q is concave in q, so Newton's
-/// method rises to it from below.
+/// The number of samples q that gives `distinct` different edges in expectation. Σ 1 − (1 − p)^q is
+/// concave in q, so Newton's method approaches the root from below.
 double samples_for(Backend& backend, const Buffer<double>& rate, double distinct) {
   double q = 0;
   double step = 1;

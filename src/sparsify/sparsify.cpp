@@ -13,8 +13,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The edges' scores, which sum to 1 but for the bridges': any sample keeps a bridge, so it must be
-/// certain, or its weight would be scaled up for nothing.
+/// The edges' scores, scaled to sum to 1, after which each bridge's score is set to 2. Any sample
+/// keeps a bridge, so its probability must be 1, or its weight would be scaled up for no reason.
 Buffer<double> score_edges(Backend& backend, const Edges& edges, const Components& components,
                            const FeatureTable& features, const SparsifyOptions& options) {
   const auto scores =
