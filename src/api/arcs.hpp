@@ -1,14 +1,15 @@
 #pragma once
 
 // The calls by which Python turns a result into arcs. Each takes the context and the input of the
-// call that made the result, and so checks nothing again.
+// call that made the result, and so does not check the input again.
 
 #include "api/engine.hpp"
 #include "core/arcs.hpp"
 
 namespace goku::detail {
 
-/// These calls only move arrays about, which is never worth starting a GPU.
+/// The calls that serve the functions below. Those only rearrange arrays, which is never worth
+/// starting a GPU, so host arrays stay on the CPU.
 template <Memory M>
 Calls<M>& calls_for_arcs(const Context& context) {
   if constexpr (M == Memory::host) {

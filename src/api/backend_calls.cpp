@@ -430,8 +430,9 @@ class BackendCalls final : public detail::Calls<M> {
 #endif
 
  private:
-  /// Returns call(transfer). A plan goes by a GPU's whole memory, of which other programs may hold
-  /// much. So after running out, this tries once more with the plan that takes the least.
+  /// Returns call(transfer). A memory plan assumes the GPU's whole memory, of which other programs
+  /// may hold much. So if the GPU runs out, the call is tried once more with the plan that needs
+  /// the least memory.
   template <class Call>
   auto in_any_room(const Call& call) {
     const auto attempt = [&] {
@@ -443,7 +444,7 @@ class BackendCalls final : public detail::Calls<M> {
     try {
       return attempt();
     } catch (...) {
-      // Other ranks would not follow.
+      // With several ranks there is no second try, since the other ranks would not repeat the call.
       if (!backend_->ran_out || backend_->ranks->size > 1) throw;
     }
     backend_->release_memory(false);

@@ -39,7 +39,8 @@ detail::Calls<M>& calls(const Context& context, const BasicGraphView<M>& first,
   return calls(context, first, cpu_seconds);
 }
 
-/// The calls for a method or a curvature, which the context's device may lack.
+/// The calls for `work`, a method or a kind of curvature that some devices lack. An automatic
+/// context then takes the CPU, and any other throws DeviceError.
 template <Memory M, class Work>
 detail::Calls<M>& calls_for(const Work& work, std::string_view label, const Context& context,
                             const BasicGraphView<M>& graph, double cpu_seconds) {
@@ -55,9 +56,9 @@ detail::Calls<M>& calls_for(const Work& work, std::string_view label, const Cont
                          " device; it runs on the cpu, with host arrays"));
 }
 
-/// The CPU's time for work that a GPU would do in the same way, which is estimated as `seconds`.
-/// Where the CPU can do far less work, it is what in_less(the CPU's calls) returns. That reads the
-/// graph, and so is asked only if the answer decides the device.
+/// The CPU's time, for choosing the device. `seconds` is the estimate if the CPU works in the same
+/// way as a GPU. in_less(the CPU's calls) returns an estimate that allows for the CPU's shortcuts.
+/// Since in_less() reads the graph, it is called only if its answer decides the device.
 template <Memory M, class InLess>
 double after_asking_the_cpu([[maybe_unused]] const Context& context, const BasicGraphView<M>& graph,
                             double seconds, [[maybe_unused]] const InLess& in_less) {
@@ -99,7 +100,7 @@ BasicPairsView<M> checked(const BasicPairsView<M>& pairs) {
   return pairs;
 }
 
-/// The graph without features that the method would not look at.
+/// The graph, without its features if the method ignores features.
 template <Memory M>
 BasicGraphView<M> as_seen_by(const MethodOptions& options, BasicGraphView<M> graph) {
   if (traits_of(options).features == FeatureUse::ignored) graph.features = {};
@@ -113,7 +114,7 @@ void check_batch(const BasicBatchView<M>& batch) {
   if (!batch.node_offsets) throw InputError("the batch's `node_offsets` is null");
 }
 
-/// The batch as the tools see it.
+/// The checked batch without its features and protected edges, which the analyses do not use.
 template <Memory M>
 BasicBatchView<M> edges_of(BasicBatchView<M> batch) {
   check_batch(batch);
@@ -460,7 +461,8 @@ Recommendation recommend(const Context& context, const GraphView& graph, const T
                   },
                   [&](const TrialData& data) { return chosen.predictor(graph, data); }},
                  graph, task, options);
-  // Each rewiring chose its own device, and the last device is to be that of the trials.
+  // Each rewiring chose its own device. Choosing again makes last_device() report the device that
+  // ran the trials.
   context.engine()->host_calls(seconds);
   return out;
 }

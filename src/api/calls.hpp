@@ -16,7 +16,7 @@ class Backend;
 
 namespace goku::detail {
 
-/// What stands behind a ResistanceSketch.
+/// The implementation of a ResistanceSketch.
 template <Memory M>
 class Sketch {
  public:
@@ -27,12 +27,13 @@ class Sketch {
   std::vector<std::string> warnings;
 };
 
-/// What stands behind a LaplacianSolver.
+/// The implementation of a LaplacianSolver.
 template <Memory M>
 class Solver : public Sketch<M> {
  public:
   virtual BasicSolution<M> solve(const BasicMatrixView<M>& b, const SolveOptions& options) = 0;
-  /// Another solver, which has these weights, one for each listed edge, and shares what it can.
+  /// Makes a solver with these weights, one for each listed edge. The new solver shares as much as
+  /// it can with this one.
   virtual std::shared_ptr<Solver> with_weights(RealPointer weights, SolverReport& report) = 0;
 
   std::int64_t listed_edges = 0;
@@ -49,11 +50,11 @@ class Calls {
   virtual ~Calls() = default;
   /// From now on, calls share their work with these ranks.
   virtual void join(const std::shared_ptr<Ranks>& /*ranks*/) {}
-  /// Gives the system back the memory that is kept for later calls. Pinned memory goes only with
-  /// `unpins`, since freeing it waits for every stream of the GPU.
+  /// Returns to the system the memory that is kept for later calls. Pinned memory is freed only if
+  /// `unpins` is set, since freeing it waits for every stream of the GPU.
   virtual void release_memory(bool /*unpins*/) {}
-  /// What an automatic context asks the CPU's calls before it takes a GPU, which lacks these two
-  /// ways to do far less work.
+  /// Whether the CPU can use a sparse factor, or LASER's local search. Both do far less work than a
+  /// GPU's way, so an automatic context asks the CPU's calls before it chooses a GPU.
   virtual bool may_factor_for(const View& /*graph*/, double /*error*/) { return false; }
   virtual bool has_local_orbits(const View& /*graph*/, const LaserOptions& /*options*/) {
     return false;
@@ -72,7 +73,7 @@ class Calls {
   virtual BasicEigenpairs<M> fiedler(const View& graph, const FiedlerOptions& options) = 0;
   virtual BasicResistances<M> effective_resistance(const View& graph,
                                                    const ResistanceOptions& options) = 0;
-  /// A device that estimates nothing solves for them.
+  /// By default the pairs are solved exactly, which serves a device that has no estimates.
   virtual BasicPairResistances<M> estimate_pairs(const View& graph, const BasicPairsView<M>& pairs,
                                                  const ResistanceOptions& /*options*/) {
     return solve_pairs(graph, pairs);
@@ -95,7 +96,7 @@ class Calls {
   virtual BasicReturnProbabilities<M> random_walk_encoding(const BasicBatchView<M>& batch,
                                                            const RandomWalkOptions& options) = 0;
 
-  // Some devices lack these.
+  // A device that lacks one of the following calls keeps the default, which throws DeviceError.
   virtual BasicBatchEigenpairs<M> batch_pairs(const BasicBatchView<M>&, const FiedlerOptions&) {
     throw DeviceError("this device finds the eigenpairs of one graph at a time");
   }
@@ -120,7 +121,7 @@ struct Processor {
   std::unique_ptr<Calls<Memory::host>> host_calls;
   /// Null unless the device is a GPU.
   std::unique_ptr<Calls<Memory::device>> device_calls = nullptr;
-  /// The log that the calls write to. It is null for the reference, which is always dense.
+  /// The log that the calls write to. It is null for the reference, whose solver is always dense.
   SolverLog* solves = nullptr;
 };
 

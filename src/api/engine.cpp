@@ -70,7 +70,8 @@ SolverReport Engine::solver_report() const {
   return last_log_ != nullptr ? last_log_->report() : SolverReport{SolverPath::dense};
 }
 
-// It does not matter whether CUDA has started already, or a result would depend on earlier calls.
+// The choice ignores whether CUDA has started already. Otherwise a result would depend on earlier
+// calls.
 Calls<Memory::host>& Engine::host_calls(double cpu_seconds) {
   Processor* gpu = cpu_seconds > kSecondsToStartCuda || !goes_by_size_ ? start_gpu() : nullptr;
   return *choose(gpu != nullptr ? *gpu : first_).host_calls;

@@ -8,8 +8,8 @@
 
 namespace goku::detail {
 
-/// What stands behind a Context: the device that was asked for, or else the CPU and a GPU that is
-/// started when a call is worth it.
+/// The implementation of a Context. It holds the device that was asked for. An automatic context
+/// holds the CPU, and a GPU that is started when a call is large enough to repay that.
 class Engine {
  public:
   explicit Engine(const ContextOptions& options);
@@ -25,12 +25,13 @@ class Engine {
 
   /// The calls for work on host arrays that would take one CPU core this long.
   Calls<Memory::host>& host_calls(double cpu_seconds);
-  /// The same for work that only the CPU can do.
+  /// The calls for work on host arrays that only the CPU can do.
   Calls<Memory::host>& cpu_calls();
-  /// Whether host_calls() would take a GPU for that work, if there is one, by its size alone.
+  /// Whether work of this length is large enough for host_calls() to choose a GPU, and a GPU may
+  /// exist. It does not start CUDA.
   [[nodiscard]] bool might_leave_cpu(double cpu_seconds) const;
-  /// The options of a CPU context with this one's threads and progress callback, for the parts of a
-  /// call that a GPU lacks.
+  /// The options of a CPU context with this context's threads and progress callback, for the parts
+  /// of a call that a GPU cannot do.
   [[nodiscard]] const ContextOptions& host_options() const { return host_options_; }
   /// Throws DeviceError unless there is a GPU.
   Calls<Memory::device>& device_calls();
@@ -42,7 +43,7 @@ class Engine {
   [[nodiscard]] bool is_current() const;
 
  private:
-  /// Null, with the reason in `why_no_gpu_`, if there is none. It tries only once.
+  /// The GPU's processor, or null with the reason in `why_no_gpu_`. Starting is tried only once.
   Processor* start_gpu();
   /// Starts a call on this processor.
   Processor& choose(Processor& processor);

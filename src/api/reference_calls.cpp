@@ -14,7 +14,7 @@
 namespace goku::reference {
 namespace {
 
-/// It serves as the sketch too.
+/// The reference's exact solver, which also serves as its resistance sketch.
 class ReferenceSolver final : public detail::Solver<Memory::host> {
  public:
   ReferenceSolver(const GraphView& view, const Boundary& boundary)
@@ -26,7 +26,7 @@ class ReferenceSolver final : public detail::Solver<Memory::host> {
     for (Index i = 0; i < boundary.fixed_count; ++i) fixed_.push_back(boundary.fixed[i]);
   }
 
-  /// It keeps nothing, and reads the whole graph again.
+  /// The reference reuses nothing of the old solver, and reads the whole graph again.
   std::shared_ptr<Solver> with_weights(RealPointer weights, SolverReport& report) override {
     std::vector<Index> sources;
     std::vector<Index> targets;

@@ -2,7 +2,7 @@
 
 // The fields that a result has both in the command's JSON and in Python. Each function calls
 // add(name, value, help) for every field. The help is what Python shows; it may be empty where the
-// name says all. Arrays with an entry for each node or edge are left to each interface.
+// name is clear enough. Each interface adds the arrays with an entry for each node or edge itself.
 
 #include <optional>
 #include <string>

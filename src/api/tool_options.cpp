@@ -18,7 +18,7 @@ std::string_view name(Network network) {
   return network == Network::gcn ? "gcn" : "relational";
 }
 
-// fp64 reaches no smaller residual on an ordinary graph.
+// The least tolerance is 1e-14, since fp64 reaches no smaller residual on an ordinary graph.
 OptionList options_of(SolveOptions& o) {
   return {{"tolerance", &o.tolerance, "the largest relative residual of a column", {1e-14, 0.1}},
           {"max_iterations",

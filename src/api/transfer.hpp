@@ -57,7 +57,7 @@ class Transfer {
     return in(array.wide, count, name);
   }
 
-  /// The view's edges alone.
+  /// The view in the backend's memory, without its features.
   LocalView in(const BasicGraphView<M>& view) {
     return {view.nodes,
             view.edges,
@@ -91,7 +91,8 @@ class Transfer {
     if (features.columns == 0) return {};
     Index values = nodes * features.columns;
     if (features.offsets) {
-      // Device arrays are not copied, so any count above 0 serves.
+      // The count says only how much to copy. Device arrays are not copied, so for them any count
+      // above 0 will do.
       const Index listed = M == Memory::host ? features.offsets[nodes] : 1;
       if (nodes > 0 && (listed < 0 || listed > values)) refuse_feature_layout(nodes - 1);
       values = smaller(listed, values);
@@ -136,7 +137,7 @@ class Transfer {
     }
   }
 
-  /// Blocks until the values are there.
+  /// The values as an array in memory `M`. It blocks until the backend has finished writing them.
   template <class T>
   Array<T, M> out(const Buffer<T>& values) {
     if constexpr (M == Memory::host) {
