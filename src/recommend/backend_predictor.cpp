@@ -24,7 +24,8 @@ TypedGraph upload_rewired(Backend& backend, const Rewired& rewired) {
   const Graph& graph = rewired.graph;
   const Id levels = rewired.parents.empty() ? 0 : std::ranges::max(rewired.levels);
   const Id last_type = rewired.types.empty() ? -1 : std::ranges::max(rewired.types);
-  // The arcs down from clusters have the type 2, which no edge has.
+  // An arc from a cluster down to its member has the type 2. No edge has that type, so it is
+  // counted separately.
   return {{graph.nodes, upload_all(backend, graph.sources), upload_all(backend, graph.targets),
            upload_all(backend, graph.weights)},
           upload_all(backend, rewired.types),

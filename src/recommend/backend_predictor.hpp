@@ -7,7 +7,7 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// It copies `data` to the backend's memory.
+/// Makes a Predictor for the input on this backend, and copies `data` to the backend's memory.
 std::unique_ptr<Predictor> make_predictor(std::shared_ptr<Backend> backend, const InputGraph& input,
                                           const TrialData& data);
 

@@ -12,14 +12,17 @@
 namespace goku {
 namespace {
 
-/// The expander and the complete graph are meant for only some of a network's layers, and GOKU's
-/// other variants are its parts, so these are tried only if they are asked for.
+/// The candidates that are tried by default. The expander and the complete graph are meant for only
+/// some of a network's layers, and GOKU's other variants are parts of goku, so those are tried only
+/// if they are asked for.
 constexpr std::array<std::string_view, 8> kUsualCandidates{
     "mlp", "virtual-node", "hierarchy", "goku", "goku-features", "swap", "delaunay", "laser"};
-/// These change a few dozen edges, whatever the graph's size.
+/// These methods change a few dozen edges, whatever the graph's size, so by default they are tried
+/// only on small graphs.
 constexpr std::array<std::string_view, 4> kLocalCandidates{"sdrf", "fosr", "borf", "gtr"};
 
-/// The options of each trial of a candidate. A pull of 0 is the method goku.
+/// The options of each trial of a candidate. goku-features has no trial at a pull of 0, since that
+/// is the method goku.
 std::vector<std::vector<Setting>> settings_of(std::string_view name) {
   // At this ratio each component is one cluster, whose node is the virtual node.
   if (name == "virtual-node") return {{{"ratio", double(kMaxCount)}}};
@@ -49,7 +52,8 @@ MethodOptions configured(MethodOptions method, const std::vector<Setting>& setti
       [&](auto& own) {
         if constexpr (requires { own.seed; }) own.seed = seed;
         if constexpr (requires { own.max_edges; }) own.max_edges = most_edges;
-        // Where `verify` is optional it only measures, and leaves the graph the same.
+        // A `verify` of type std::optional only measures and does not change the graph, so it is
+        // turned off to save time.
         if constexpr (requires { own.verify.has_value(); }) own.verify = false;
       },
       method);

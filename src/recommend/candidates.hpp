@@ -9,8 +9,8 @@
 
 namespace goku {
 
-/// The command and the Python package refuse a collection in these words. docs/recommend.md has the
-/// evidence.
+/// The message with which the command and the Python package refuse a collection of graphs.
+/// docs/recommend.md has the evidence.
 inline constexpr const char* kWhyNoCollections =
     "recommend takes one graph with labels on its nodes, and not a collection of graphs. On "
     "collections its trials miss gains that training finds, so train with and without hierarchy";
@@ -18,7 +18,7 @@ inline constexpr const char* kWhyNoCollections =
 /// A graph that a network could be given.
 struct Candidate {
   std::string name;
-  /// It is empty for "none" and "mlp".
+  /// The method that makes the graph. It is empty for "none" and "mlp".
   std::optional<MethodOptions> method = std::nullopt;
   std::vector<Setting> options = {};
 };
@@ -26,8 +26,8 @@ struct Candidate {
 /// Throws InputError for a name that no candidate has.
 void check_candidate_names(const std::vector<std::string>& names);
 
-/// "none" and then the candidates that `options` asks for, on a graph of this size. It adds a
-/// sentence to `skipped` for each that it leaves out.
+/// "none" and then the candidates that `options` asks for, on a graph of this size. For each
+/// candidate that is left out, a sentence is added to `skipped`.
 std::vector<Candidate> list_candidates(const RecommendOptions& options, Index nodes, Index edges,
                                        std::vector<std::string>& skipped);
 

@@ -8,7 +8,7 @@
 namespace goku {
 namespace {
 
-/// The chance that any of the intervals misses its gain.
+/// The chance that any of the intervals fails to hold its true gain.
 constexpr double kRisk = 0.05;
 /// A gain of fewer points does not repay a change, however many labels make it certain.
 constexpr double kLeastUsefulGain = 0.5;
@@ -35,7 +35,7 @@ Difference paired_difference(const ScoredTrial& first, const ScoredTrial& second
   return {mean, quantile * std::sqrt(squares / (count - 1) / count)};
 }
 
-/// How much a trial asks of its user, from the least.
+/// How much work it is for a user to follow a trial's advice, in increasing order.
 enum class Effort : std::uint8_t { no_edges, other_network, rewiring };
 
 Effort effort_of(const Trial& trial) {
@@ -61,7 +61,8 @@ double student_quantile(double tail, Index freedom) {
 }
 
 Index choose_trial(std::vector<ScoredTrial>& trials) {
-  // By Bonferroni's inequality, the trials after the first share the risk, on both sides.
+  // The risk is divided among the trials after the first, by Bonferroni's inequality, and between
+  // the two tails.
   const auto comparisons = double(larger<Index>(1, std::ssize(trials) - 1));
   const double quantile =
       student_quantile(kRisk / 2 / comparisons, std::ssize(trials[0].scores) - 1);
@@ -78,8 +79,8 @@ Index choose_trial(std::vector<ScoredTrial>& trials) {
     own.trial.low = gain.mean - gain.margin;
     own.trial.high = gain.mean + gain.margin;
   }
-  // A trial must beat the choice among those that ask less, and a change of edges must also beat
-  // no rewiring under its own network. Of several that do, the highest score wins.
+  // A trial must beat the choice among the trials of less effort. A trial that changes the edges
+  // must also beat no rewiring under its own network. If several qualify, the highest score wins.
   Index chosen = 0;
   for (const Effort effort : {Effort::no_edges, Effort::other_network, Effort::rewiring}) {
     const ScoredTrial& simpler = trials[chosen];

@@ -19,8 +19,9 @@ struct ScoredTrial {
 /// freedom on, and for tails from 1e-4 to 0.5, it is within 0.1%.
 double student_quantile(double tail, Index freedom);
 
-/// Fills in each trial's score, gain and interval, and returns the place of the one to recommend.
-/// Each network has a trial called "none", and the simplest network's comes first.
+/// Fills in each trial's score, gain and interval, and returns the position of the trial to
+/// recommend. Each network must have a trial called "none", and `trials` must start with that trial
+/// of the simplest network.
 Index choose_trial(std::vector<ScoredTrial>& trials);
 
 }  // namespace goku

@@ -5,7 +5,7 @@
 namespace goku::GOKU_BACKEND {
 
 void centre_columns(Backend& backend, const Columns& columns, Index rows, double variance) {
-  // The columns start with a variance of about 1, so one this small is rounding.
+  // The columns start with a variance of about 1, so a variance this small is only rounding error.
   constexpr double kConstant = 1e-12;
   const auto shift = allocate<double>(backend, kTrialPanelWidth);
   const auto scale = allocate<double>(backend, kTrialPanelWidth);

@@ -16,11 +16,11 @@ inline constexpr int kTrialPanelWidth = 16;
 
 /// What all the trials on one graph share.
 struct TrialData {
-  /// At most 64 columns, with a row for each node.
+  /// The features, reduced to at most 64 columns, with a row for each node.
   HostPanels features;
   /// The labelled nodes, increasing.
   std::vector<Id> labelled;
-  /// A row for each labelled node. Each column has the mean 0.
+  /// The values to predict, with a row for each labelled node. Each column has the mean 0.
   HostPanels targets;
   Key seed = 0;
 };
@@ -29,12 +29,12 @@ struct TrialData {
 class Predictor {
  public:
   virtual ~Predictor() = default;
-  /// Each labelled node's targets less their prediction from the other labelled nodes, after
-  /// `layers` layers of a gcn or a relational network. A null `rewired` stands for the input.
-  /// Each `draw` gives a relational network other random weights.
+  /// Each labelled node's targets minus their prediction from the other labelled nodes, after
+  /// `layers` layers of a gcn or a relational network. A null `rewired` stands for the input. Each
+  /// `draw` gives a relational network other random weights.
   virtual HostPanels errors(const Rewired* rewired, Network network, Index layers, int draw) = 0;
 
-  /// The input's distinct edges, and what reading them gave cause to say.
+  /// The number of the input's distinct edges, and the warnings from reading them.
   Index edges = 0;
   std::vector<std::string> warnings;
 };

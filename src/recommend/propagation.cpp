@@ -8,7 +8,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The state has 64 columns. Two states and the features then fill one list of panels.
+/// A node's state has 64 columns. Two states and the features then just fit in one PanelList.
 constexpr Index kStatePanels = 4;
 
 /// A sparse matrix with the pattern of an adjacency and a diagonal.
@@ -37,7 +37,7 @@ void mix(Backend& backend, const Mixing& mixing, const Columns& in, const Column
   }
 }
 
-/// mixingᵗ·x for t `times`. It overwrites x.
+/// Multiplies x by `mixing`, `times` times, and returns the result. It overwrites x.
 Columns mix_repeatedly(Backend& backend, const Mixing& mixing, Columns x, Index times) {
   Columns next = allocate_columns(backend, x[0].rows(), std::ssize(x));
   for (Index step = 0; step < times; ++step) {
@@ -95,7 +95,8 @@ Columns with_clusters(Backend& backend, const TypedGraph& graph, const Adjacency
   return mix_repeatedly(backend, upward, all, graph.levels);
 }
 
-/// The mean over the arcs of one type. An arc down from a cluster has the type after its edge's.
+/// The mean over the arcs of one type. An arc from a cluster down to its member has its edge's type
+/// plus 1.
 Mixing mean_of_type(Backend& backend, const TypedGraph& graph, const Adjacency& adjacency,
                     const Buffer<Id>& receiver, Id type) {
   const auto types = graph.types;
@@ -115,7 +116,8 @@ double share_reached(Backend& backend, const Mixing& mean, Index nodes) {
   return sum(backend, nodes, [=] GOKU_DEVICE(Index u) { return total[u] > 0; }) / double(nodes);
 }
 
-/// out = in·R, or += unless this is a layer's first term, for the random matrix R of that term.
+/// Sets out = in·R for term 0 of a layer, and adds in·R to out for any later term. R is the random
+/// matrix of that layer and term.
 void add_random_map(Backend& backend, const Columns& in, const Columns& out, Random random,
                     Index layer, Index term) {
   const auto factors = tabulate<double>(
@@ -176,8 +178,9 @@ Columns propagate_by_type(Backend& backend, const TypedGraph& graph, const Colum
     add_random_map(backend, state, next, random, layer, 0);
     for (Id type = 0; type < graph.relations; ++type) {
       mix(backend, means[type], state, message);
-      // A mean over many nodes varies little, and a trained network would scale it up. It gets the
-      // variance 1 among the nodes that it reaches, so that a rare type leaves the others alone.
+      // A mean over many nodes varies little, and a trained network would scale it up. The message
+      // is scaled to the variance 1 among only the nodes that it reaches, so that a rare type does
+      // not drown out the other types.
       centre_columns(backend, message, own, reached[type]);
       add_random_map(backend, message, next, random, layer, 1 + type);
     }

@@ -37,8 +37,9 @@ Targets::Targets(const Task& task, Index nodes) {
 }
 
 void Targets::read_classes(IndexPointer labels) {
-  // Classes are numbered as they appear among the labelled nodes, so that their names, which a
-  // reader may have taken from other nodes too, decide nothing.
+  // Classes are numbered in the order in which they appear among the labelled nodes. The labels'
+  // own values then decide nothing, which matters since a file's reader may have derived those
+  // values from nodes outside the mask too.
   std::map<Index, Id> numbers;
   std::vector<Id> classes;
   classes.reserve(labelled.size());
@@ -52,7 +53,8 @@ void Targets::read_classes(IndexPointer labels) {
                           " classes, which is too few labels for each; if these are quantities, "
                           "give them as targets"));
   }
-  // Accuracy hides a gain on a rare class of two, so those count as one binary label.
+  // If one of two classes is rare, accuracy hides a gain on it. So two classes are treated as one
+  // binary target, which is scored by R².
   const bool is_binary = count == 2;
   std::vector<double> indicator(classes.size());
   for (Id own = 0; own < (is_binary ? 1 : count); ++own) {
@@ -114,7 +116,8 @@ std::vector<double> Targets::scores(const HostPanels& errors) const {
     } else {
       for (Index c = 0; c < count_; ++c)
         predicted[c] = shares_[c] + restored * cell_of(columns, i, c) - cell_of(errors, i, c);
-      // The rounding of a prediction depends on the node's own class, so it must not break a tie.
+      // The rounding of a prediction depends on the node's own class, so rounding must not break a
+      // tie.
       const double tied = std::ranges::max(predicted) - 1e-9;
       const auto first = std::ranges::find_if(predicted, [&](double own) { return own >= tied; });
       out[i] = first - predicted.begin() == classes_[i] ? 100 : 0;

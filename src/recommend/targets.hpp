@@ -11,21 +11,21 @@ namespace goku {
 inline constexpr Index kLeastLabelled = 20;
 
 /// A task as columns for a regression to predict, and the score of its predictions. No other code
-/// reads a task's labels, and this reads only those that the mask allows.
+/// reads a task's labels, and this class reads only the labels that the mask allows.
 class Targets {
  public:
   /// Throws InputError for too few labels, for a target that is not finite, and where there is
   /// nothing to predict.
   Targets(const Task& task, Index nodes);
 
-  /// Each labelled node's score in points, given its errors. Their mean is the metric.
+  /// Each labelled node's score in points, given its errors. The mean of the scores is the metric.
   [[nodiscard]] std::vector<double> scores(const HostPanels& errors) const;
   [[nodiscard]] const char* metric() const { return classes_.empty() ? "r2" : "accuracy"; }
 
   /// The nodes whose labels were read, increasing.
   std::vector<Id> labelled;
-  /// A row for each of them. A column is a class's indicator less its mean or, where the metric is
-  /// R², a target with the mean 0 and the variance 1.
+  /// A row for each labelled node. A column is a class's indicator minus its mean or, where the
+  /// metric is R², a target with the mean 0 and the variance 1.
   HostPanels columns;
   std::vector<std::string> warnings;
 

@@ -44,7 +44,8 @@ std::vector<double> node_scores(Predictor& predictor, const Targets& targets,
   return mean;
 }
 
-/// For each name, its trial under the network of `best` that scores highest, or `best` itself.
+/// One trial for each name, sorted by gain: `best` for its own name, and for any other name the
+/// trial that scores highest under the network of `best`.
 std::vector<Trial> best_by_name(const std::vector<Trial>& trials, const Trial& best) {
   std::vector<Trial> out = {best};
   for (const Trial& trial : trials) {
@@ -107,7 +108,7 @@ Recommendation run_trials(const TrialDevices& devices, const GraphView& graph, c
     try {
       if (candidate.method) rewired = devices.rewire(*candidate.method);
     } catch (const InputError& refusal) {
-      // The predictor has read the input, so only this method cannot take it.
+      // The predictor has already accepted the input, so the refusal concerns only this method.
       out.skipped.push_back(text(candidate.name, ": ", refusal.what()));
       continue;
     } catch (const ConvergenceError& failure) {
