@@ -1,6 +1,7 @@
-// Pairwise aggregation. Merging u and v hides x_u − x_v from the coarse graph, and leaves it to
-// Jacobi, which damps it at the rate w_uv·(1/d_u + 1/d_v). That rate is an edge's strength. When
-// groups are paired again, d is the sum of their members' degrees, since Jacobi still sees those.
+// Pairwise aggregation. Merging u and v hides the error x_u − x_v from the coarse graph, and leaves
+// that error to Jacobi smoothing, which damps it at the rate w_uv·(1/d_u + 1/d_v). That rate is an
+// edge's strength. When groups are paired again, d is a group's volume, the sum of its members'
+// degrees, since Jacobi still works on the members.
 
 #include "linalg/multigrid/aggregation.hpp"
 
@@ -12,20 +13,23 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// Each round pairs over half of the nodes that can still pair, so four leave few.
+/// Each round pairs over half of the nodes that can still pair, so four rounds leave few unpaired.
 constexpr int kHandshakeRounds = 4;
-/// Groups of more than about 16 nodes make the coarse graph a poor copy.
+/// The most passes of pairing. Groups of more than about 16 nodes make the coarse graph a poor
+/// approximation.
 constexpr int kMaxPasses = 4;
-/// A group that keeps more than the rest of its volume inside is closed: Jacobi could not damp its
-/// difference from a neighbour, so the coarse graph has to.
+/// A group is closed if less than this share of its volume leaves it. Jacobi could not damp the
+/// difference between a closed group and its neighbour, so the coarse graph has to keep them apart.
 constexpr double kLeastOpenness = 0.6;
 
-/// A rate to within a few percent, then 32 bits that scatter ties and tell edges apart.
+/// A sort key for edge e: its rate to within a few percent, and then 32 bits that break ties at
+/// random and differ for every edge.
 GOKU_DEVICE Key rank(double rate, Index e) {
   return (ordered_bits(rate) >> 48 << 48) + scramble(std::uint32_t(e)) + 1;
 }
 
-/// A graph to be paired up. A closed node may be joined, but joins no other.
+/// A graph whose nodes are to be paired up. Another node may join a closed node, but a closed node
+/// does not itself seek a partner.
 struct Pairing {
   Edges edges;
   Buffer<double> inverse_volume;
@@ -38,13 +42,15 @@ struct Pairing {
     const double rate = share(e, edges.u[e]) + share(e, edges.v[e]);
     return rate > 0 ? rank(rate, e) : 0;
   }
-  /// The edge's worth to u alone. A light v adds little: it would tie u only weakly to the rest.
+  /// A key for how much u gains by joining v. The share of a v of small volume counts for no more
+  /// than u's own, since such a v would tie u only weakly to the rest of the graph.
   [[nodiscard]] GOKU_DEVICE Key pull(Index e, Id u, Id v) const {
     return rank(share(e, u) + smaller(share(e, u), share(e, v)), e);
   }
 };
 
-/// Joins nodes in pairs, by handshakes, and flags them.
+/// Joins nodes in pairs, and flags the paired nodes. In a handshake, each node offers its strongest
+/// open edge, and an edge that both its ends offer makes a pair.
 Buffer<std::uint8_t> shake_hands(Backend& backend, const Pairing& graph, const UnionFind& sets) {
   const Edges edges = graph.edges;
   const auto strength =
@@ -54,7 +60,8 @@ Buffer<std::uint8_t> shake_hands(Backend& backend, const Pairing& graph, const U
   auto offer = strongest;
   auto open = sequence(backend, edges.count());
   for (int round = 0; round < kHandshakeRounds && !open.empty(); ++round) {
-    // An edge under half as strong as an end's best would make a poor pair. Adding 2⁵² doubles.
+    // An edge under half as strong as an end's best edge would make a poor pair. Adding 2⁵² to a
+    // key doubles the rate that it encodes.
     const auto is_open = [=] GOKU_DEVICE(Id e) -> bool {
       const Id u = edges.u[e];
       const Id v = edges.v[e];
@@ -85,7 +92,7 @@ Buffer<std::uint8_t> shake_hands(Backend& backend, const Pairing& graph, const U
   return paired;
 }
 
-/// Joins each open node that found no partner to the neighbour that pulls it most.
+/// Joins each node that is not closed and found no partner to the neighbour of greatest pull().
 void attach_the_rest(Backend& backend, const Pairing& graph, const Buffer<std::uint8_t>& paired,
                      const UnionFind& sets) {
   const Edges edges = graph.edges;
@@ -159,7 +166,8 @@ Aggregation aggregate(Backend& backend, const Edges& edges, const LaplacianMatri
   Pairing graph{edges, matrix.inverse_degree, filled<std::uint8_t>(backend, edges.nodes, 0)};
   Aggregation step = aggregate_once(backend, graph);
   Buffer<Id> group = step.group;
-  // Merging hardly thins an expander's edges, and a level with as many would cost as much again.
+  // Merging removes few of an expander's edges, and a level with as many edges as the one above
+  // would cost as much again. So the passes go on until the edges have halved too.
   const auto enough = [&] {
     return 3 * step.coarse.nodes <= edges.nodes && 2 * step.coarse.count() <= edges.count();
   };

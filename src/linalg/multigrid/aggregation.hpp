@@ -12,8 +12,8 @@ struct Aggregation {
   Edges coarse;
 };
 
-/// Merges about four nodes into one, or more to halve the edges, and always at least two where
-/// there is an edge.
+/// Merges the nodes into groups of about four, or into larger groups if that is needed to halve the
+/// number of edges. A node that has an edge is always merged with at least one other.
 Aggregation aggregate(Backend& backend, const Edges& edges, const LaplacianMatrix<double>& matrix);
 
 }  // namespace goku::GOKU_BACKEND

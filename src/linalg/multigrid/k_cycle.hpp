@@ -1,8 +1,9 @@
 #pragma once
 
-// The K-cycle (Notay and Vassilevski 2008): a level's preconditioner is damped Jacobi around one or
-// two conjugate-gradient steps on the next level. That is not linear, so the method is the flexible
-// one, which makes each direction L-orthogonal to the last one explicitly.
+// The K-cycle (Notay and Vassilevski 2008): a level's preconditioner is damped Jacobi before and
+// after one or two conjugate-gradient steps on the next level. That preconditioner is not linear,
+// so the outer method is flexible conjugate gradients, which makes each direction L-orthogonal to
+// the previous one explicitly.
 
 #include <cstddef>
 #include <vector>
@@ -11,7 +12,8 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// D⁻¹L has its spectrum in [0, 2]; this damps the upper part evenly.
+/// Jacobi's damping factor. D⁻¹L has its spectrum in [0, 2], and this factor damps the upper part
+/// of the spectrum evenly.
 inline constexpr double kDamping = 0.75;
 
 template <class T, int W>
@@ -19,12 +21,14 @@ struct Workspace {
   const System& system;
   std::vector<CgState<T, W>> levels;
 
-  /// What a GPU replays: a solve's first step and its later ones, to `tolerance`, and a lone cycle.
+  /// The kernel launches that a GPU records and replays: a solve's first step and its later steps,
+  /// both recorded for `tolerance`, and a single cycle without a solve.
   Tolerance tolerance = {};
   Recording first_step = {};
   Recording later_step = {};
   Recording cycle = {};
-  /// The last solve's, which foretell when the next is worth a look.
+  /// The previous solve's iterations. A GPU first checks the next solve's convergence after as
+  /// many.
   int iterations = 0;
 };
 
@@ -98,8 +102,9 @@ void turn_direction(Backend& backend, const CgState<T, W>& state) {
                [=] GOKU_DEVICE(Index u, int c) { p(u, c) = z(u, c) + beta[c] * p(u, c); });
 }
 
-/// One step of flexible conjugate gradients; the first starts from x = 0. The error's energy after
-/// a step is taken to be what the step gained: less, while each step halves it.
+/// One step of flexible conjugate gradients; the first starts from x = 0. The energy of the error
+/// after a step is estimated as the energy that the step gained. The true value is smaller, as long
+/// as each step at least halves the error's energy.
 template <class T, int W>
 void step_flexible(Backend& backend, const Workspace<T, W>& work, std::size_t depth, bool first,
                    Tolerance tolerance) {
@@ -115,7 +120,7 @@ void step_flexible(Backend& backend, const Workspace<T, W>& work, std::size_t de
 
   precondition(backend, work, depth, first ? p : state.z);
   if (!first) turn_direction(backend, state);
-  // Before the first step x holds anything, and p stands in for it.
+  // Before the first step x is not initialised, so p is read in its place and multiplied by 0.
   const auto before = first ? p : x;
   const T kept = first ? 0 : 1;
   run_product(backend, state.product, r, [=] GOKU_DEVICE(int c, Sums total) {

@@ -37,7 +37,8 @@ struct CellFinder {
   /// The neighbours in the slots of all the rounds, by the nodes' rows.
   Buffer<Id> neighbour;
 
-  /// The cell after the last takes the edges that have none, and the next takes what is no edge.
+  /// The extra cell that collects the edges that have no cell, because elimination dropped them.
+  /// The cell lost() + 1 collects the pairs that are not edges at all.
   [[nodiscard]] GOKU_HOST_DEVICE Index lost() const {
     return core.rows.entries / 2 + neighbour.size();
   }
@@ -45,7 +46,7 @@ struct CellFinder {
   [[nodiscard]] GOKU_DEVICE Index operator()(Id a, Id b) const {
     const Id low = smaller(a, b);
     const Id high = larger(a, b);
-    // A node is eliminated before all the nodes of lower rows.
+    // A node is eliminated before all the nodes of lower rows, so an edge's slot is at `high`.
     const Index first_slot = (high - core.rows.count) * kStar;
     if (low == high || first_slot == neighbour.size()) return lost() + 1;
     if (first_slot >= 0) {
@@ -122,7 +123,8 @@ std::optional<Edges> follow_recipe(Backend& backend, const LevelRecipe& recipe,
   Edges core = recipe.core;
   const Index slots = (level.nodes() - level.remaining()) * kStar;
   const CellWeights weight{recipe.terms, above, allocate<double>(backend, slots)};
-  // A slot's terms come from above and from earlier rounds.
+  // A slot's terms are edges of the graph above and edges added in earlier rounds, so the rounds
+  // are done in order.
   for (std::size_t r = 0; r < recipe.sent_slots.size(); ++r) {
     EliminationRound& round = level.reduction.rounds[r];
     const Index first_slot = (round.first - level.remaining()) * kStar;

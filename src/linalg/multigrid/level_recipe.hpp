@@ -3,9 +3,10 @@
 // How a level's numbers follow from the weights of the graph above it, while its eliminated nodes
 // and its groups stay as they are.
 //
-// Every edge that the level holds is a cell: an edge of the graph that remains, or a slot of the
-// end that is eliminated first. A cell's weight is a sum of terms, which are edges of the graph
-// above and edges that the removal of a node adds. So new weights need no sort and no search.
+// An eliminated node has a slot for each of its edges. Every edge that the level holds is a cell:
+// either an edge of the graph that remains, or a slot of the edge's end that is eliminated first. A
+// cell's weight is a sum of terms, which are edges of the graph above and edges that eliminating a
+// node adds. So new weights need no sort and no search.
 
 #include <optional>
 #include <vector>
@@ -18,21 +19,24 @@ struct LevelRecipe {
   /// The graph that remains, without weights, and its adjacency.
   Edges core;
   Adjacency adjacency;
-  /// Each cell's terms. The cells are the core's edges and then the slots, by the nodes' rows. The
-  /// terms are the edges above and then each slot's new edge.
+  /// Each cell's terms. The cells are numbered with the core's edges first, and then the slots in
+  /// the order of their nodes' rows. The terms are numbered with the edges of the graph above
+  /// first, and then for each slot the edge that elimination adds between its neighbour and the
+  /// next slot's.
   Groups terms;
-  /// For each round of elimination, the slot of each share that is sent.
+  /// For each round of elimination, the slot that each entry of the round's `sent_share` comes
+  /// from.
   std::vector<Buffer<Id>> sent_slots;
 };
 
-/// `above` is the graph that the level was made from, and `row` has each of its nodes' row in the
-/// level. Its edges and the level's slots together must be fewer than kMaxCount.
+/// `above` is the graph that the level was made from, and row[u] is the level's row for node u of
+/// that graph. The edges of `above` and the level's slots together must be fewer than kMaxCount.
 LevelRecipe make_recipe(Backend& backend, const Level& level, const Edges& above,
                         const Buffer<Id>& row);
 
-/// Gives the level's rounds and Laplacian the numbers for these weights of the graph above, and
-/// returns the graph that remains. Elimination drops a new edge whose weight underflows, so this
-/// returns nothing if such an edge now matters.
+/// Recomputes the level's rounds of elimination and its Laplacian for the weights `above` of the
+/// graph above, and returns the graph that remains. The original elimination dropped any new edge
+/// whose weight underflowed. If such an edge now matters, the function returns nothing.
 std::optional<Edges> follow_recipe(Backend& backend, const LevelRecipe& recipe,
                                    const Buffer<double>& above, bool with_fp32, Level& level);
 

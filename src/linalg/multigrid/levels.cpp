@@ -5,7 +5,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// A visit makes about four passes over the nodes for each pass over the arcs.
+/// The work of one visit to a level, which makes about four passes over the nodes for each pass
+/// over the arcs.
 Index work(const Backend& backend, const Level& level) {
   return level.laplacian.rows.entries + 4 * level.nodes() + dense_tuning(backend).level_overhead;
 }
@@ -17,8 +18,9 @@ void link(Backend& backend, Level& fine, const Buffer<Id>& group, Level& coarse)
   fine.group_members = groups.members;
 }
 
-/// A second step on a level doubles the visits to all below it. It is taken wherever the work of
-/// each level, times its visits, still falls geometrically.
+/// Gives each level one or two conjugate-gradient steps. A second step doubles the visits to all
+/// the levels below, so it is taken only where the work of each level, times its visits, still
+/// falls geometrically.
 void choose_steps(const Backend& backend, std::vector<Level>& levels) {
   double allowed = static_cast<double>(work(backend, levels.front()));
   for (std::size_t depth = 1; depth < levels.size(); ++depth) {

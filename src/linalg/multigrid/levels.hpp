@@ -8,23 +8,26 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// A graph, less its nodes of low degree, and the way from what remains to the next level.
+/// A graph with its nodes of low degree eliminated, and the map from the remaining nodes to the
+/// next level.
 struct Level {
   Reduction reduction;
   Laplacian laplacian;
 
-  /// Each node's row in the next level, and the transpose. Empty on the last level.
+  /// Each remaining node's row in the next level, and for each row of the next level the nodes that
+  /// map to it. All three are empty on the last level.
   Buffer<Id> coarse_row;
   Rows group_rows;
   Buffer<Id> group_members;
 
-  /// The last level's grounded inverse, with a row for each of its rows, if it is small enough.
+  /// The dense grounded inverse of the last level, if that level is small enough. `inverse_rows`
+  /// describes its rows for sum_rows().
   Buffer<double> inverse;
   Rows inverse_rows;
-  /// A bound on its relative error, from the condition number.
+  /// A bound on the relative error of `inverse`, from the condition number.
   double inverse_error = kInfinity;
 
-  /// The conjugate-gradient steps that the level above spends here.
+  /// How many conjugate-gradient steps are taken on this level for each visit from the level above.
   int cg_steps = 1;
 
   [[nodiscard]] Index nodes() const { return reduction.position.size(); }
@@ -35,7 +38,8 @@ struct Level {
 Laplacian copy_for_level(Backend& backend, const Laplacian& whole, bool with_fp32);
 
 /// Eliminates nodes of low degree until at most `enough` nodes are left, and replaces `edges` by
-/// what remains. `whole` is the Laplacian of `edges`, or empty. It is reused if no node goes.
+/// what remains. `whole` is the Laplacian of `edges`, or empty. It is reused if no node is
+/// eliminated.
 Level make_level(Backend& backend, Edges& edges, bool with_fp32, Index enough,
                  const Laplacian& whole = {});
 
