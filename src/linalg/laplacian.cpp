@@ -51,7 +51,8 @@ Buffer<double> grounded_inverse(Backend& backend, const Edges& edges) {
   for_each(backend, n, [=] GOKU_DEVICE(Index u) {
     double degree = 0;
     for (Index v = 0; v < n; ++v) degree -= matrix[u * n + v];
-    // An isolated node must pass on nothing, whatever the scale of the other weights.
+    // Each component's root is grounded. An isolated node gets a huge diagonal entry, so that its
+    // entry of the inverse is negligible whatever the scale of the other weights.
     if (root[u] == u) degree = degree > 0 ? 2 * degree : 1e200;
     matrix[u * n + u] = degree;
   });

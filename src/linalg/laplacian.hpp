@@ -40,7 +40,7 @@ struct Laplacian {
 
 Laplacian make_laplacian(Backend& backend, const Edges& edges, bool with_fp32);
 
-/// The same with no numbers in fp64.
+/// Like make_laplacian(), but with numbers in fp32 only.
 Laplacian make_fp32_laplacian(Backend& backend, const Edges& edges, const Adjacency& adjacency);
 
 /// The Laplacian of the graph that has this adjacency, and these weights on its edges.
@@ -58,7 +58,7 @@ void multiply(Backend& backend, const LaplacianMatrix<T>& matrix, const Panel<T,
   sum_flows(backend, matrix.rows, flow, finish...);
 }
 
-/// The product y = Lx that an iteration repeats, by our kernel or by its twin in a library.
+/// The product y = Lx that an iteration repeats, by goku's own kernel or by a library's equivalent.
 template <class T, int W>
 struct Product {
   LaplacianMatrix<T> matrix;
@@ -73,7 +73,7 @@ struct Product {
         library(allows_library ? library_product(backend, matrix, x, y) : nullptr) {}
 };
 
-/// The library gives Ax; this makes it Dx − Ax.
+/// Runs the library's product, which gives Ax, and turns the result into Lx = Dx − Ax.
 template <class T, int W, class Store, class Then>
 void finish_library_product(Backend& backend, const Product<T, W>& product, const Store& store,
                             const Then& then) {

@@ -20,15 +20,15 @@ Plan make_plan(const Backend& backend, const Edges& edges, const WeightRange& we
   const bool fits_fp32 = weights.least >= kLeastFp32Weight && weights.most <= kMostFp32Weight;
   const bool is_sparse = double(edges.count()) < kSparseEdgesPerNode * double(nodes);
   const int hops = workload.solves == Workload::few ? kRewiredWorldHops : kSmallWorldHops;
-  // A GPU ends the multigrid levels early, with a large dense inverse, if there is room. Two
-  // graphs' inverses and cuSOLVER's workspace take 40 bytes a cell, and the widest panels 1,200 a
-  // node.
+  // A GPU ends the multigrid levels early, with a large dense inverse, if there is room. The
+  // inverses of two graphs and cuSOLVER's workspace take 40 bytes for each cell of one inverse, and
+  // the widest panels take 1,200 bytes for each node.
   const bool has_large_inverse =
       kOnGpu && backend.direct && weights.spread() <= kMaxPreciseSpread &&
       backend.memory.has_spare(40.0 * square(kTuning.coarsest_nodes) + 1200 * double(nodes));
   const Index coarsest = (has_large_inverse ? kTuning : kCpuTuning).coarsest_nodes;
-  // A large dense inverse makes further rounds of elimination needless. But precise solves have
-  // the first level eliminated to the end, which keeps trees and chains exact.
+  // A large dense inverse makes further rounds of elimination needless. But for precise solves the
+  // first level is eliminated as far as possible, which keeps trees and chains exact.
   const Index stop_eliminating_at = has_large_inverse ? coarsest : 0;
   return {.factor = workload.only_probes && workload.solves == Workload::dozens &&
                             workload.may_factor && !is_sparse

@@ -1,7 +1,8 @@
 #pragma once
 
-// Turns what a caller wants of a solver into the ways that are worth trying. A plan depends on
-// sizes, weights and options alone, and never on time or free memory, so that results repeat.
+// Turns what a caller wants of a solver into the methods that are worth trying. A plan depends on
+// sizes, weights and options alone, and never on time or free memory, so that every run gives the
+// same result.
 
 #include <cstdint>
 
@@ -40,7 +41,8 @@ inline constexpr Workload kSolvesAfterRewiring{.solves = Workload::few, .precise
 /// The probes of a rough verification, on a graph as the user gave it.
 inline constexpr Workload kProbesOfAnInput{.precise = false, .only_probes = true};
 
-/// The same on a graph of `edges` edges that has been given `added` random ones.
+/// The workload of those probes on a graph of `edges` edges that has been given `added` random
+/// edges.
 inline Workload probes_after_adding(Index added, Index edges) {
   const bool is_small_world = added * kEdgesPerRandomEdge >= edges;
   return {.solves = is_small_world ? Workload::few : Workload::dozens,
@@ -49,18 +51,19 @@ inline Workload probes_after_adding(Index added, Index edges) {
           .only_probes = true};
 }
 
-/// The most that a factor may cost, for iterating not to be quicker. It is 0 where none is wanted.
+/// The most that a factor may cost before an iterative solver would be quicker. It is 0 where no
+/// factor is wanted.
 FactorBudget factor_budget(const Workload& workload, Index nodes);
 
-/// How to set up a solver. make_system() takes the first of these paths that works: a factor
-/// within the budget, bounded Jacobi steps if the graph is a small world, Jacobi if the graph shows
-/// the gap, and multigrid.
+/// How to set up a solver. make_system() takes the first of these paths that works: a factor within
+/// the budget; Jacobi steps with a proven error bound, if the graph is a small world; Jacobi, if
+/// the graph's spectral gap is large enough; and multigrid.
 struct Plan {
   FactorBudget factor;
-  /// A small world has nine in ten of its nodes within this many hops of its largest hub. 0 rules
-  /// out bounded steps.
+  /// A graph counts as a small world if nine in ten of its nodes lie within this many hops of its
+  /// largest hub. 0 rules out the Jacobi steps with an error bound.
   int small_world_hops;
-  /// Whether to eliminate nodes of low degree before bounded steps, which pays on a sparse graph.
+  /// Whether to eliminate nodes of low degree before those steps, which pays on a sparse graph.
   bool eliminates_first;
   /// The least eigenvalue of D⁻¹L at which Jacobi needs few enough steps.
   double jacobi_gap;

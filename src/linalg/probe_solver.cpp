@@ -48,7 +48,7 @@ ProbeSolution solve_probes(Backend& backend, System& system, const ProbePanel& b
       return {centred(backend, system.components, found->x), found->slack};
     }
     backend.solves.note_fallback("multigrid, since Jacobi converged too slowly");
-    // The old solver's memory goes first.
+    // The old solver's memory is freed before the new solver is set up.
     system = {system.edges, system.components};
     system = make_system(backend, system.edges, {.precise = false, .may_factor = false},
                          {&system.components});

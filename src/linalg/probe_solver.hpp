@@ -11,8 +11,9 @@ struct ProbeSolution {
   double slack = 0;
 };
 
-/// Solves roughly for four columns, each of which sums to 0 on every component, on any path. If
-/// `system` has a forest and Jacobi turns out too slow, multigrid replaces it for good.
+/// Solves roughly for four columns, each of which sums to 0 on every component. It works on any of
+/// the solver's paths. If `system` has a forest and Jacobi turns out too slow, `system` is
+/// permanently replaced by a multigrid one.
 ProbeSolution solve_probes(Backend& backend, System& system, const ProbePanel& b,
                            EnergyError error);
 

@@ -12,13 +12,16 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The fall in the residual that one round asks for. fp32 cannot deliver more on a large mesh.
+/// The factor by which one round of refinement is asked to shrink the residual. fp32 cannot deliver
+/// more on a large mesh.
 template <class T>
 constexpr double kReach = std::is_same_v<T, float> ? 1e-4 : 1e-10;
-/// Four rounds in fp32 reach any tolerance. The others are for weights that slow them.
+/// Four rounds in fp32 usually reach any tolerance. The further rounds are for weights that slow
+/// the convergence.
 constexpr int kMaxRefinements = 10;
 
-/// Some columns of the caller's b, each divided by its size, so that no square overflows.
+/// Some columns of the caller's b, and the scale by which each is divided so that no square
+/// overflows.
 template <int W>
 struct Columns {
   Panel<double, W> b;
@@ -30,7 +33,8 @@ template <int W, class Read>
 Columns<W> copy_columns(Backend& backend, Index rows, const Read& read) {
   const auto cells = allocate_panel<double, W>(backend, rows);
   const auto scale = allocate<double>(backend, W);
-  // The second sum is finite if all of its terms are.
+  // The scale is Σ|b|. The second sum replaces it if that overflows, since the second sum is finite
+  // whenever all of its terms are.
   sum_columns<W>(
       backend, rows,
       [=] GOKU_DEVICE(Index u, int c) {
@@ -88,8 +92,8 @@ void drain(Backend& backend, const Components& components, const Panel<double, W
            [=] GOKU_DEVICE(Index c) { b(ground, int(c)) = -total(of[ground], int(c)); });
 }
 
-/// Scales and centres the columns, and returns each one's ‖b‖². It refuses one whose sum on a
-/// component is above `slack` of its size there.
+/// Scales and centres the columns, and returns each column's ‖b‖². It refuses a column whose |Σb|
+/// on a component is above `slack` times its Σ|b| there.
 template <int W>
 std::vector<Sums> centre(Backend& backend, const Components& components, const Columns<W>& columns,
                          Index first, double slack, Index ground) {
@@ -155,8 +159,8 @@ std::vector<Sums> dots(Backend& backend, const Panel<double, W>& x, const Panel<
   return download(backend, out);
 }
 
-/// x += L⁺r, or x = L⁺r at first, until column c's residual is under target[c]. A target of 0
-/// leaves the column alone.
+/// Sets x += L⁺r, or x = L⁺r if `is_first`, solving until column c's residual is under targets[c].
+/// A target of 0 leaves the column alone. Returns the iterations taken.
 template <class T, int W>
 int correct(Backend& backend, const Components& components, PanelSolver<T, W>& solver,
             const Panel<double, W>& r, const std::vector<double>& targets,
@@ -186,8 +190,8 @@ int correct(Backend& backend, const Components& components, PanelSolver<T, W>& s
   return iterations;
 }
 
-/// The caller's first guess at the columns from `first`, scaled and centred as b is. `sizes` has
-/// each column's ‖b‖², and one of 0 needs no guess.
+/// The caller's first guess for the columns from `first`, scaled and centred as b is. `sizes` has
+/// each column's ‖b‖². A column with b = 0 gets the guess 0.
 template <int W>
 Panel<double, W> read_start(Backend& backend, const Components& components, const MatrixView& start,
                             Index first, const Buffer<double>& scale, const Buffer<Sums>& sizes,
@@ -203,8 +207,8 @@ Panel<double, W> read_start(Backend& backend, const Components& components, cons
   return x;
 }
 
-/// Solves in T, and corrects by the true residual in fp64. Returns x, and adds to `out`'s figures.
-/// `guess` may be empty.
+/// Solves in the precision T, and corrects by the true residual in fp64. Returns x, and updates the
+/// iterations and the residual in `out`. `guess` may be empty.
 template <class T, int W>
 Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W>& solver,
                         const Panel<double, W>& b, const std::vector<Sums>& start,
@@ -214,7 +218,8 @@ Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W
   const int limit = int(options.max_iterations.value_or(INT32_MAX));
   const bool is_warm = !guess.cells.empty();
   const auto x = is_warm ? guess : allocate_panel<double, W>(backend, b.rows());
-  // The solver's x is free from one round's end until the next has read r.
+  // In fp64, r shares the memory of the solver's x, which is unused from the end of one round until
+  // the next round has read r.
   Panel<double, W> r;
   if constexpr (std::is_same_v<T, double>) {
     r = {solver.x().panel.cells.slice(0, b.cells.size())};
@@ -224,7 +229,8 @@ Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W
   std::vector<Sums> now = is_warm ? find_residual(backend, system, b, x, r, ground) : start;
   for (int round = 0, iterations = 0; round <= kMaxRefinements; ++round) {
     const bool is_cold = round == 0 && !is_warm;
-    // The solver's own residual has the ground's row, so that counts in what a round can reach.
+    // The solver's own residual includes the ground's row, so that row also limits how far a round
+    // can shrink the residual.
     const std::vector<double> drained =
         ground == kNone ? std::vector<double>(W)
                         : download(backend, (is_cold ? b : r).cells.slice(ground * W, W));
@@ -241,7 +247,8 @@ Panel<double, W> refine(Backend& backend, const System& system, PanelSolver<T, W
     }
     if (std::ranges::max(targets) == 0 || iterations >= limit) {
       if (is_cold) fill(backend, x.cells, 0.0);
-      // A wrong x, if large enough, is at its floor too; but it has xᵀLx ≠ xᵀb.
+      // A wrong x that is large enough also seems to be at the floor set by rounding. Such an x is
+      // recognised by xᵀLx ≠ xᵀb.
       for (const Sums dot :
            worst > tolerance && iterations < limit ? dots(backend, x, r, b) : std::vector<Sums>()) {
         if (!(std::abs(dot.first) <= larger(tolerance, 1e-6) * dot.second)) {

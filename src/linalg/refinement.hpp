@@ -13,12 +13,12 @@ struct Solved {
   double residual = 0;
 };
 
-/// L⁺b for a caller's b, to a true relative residual of the tolerance or to the floor that rounding
-/// x sets. Throws InputError for a b with no solution, which is one whose |Σb| on a component
-/// is above `slack` of its Σ|b| there.
+/// L⁺b for a caller's b, until the true relative residual reaches the tolerance, or the floor that
+/// the rounding of x sets. Throws InputError if b has no solution, which means that on some
+/// component |Σb| is above `slack` times Σ|b|.
 ///
-/// `ground` is a node or kNone. Its x is 0, and it takes up whatever b its component leaves over.
-/// Its own row of b must be 0, and is no part of the residual.
+/// `ground` is a node or kNone. The ground has x = 0, and absorbs the sum of b over its component.
+/// The ground's own row of b must be 0, and is no part of the residual.
 Solved solve_checked(Backend& backend, const System& system, const MatrixView& b,
                      const SolveOptions& options, double slack, Index ground = kNone);
 

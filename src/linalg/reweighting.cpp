@@ -8,7 +8,8 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The largest ratio of an edge's weight to its weight `before`, over the least.
+/// The drift: the largest ratio of an edge's weight to its weight `before`, divided by the least
+/// such ratio.
 double drift_from(Backend& backend, const Buffer<double>& before, Edges edges) {
   const auto now = edges.w;
   edges.w = tabulate<double>(backend, now.size(),
@@ -108,7 +109,8 @@ std::string_view Reweighting::try_keeping_levels(Backend& backend, const Plan& p
 }
 
 void Reweighting::set_up_afresh(Backend& backend, System& system) {
-  // The order reads no weights, so a factor that cost too much before still does.
+  // The elimination order does not depend on the weights, so a factor that cost too much before
+  // still costs too much.
   system = make_system(backend, system.edges, {.may_factor = false},
                        {.components = &system.components, .laplacian = &system.laplacian});
   chosen_for_ = {};

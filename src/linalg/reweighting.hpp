@@ -2,9 +2,10 @@
 
 // New weights for a System on the same edges. A factor's order and the rounds of elimination are
 // exact at any weights. Aggregates and the choice of Jacobi suit the weights that they were made
-// for, and are kept while the weights stay near those. If each weight has been multiplied by
-// between a and b, then so have xᵀLx and xᵀDx for every x, on every level. So the spectral gap and
-// the quality of the aggregates have fallen by at most b/a, which is called the drift.
+// for, and are kept while the weights stay near those. If each weight has been multiplied by a
+// factor between a and b, then so have xᵀLx and xᵀDx for every x, on every level. So the spectral
+// gap and the quality of the aggregates have fallen by at most the factor b/a, which is called the
+// drift.
 
 #include <optional>
 #include <string_view>
@@ -16,16 +17,17 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// What one System of the default Workload needs to take new weights. It is empty until the first
-/// of them, so a solver that gets none pays nothing.
+/// The data that one System of the default Workload needs in order to take new weights. It stays
+/// empty until the first new weights arrive, so a solver that never gets any pays nothing.
 class Reweighting {
  public:
-  /// Makes `system` that of these weights, one for each of its edges. It writes to no array that a
-  /// copy of the system, or of this, may share.
+  /// Gives `system` these weights, one for each of its edges. It writes to no array that a copy of
+  /// the system, or of this Reweighting, may share.
   void apply(Backend& backend, const Buffer<double>& weights, System& system);
 
-  /// Returns solve(). If that does not converge with what was kept, it sets the system up afresh
-  /// and tries again, so that new weights fail only where a new solver would.
+  /// Returns solve(). If the solve does not converge with the set-up that was kept from earlier
+  /// weights, the system is set up afresh and the solve is tried again. So new weights fail only
+  /// where a new solver would.
   template <class Solve>
   auto or_afresh(Backend& backend, System& system, const Solve& solve) {
     if (!recipes_.empty()) {
@@ -42,7 +44,8 @@ class Reweighting {
   }
 
  private:
-  /// These return why the system cannot be kept, or nothing. It has the new weights in its edges.
+  /// These return why the system's set-up cannot be kept, or an empty string if it was kept.
+  /// `system.edges` must already have the new weights.
   std::string_view try_keeping(Backend& backend, System& system);
   std::string_view try_keeping_levels(Backend& backend, const Plan& plan, System& system);
   void set_up_afresh(Backend& backend, System& system);
@@ -50,7 +53,7 @@ class Reweighting {
   /// The weights for which the aggregates were chosen, or at which Jacobi's gap was shown.
   Buffer<double> chosen_for_;
   std::optional<Adjacency> adjacency_;
-  /// One for each level. That of a first level that is the whole graph is empty.
+  /// A recipe for each level. The first level's recipe is empty if that level is the whole graph.
   std::vector<LevelRecipe> recipes_;
 };
 

@@ -17,7 +17,7 @@ int iterate(Backend& backend, Workspace<T, W>& work, Tolerance tolerance) {
   const CgState<T, W>& state = work.levels.front();
   const double gap = work.system.jacobi_gap;
   if (std::exchange(work.tolerance, tolerance) != tolerance) work.first_step = work.later_step = {};
-  // A column that has converged stays as it is, so a late look changes no result.
+  // A column that has converged stays as it is, so checking for convergence late changes no result.
   const int steps_per_check = gap > 0 ? kTuning.jacobi_steps_per_read : kTuning.cycles_per_read;
   int next_check = kOnGpu && work.iterations > 0 ? work.iterations : steps_per_check;
   if (gap > 0) start_jacobi(backend, state);
@@ -50,7 +50,7 @@ void copy_column(Backend& backend, const Panel<From, V>& from, int source, const
   for_each(backend, rows, [=] GOKU_DEVICE(Index u) { to(u, target) = To(from(u, source)); });
 }
 
-/// Calls run() for each column in turn, on the solver of one.
+/// Calls run() for each column in turn, with the column copied into and out of `single`.
 template <class T, int W, class Run>
 void by_columns(Backend& backend, const PanelSolver<double, 1>& single, const Panel<T, W>& b,
                 const Panel<T, W>& x, const Run& run) {

@@ -36,9 +36,9 @@ struct NodePanel {
 template <class T, int W>
 struct Workspace;
 
-/// Solves Lx = b for W columns at once, each with its own scalars and its own end.
-/// Fill b(), call solve(), which uses b() up, and read x(). Each column of b must
-/// sum to 0 on every component, and x comes with an arbitrary constant on each.
+/// Solves Lx = b for W columns at once. Each column has its own step sizes and stops on its own.
+/// Fill b(), call solve(), which overwrites b(), and read x(). Each column of b must sum to 0 on
+/// every component, and x is determined only up to a constant on each component.
 template <class T, int W>
 class PanelSolver {
  public:
@@ -77,8 +77,9 @@ auto in_fastest_precision(Backend& backend, const System& system, const Attempt&
   return attempt(double{});
 }
 
-/// Sets the solver's b to r times scale(column). It takes out each component's mean, which is only
-/// rounding: but so is most of a small residual, and conjugate gradients diverge on such a part.
+/// Sets the solver's b to r times scale(column), after subtracting each component's mean from r.
+/// That mean is only rounding error, but it can be most of a small residual, and it makes conjugate
+/// gradients diverge.
 template <class T, int W, class Scale>
 void set_b(Backend& backend, const Components& components, const Panel<double, W>& r,
            const Scale& scale, const PanelSolver<T, W>& solver) {

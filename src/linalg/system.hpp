@@ -26,9 +26,10 @@ struct System {
 
   /// Where there is a factor, solves are exact, and there are no levels.
   std::shared_ptr<const Factor> factor = nullptr;
-  /// The graph less its nodes of low degree, and then the coarser graphs of multigrid.
+  /// The graph with its nodes of low degree eliminated, and then the coarser graphs of multigrid.
   std::vector<Level> levels = {};
-  /// Where this is positive, it bounds the spectrum of D⁻¹L from below, and Jacobi is enough.
+  /// If positive, a lower bound on the non-zero eigenvalues of D⁻¹L, and Jacobi's preconditioner is
+  /// used without multigrid.
   double jacobi_gap = 0;
   /// Where there is a forest, it spans the first level, and only solve_probes() can solve.
   std::optional<SearchForest> forest = std::nullopt;
@@ -44,15 +45,16 @@ struct System {
   double panel_row_bytes = kInfinity;
   /// Each node's row in a solver's panels.
   Buffer<Id> position = {};
-  /// Where this is not null, solve_checked() leaves its last PanelSolver here for the next solve.
-  /// The system must then stay where it is.
+  /// If this is not null, solve_checked() leaves its last PanelSolver here for the next solve. The
+  /// System must then not be moved, since that solver refers to it.
   std::shared_ptr<std::any> kept_solver = nullptr;
 
   [[nodiscard]] LaplacianMatrix<double> matrix() const { return laplacian.as<double>(); }
   [[nodiscard]] SolverPath path() const;
   /// A solver that has to take a wide panel one column at a time does so in fp64.
   [[nodiscard]] bool has_room_for_fp32() const { return panel_row_bytes >= 16 * sizeof(float); }
-  /// Sets the precision for a path that no spectral gap protects from weak cuts.
+  /// Rules out fp32 if the weights span a wide range. It is for the paths on which no measured
+  /// spectral gap shows that the graph has no weak cuts.
   void allow_for_weak_cuts(const Plan& plan) {
     has_weak_cuts = plan.has_wide_weights;
     suits_fp32 = suits_fp32 && !has_weak_cuts;
@@ -73,8 +75,8 @@ struct KnownParts {
 System make_system(Backend& backend, const Edges& edges, const Workload& workload = {},
                    const KnownParts& known = {});
 
-/// For a caller that has a better way than a System where no factor is cheap. It is null then, and
-/// always on a GPU.
+/// A factor within the budget, for a caller that has a better way than a System if no factor is
+/// cheap. It is null if the factor would cost more, and always on a GPU.
 std::shared_ptr<const Factor> factor_if_cheap(Backend& backend, const Edges& edges,
                                               const FactorBudget& budget,
                                               const Adjacency* adjacency = nullptr);

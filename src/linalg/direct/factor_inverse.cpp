@@ -1,10 +1,10 @@
-// Selected inversion of a factor, in terms of resistances. A node u that left with the degree d and
-// the shares p has, to any node j of its front,
+// Selected inversion of a factor, in terms of resistances. Let node u have the degree d when it is
+// eliminated, and let p hold its edges' shares of d. Its resistance to any node j of its front is
 //
 //   R_uj = 1/d + (Rp)_j − pᵀRp/2.
 //
-// By Foster's theorem the last term is under (its neighbours)/2d, and R_uj is at least 1/d. So
-// unlike differences of the inverse's entries, this loses no digits to the weights.
+// By Foster's theorem the last term is under k/2d for k neighbours, and R_uj is at least 1/d. So
+// unlike differences of the inverse's entries, this formula loses no digits to the weights.
 
 #include <algorithm>
 
@@ -21,8 +21,9 @@ double dot_from(const double* a, const double* b, Index begin, Index end) {
   return total;
 }
 
-/// Each front gets the resistances among its later nodes from its parent, and finds those of its
-/// columns.
+/// Goes through the fronts from the root down. Each front gets from its parent the resistances
+/// among its nodes that are eliminated later, and finds the resistances of the nodes that it
+/// eliminates itself, its columns.
 class Inversion {
  public:
   Inversion(Backend& backend, const Factor& factor, const FactorResistances& out)
@@ -63,7 +64,7 @@ class Inversion {
   void invert_block(const Front& front, Index first, Index end, double* r, bool alone) const {
     const Index size = front.size;
     double* grounded = r + size * size;
-    // The rows from `split` on get most of Rp from one product.
+    // For the rows from `split` on, one matrix product gives most of the terms of Rp.
     const Index split =
         end - first > 2 && square(size - end) * (end - first) >= kLeastProduct ? end : size;
     if (split < size) {
@@ -152,7 +153,8 @@ FactorResistances invert_selected(Backend& backend, const Factor& factor) {
 Buffer<double> all_resistances(Backend& backend, const Factor& factor) {
   const Index n = factor.position.size();
   const auto r = filled(backend, n * n, 0.0);
-  // Fills in row u, whose node left with the shares p to the `later` rows.
+  // add_row() fills in row u of the table. At its elimination, node u had the shares p in its edges
+  // to the rows in `later`.
   std::vector<Index> later;
   const auto add_row = [&](Index u, const double* p) {
     if (u % 16 == 0) backend.progress.tick();

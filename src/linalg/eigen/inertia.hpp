@@ -16,10 +16,10 @@ namespace goku::GOKU_BACKEND {
 bool misses_no_eigenvalue(Backend& backend, const EigenProblem& problem, const Factor& factor,
                           std::span<const double> values, std::span<const double> residuals);
 
-/// The `count` smallest pairs after the constants', by spectrum slicing: bisection finds each
-/// eigenvalue, and inverse iteration beside it finds the vector. That takes about 25 factorisations
-/// for each distinct eigenvalue, however the eigenvalues cluster. False if a vector failed its
-/// check.
+/// The `count` smallest eigenpairs after the eigenvalue 0, by spectrum slicing: bisection finds
+/// each eigenvalue, and inverse iteration with a shift next to it finds the vector. That takes
+/// about 25 factorisations for each distinct eigenvalue, however the eigenvalues cluster. Returns
+/// false if a vector failed its check.
 bool slice_spectrum(Backend& backend, const EigenProblem& problem, const Factor& factor,
                     Index count, const PairTable& out);
 

@@ -5,8 +5,9 @@
 
 namespace goku::GOKU_BACKEND {
 
-/// The `count` smallest pairs after the constants', M-orthonormal. `system` is the graph's, if the
-/// caller has set one up. Returns the iterations taken.
+/// The `count` smallest eigenpairs after the eigenvalue 0, with M-orthonormal vectors. `system` is
+/// the graph's System if the caller has set one up, and otherwise null. Returns the iterations
+/// taken.
 int lobpcg(Backend& backend, const EigenProblem& problem, const System* system, Index count,
            const PairTable& out);
 

@@ -18,9 +18,10 @@ struct EigenOperator {
 
 EigenOperator<double> precise_operator(Backend& backend, const EigenProblem& problem);
 
-/// With `sorts_rows`, the rows are in the order of their lengths. On a graph with uneven degrees,
-/// a product then takes half as long: a CPU foresees where each row ends, and a GPU's warp has rows
-/// that end together. A mesh is better left in its order, which keeps neighbours close in memory.
+/// The operator in fp32. With `sorts_rows`, the rows are in the order of their lengths. On a graph
+/// with uneven degrees, a product then takes half as long: a CPU predicts where each row ends, and
+/// a GPU's warp has rows that end together. A mesh is better left in its order, which keeps
+/// neighbours close in memory.
 EigenOperator<float> rough_operator(Backend& backend, const EigenProblem& problem, bool sorts_rows);
 
 }  // namespace goku::GOKU_BACKEND

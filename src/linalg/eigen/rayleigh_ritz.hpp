@@ -28,8 +28,9 @@ struct GramMatrices {
 
 /// One step of LOBPCG, within the span of a basis that starts with the current block.
 struct RitzStep {
-  /// A row for each vector of the basis. The columns combine them into the next block, which is the
-  /// lowest Ritz vectors, and then into its change.
+  /// A row for each vector of the basis. The first columns combine the basis into the next block,
+  /// which holds the lowest Ritz vectors. The other columns combine it into the block's change,
+  /// which is LOBPCG's search direction.
   std::vector<double> factors;
   std::vector<double> values;
   /// How many Ritz vectors there are. The block's other columns and values are 0.
@@ -41,9 +42,10 @@ struct RitzStep {
 };
 
 /// Solves stiffness·y = θ·mass·y for the `block` lowest pairs, leaving out each basis vector that
-/// depends on those before it. The change is that of the block's last `changes` vectors, made
-/// orthonormal to the next block (Hetmaniuk and Lehoucq 2006). Unless the matrices are `rough`, as
-/// those from fp32 are, tiny θ keep their relative accuracy if their vectors come first.
+/// depends on those before it. The change is computed for the block's last `changes` vectors, and
+/// made orthonormal to the next block (Hetmaniuk and Lehoucq 2006). `rough` says that the matrices
+/// have few digits, as those from fp32 do. Without it, tiny θ keep their relative accuracy if their
+/// vectors come first in the basis.
 RitzStep lobpcg_step(const GramMatrices& grams, int block, int changes, bool rough);
 
 }  // namespace goku

@@ -1,11 +1,13 @@
 #pragma once
 
-// Rewiring's guide f, from four random vectors z and x = L⁺z. On each component f is the
-// combination of x's columns that has the least Rayleigh quotient ρ. L⁺ damps each eigenvector by
-// its eigenvalue, so f is a mixture of those that show the bottlenecks.
+// A quick form of the vector f that guides GOKU's choice of new edges, from four random vectors z
+// and x = L⁺z. On each component f is the combination of x's columns that has the least Rayleigh
+// quotient ρ. L⁺ divides each eigenvector by its eigenvalue, so f is a mixture of the low
+// eigenvectors, which show the bottlenecks.
 //
-// A component's f has the norm √(size/(n·ρ)). An eigenvector's share of a resistance is its
-// squared difference over its eigenvalue, so this gives more new edges to the tighter components.
+// A component's f has the norm √(size/(n·ρ)). An eigenvector's share of a resistance is its squared
+// difference over its eigenvalue, so this norm gives more new edges to the components with tighter
+// bottlenecks.
 //
 // The templates take one process's Components, or the components of a partitioned graph.
 
@@ -26,8 +28,8 @@ Panel<double, kProbeWidth * kProbeWidth> panel_products(Backend& backend,
       });
 }
 
-/// Sets y to the vector that maximises yᵀAy/yᵀBy, scaled to yᵀAy = 1, or to 0 if A is 0. It is the
-/// power method on B⁻¹A. B gains a little on its diagonal, since its columns may be dependent.
+/// Sets y to the vector that maximises yᵀAy/yᵀBy, scaled to yᵀAy = 1, or to 0 if A is 0. It uses
+/// the power method on B⁻¹A. A little is added to B's diagonal, since B's columns may be dependent.
 GOKU_DEVICE inline void maximise_quotient(const double* a, const double* b, double* y) {
   constexpr int kSize = kProbeWidth;
   constexpr int kPowerSteps = 12;
@@ -50,7 +52,8 @@ GOKU_DEVICE inline void maximise_quotient(const double* a, const double* b, doub
       for (int j = 0; j < 2 * kSize; ++j) rows[i][j] -= times * rows[pivot][j];
     }
   }
-  // Columns of a tiny component can be equal or opposite, and this start cancels in neither case.
+  // The columns of a tiny component can be equal or opposite. With this start vector, they cancel
+  // in neither case.
   for (int i = 0; i < kSize; ++i) y[i] = 1.0 / (1 << i);
   for (int step = 0; step < kPowerSteps; ++step) {
     double next[kSize] = {};
@@ -103,8 +106,8 @@ Buffer<double> combine_probes(Backend& backend, const AnyComponents& components,
   });
 }
 
-/// The guide of one process. With a factor, a second solve is cheap, and brings f closer to the
-/// Fiedler vector.
+/// The guide for a graph that one process holds whole. With a factor, a second solve is cheap, and
+/// brings f closer to the Fiedler vector.
 Buffer<double> rough_guide(Backend& backend, System& system, ProbePanel z, ProbePanel x);
 
 }  // namespace goku::GOKU_BACKEND

@@ -15,9 +15,10 @@ struct MatrixPlaces {
   Index origin;
 };
 
-/// The batch's matrices hold −w off the diagonal. Adds the degrees, scales by the mass, and lifts
-/// the constants' eigenvalue above all others, so that a λ₂ lost in rounding cannot mix with it.
-/// A row of padding has only its diagonal, which is that same lifted value.
+/// Completes the batch's matrices, which so far hold only −w off the diagonal. It adds the degrees,
+/// scales by the mass, and lifts the eigenvalue 0 of the constant vector above all others, so that
+/// a λ₂ as small as the rounding error cannot mix with that eigenvalue. A row of padding has only
+/// its diagonal entry, which is the same lifted value.
 void complete_laplacians(Backend& backend, const SpectrumBatch& batch, const Components& components,
                          const Buffer<double>& mass) {
   const Index size = batch.size;
@@ -67,7 +68,8 @@ SmallSpectra small_spectra(Backend& backend, const Edges& edges, const Component
   SmallSpectra out{{}, first.back()};
   if (out.first_large == first[2]) return out;
 
-  // The largest size that is left starts a batch, and the sizes just under it join that batch.
+  // The largest size that has no batch yet starts one, and the sizes just under it are padded to
+  // join that batch.
   std::vector<MatrixPlaces> host_places(max_size + 1);
   Index cell_count = 0;
   for (Index size = max_size; size >= 2; --size) {

@@ -8,8 +8,8 @@
 
 namespace goku {
 
-/// A row of a Lanczos run's matrix T: the diagonal α, and the off-diagonal β that joins it to the
-/// next. The last β is the norm of what T leaves out.
+/// A row of a Lanczos run's matrix T: the diagonal entry α, and the off-diagonal entry β that joins
+/// the row to the next row. The last β is the norm of the residual that T leaves out.
 struct LanczosStep {
   double alpha = 0;
   double beta = 0;
@@ -31,9 +31,11 @@ struct Tridiagonal {
     return k < 0 ? 0 : rows[k * stride].beta;
   }
 
-  /// The pivots of x·I − T are all positive exactly when x is above every Ritz value. Then they
-  /// give the run's polynomial p(x), and any eigenvalue μ has |the start's component along
-  /// it|·|p(μ)| ≤ 1. So there is nothing beyond x, unless the start has less than `unlikely` of it.
+  /// Whether the operator has an eigenvalue beyond x. The pivots of x·I − T are all positive
+  /// exactly when x is above every Ritz value. They then give the run's polynomial p(x), and any
+  /// eigenvalue μ has |c|·|p(μ)| ≤ 1, where c is the start vector's component along μ's
+  /// eigenvector. So once p(x) is large enough, no eigenvalue lies beyond x unless its |c| is below
+  /// `unlikely`.
   [[nodiscard]] GOKU_HOST_DEVICE Beyond look(Side side, double x, double unlikely) const {
     double pivot = 1;
     double hidden = 1;
@@ -46,15 +48,17 @@ struct Tridiagonal {
     return Beyond::unknown;
   }
 
-  /// The greatest or the least Ritz value. Laguerre's method falls to it from Gershgorin's bound,
-  /// cubically. Its G and H are sums over the pivots d, of g = d′/d and of g² − d″/d.
+  /// The greatest or the least Ritz value. Laguerre's method starts at Gershgorin's bound, and
+  /// converges cubically. The method's G and H are sums over the pivots d, of g = d′/d and of
+  /// g² − d″/d.
   [[nodiscard]] GOKU_HOST_DEVICE double extreme(Side side) const {
     const double sign = int(side);
     double x = -kInfinity;
     for (int k = 0; k < size; ++k) {
       x = larger(x, sign * alpha(k) + beta(k - 1) + (k + 1 < size ? beta(k) : 0));
     }
-    // Copies of an eigenvalue slow it to a linear rate, which still ends well within this.
+    // A repeated eigenvalue slows the method to a linear rate, which still ends well within this
+    // many iterations.
     constexpr int kMostIterations = 200;
     for (int iteration = 0; iteration < kMostIterations; ++iteration) {
       double inverse = 0, g = 0, h = 0, sum_g = 0, sum_h = 0;

@@ -7,7 +7,7 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-/// The graph as the teams read it.
+/// The graph, from which each team of threads loads the matrix of one component.
 struct ComponentMatrices {
   Components components;
   /// Each node's place in Components::members.
@@ -42,8 +42,9 @@ struct ComponentMatrices {
           s.join(edge++, i, k);
         }
       }
-      // Twice the diagonal is a bound. An irregular factor keeps the shifts off the simple numbers
-      // that are the eigenvalues of a molecule's parts, at which a pivot would be 0.
+      // Twice the largest diagonal entry bounds the eigenvalues. The irregular factor 2.0137 keeps
+      // the shifts away from the simple numbers that are eigenvalues of a molecule's parts, at
+      // which a pivot would be 0.
       return 2.0137 * most;
     });
     const double scale = 1 / bound;

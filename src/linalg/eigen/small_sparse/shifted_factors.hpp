@@ -2,7 +2,8 @@
 
 // The factors LDLᵀ of A − σI for one small sparse matrix A and several shifts σ side by side. Each
 // shift has a lane, which is a column of every panel here. No lane reads another's numbers, so the
-// team never waits. There is no pivoting, and a caller must check what it concludes.
+// team's threads never wait for each other. There is no pivoting, so a caller must check any
+// conclusion that it draws from the factors.
 
 #include <cmath>
 
@@ -10,7 +11,7 @@
 
 namespace goku::GOKU_BACKEND::small_sparse {
 
-/// The rounding error of a few operations on numbers up to 1, which bounds A's norm.
+/// The rounding error of a few operations on numbers up to 1. A's norm is at most 1.
 inline constexpr double kRounding = 1e-15;
 
 struct ShiftedFactors : Pattern {
@@ -56,8 +57,8 @@ struct ShiftedFactors : Pattern {
       double* pivot = row(pivots, order[step]);
       const int begin = first_entry[step];
       const int end = first_entry[step + 1];
-      // Most columns have one entry, and the next pivot waits for it, so it shares the pivot's
-      // loop.
+      // Most columns have only one entry, and the next pivot has to wait for that entry's update.
+      // So the first entry is updated in the same loop that inverts the pivot.
       const double* entry = row(columns, entries[begin].link);
       double* later = row(pivots, entries[begin].node);
       team.lanes(width, [&](int j) { later[j] -= square(entry[j]) * invert(pivot, j); });
@@ -127,8 +128,9 @@ struct ShiftedFactors : Pattern {
   }
 
  private:
-  /// Counts lane j's pivot, and replaces it by its inverse, which it returns. Moving the pivot off
-  /// 0 changes A by less than rounding does. A comparison here would keep the CPU's lanes scalar.
+  /// Counts lane j's pivot if it is negative, replaces it by its inverse, and returns that inverse.
+  /// The pivot is first moved away from 0, which changes A by less than rounding does. copysign is
+  /// used since a comparison would keep the CPU's loop over the lanes from vectorising.
   GOKU_DEVICE double invert(double* pivot, int j) const {  // NOLINT(modernize-use-nodiscard)
     const double sign = std::copysign(1.0, pivot[j]);
     negatives[j] += 0.5 - 0.5 * sign;
