@@ -1,4 +1,5 @@
-// The public writer, which takes any view.
+// The public write_graph. It takes any GraphView, checks it, and merges repeated edges before
+// writing.
 
 #include <fmt/format.h>
 

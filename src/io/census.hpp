@@ -20,7 +20,7 @@ struct Census {
   std::optional<double> greatest_weight;
 };
 
-/// It needs no device, so it is as quick as reading.
+/// Counts on the host, without a Context, so a census takes about as long as reading the file.
 Census take_census(GraphFile graph);
 
 }  // namespace goku::io

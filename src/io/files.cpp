@@ -23,14 +23,16 @@ std::string describe_errno(const fs::path& path, const char* action) {
   return path.string() + ": cannot " + action + ": " + cause;
 }
 
-// /dev/stderr and /dev/fd/3 may lead to regular files, which their opener still holds.
+// /dev/stderr and /dev/fd/3 count as streams even if they lead to regular files. Whoever opened
+// such a file still holds it, so it must not be replaced by a rename.
 bool is_stream(const fs::path& path) {
   std::error_code ignored;
   return is_standard_output(path) || path == "/dev/stderr" || path.parent_path() == "/dev/fd" ||
          fs::is_other(path, ignored);
 }
 
-// A new file that nobody can read who cannot read `model`, if that exists.
+// Creates a file with the owner and permissions of `model`, if `model` exists. At no moment can
+// anyone read the new file who cannot read `model`.
 std::FILE* create_like(const fs::path& path, const fs::path& model) {
   struct stat old{};
   const bool replaces = stat(model.c_str(), &old) == 0;
@@ -50,7 +52,8 @@ thread_local OutputGroup* open_group = nullptr;
 }  // namespace
 
 struct Temporary {
-  // It lies beside the destination, since a rename is atomic only within one file system.
+  // The temporary file lies beside the destination, since a rename is atomic only within one file
+  // system.
   explicit Temporary(const fs::path& output)
       : destination(destination_of(output)),
         path(destination.parent_path() / (".goku-" + std::to_string(std::random_device()()))) {

@@ -22,8 +22,8 @@ bool is_standard_output(const std::filesystem::path& path);
 /// The file that writing to `path` makes or replaces, through any symbolic links.
 std::filesystem::path destination_of(const std::filesystem::path& path);
 
-/// Whether writing one of them would change the other. False if either is empty, a device or a
-/// pipe.
+/// Whether writing to one of the two paths would change the other. False if either path is empty, a
+/// device or a pipe.
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b);
 
 /// Throws InputError if `path` cannot be written. It creates nothing.
@@ -32,8 +32,10 @@ void check_writable(const std::filesystem::path& path);
 /// A hidden file that is removed unless it takes the place of its destination.
 struct Temporary;
 
-/// While one exists, the files that its thread commits stay hidden. They all take their places in
-/// commit(), during which signals wait, or else none does. Of nested groups, the outermost decides.
+/// Commits several output files together. While a group exists, the files that its thread commits
+/// stay under their hidden names. The group's commit() renames them all, with signals held back.
+/// Without that call, all of them are removed. If groups are nested, only the commit() of the
+/// outermost group counts.
 class OutputGroup {
  public:
   OutputGroup();
@@ -56,7 +58,8 @@ class OutputGroup {
 /// Devices and pipes are written directly.
 class OutputFile {
  public:
-  /// It has the permissions of the file that it replaces, or else of `model`, from the start.
+  /// From its creation, the new file has the permissions of the file that it replaces. If it
+  /// replaces none, it has the permissions of `model`.
   explicit OutputFile(std::filesystem::path path, const std::filesystem::path& model = {});
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
@@ -65,7 +68,7 @@ class OutputFile {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   /// Unbuffered, so that a full disk shows here. Pass large pieces.
   void write(std::string_view bytes);
-  /// Ends this file and starts another, which is committed with it.
+  /// Closes this file and opens a second file at `path`. commit() commits the two together.
   OutputFile& open_companion(std::filesystem::path path);
   void commit();
 

@@ -64,8 +64,9 @@ bool is_metis(TextReader& text) {
   }
 }
 
-// A normalised or shifted Laplacian is another matrix than its entries off the diagonal make. A
-// file without a diagonal, as METIS is, says nothing against them.
+// Checks that each diagonal entry of a Laplacian is the sum of the weights in its row. Otherwise
+// the matrix is normalised or shifted, and is not the Laplacian of the graph that its other entries
+// make. A file without a diagonal, such as a METIS file, passes.
 void check_diagonal(const GraphFile& graph, const std::string& file, int threads) {
   // This allows for numbers that were printed with six digits.
   constexpr double kTolerance = 1e-5;
@@ -129,7 +130,8 @@ GraphFile read_graph_file(const std::filesystem::path& path, const ReadOptions& 
     throw InputError(file_name + ": is not a text edge list; leave out --bipartite");
   }
   if (options.laplacian) check_diagonal(graph, file_name, options.threads);
-  // Only now, since a diagonal entry may be all that an edge list says of an isolated node.
+  // The diagonal is removed only after the nodes are numbered, since a diagonal entry may be an
+  // edge list's only mention of an isolated node.
   if (options.laplacian) remove_self_loops(graph);
   settle_repeats(graph, options, file_name);
   return graph;
@@ -190,7 +192,8 @@ GraphFile read_graph(const std::filesystem::path& path, const ReadOptions& optio
   try {
     return read_graph_file(path, options);
   } catch (const InputError& error) {
-    // The code is set here, so that no parser can forget it.
+    // A message that names a flag gets its error code here, so that no parser can forget to set the
+    // code.
     if (error.code() != InputError::Code::other || !names_a_flag(error.what())) throw;
     throw InputError(error.what(), InputError::Code::reading_flag);
   }

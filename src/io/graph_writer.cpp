@@ -19,7 +19,8 @@
 namespace goku::io {
 namespace {
 
-// Other programs would trust these names and misread the file.
+// Whether the extension belongs to a format that goku does not write. Other programs would trust
+// the extension and misread the file.
 bool promises_other_format(const std::filesystem::path& path) {
   constexpr auto kOtherFormats = std::to_array<std::string_view>(
       {".adjlist", ".bz2", ".dot",  ".gexf", ".gml",   ".gr",  ".graph", ".graphml",
@@ -130,7 +131,8 @@ void write_edge_list(OutputFile& file, const GraphView& graph, const GraphFile& 
   if (empty && extension_of(file.path()) != ".csv") file.write(kNoEdges);
 }
 
-// In both directions, as graph neural network libraries expect of an undirected graph.
+// Writes each edge in both directions, as graph neural network libraries expect of an undirected
+// graph.
 std::vector<std::string> write_arrays(OutputFile& file, const GraphView& graph,
                                       const GraphFile& input) {
   EdgeIndex arcs;

@@ -14,8 +14,8 @@ namespace goku::io {
 
 /// How a .csv file starts, before the heading of its values.
 inline constexpr std::string_view kCsvHeader = "source,target,";
-/// An edge list without edges. A file of no bytes is refused, since it is more often what a failed
-/// program left.
+/// The whole text of an edge list without edges. The reader refuses a file of zero bytes, since
+/// such a file is more often what a failed program left behind.
 inline constexpr std::string_view kNoEdges = "# no edges\n";
 
 /// The first lines of a graph's Matrix Market file.
@@ -28,8 +28,9 @@ void check_graph_output(const std::filesystem::path& path);
 /// work.
 void check_holds_ids(const std::filesystem::path& path, const GraphFile& input);
 
-/// Throws InputError if `output` is the file at `path`, and writing `graph` there would lose more
-/// of it than edges. `input` is that file as `options` read it.
+/// Throws InputError if `output` is the input file at `path`, and overwriting that file with
+/// `graph` would lose more than edges: its format, values that were not read, or isolated nodes.
+/// `input` is that file as it was read with `options`.
 void check_replacement(const std::filesystem::path& output, const std::filesystem::path& path,
                        const GraphFile& input, const ReadOptions& options, const GraphView& graph);
 
@@ -41,7 +42,8 @@ void check_replacement(const std::filesystem::path& output, const std::filesyste
                                                    const GraphFile& input = {},
                                                    std::string_view value_name = "weight");
 
-/// Writes and commits a file like that, with a value in place of each weight. Self-loops have none.
+/// Like write_graph, but writes one of `values` in place of each weight, and commits the file. The
+/// input's self-loops have no value and are left out.
 [[nodiscard]] std::vector<std::string> write_edge_values(const std::filesystem::path& path,
                                                          const Graph& graph,
                                                          std::span<const double> values,

@@ -53,7 +53,8 @@ bool InputStream::read(std::string& bytes) {
 bool InputStream::compressed() const { return gzdirect(file_.get()) == 0; }
 
 void InputStream::seek(std::int64_t position) {
-  // zlib jumps in a plain file, and does not read its way there, once it has looked at the start.
+  // gzdirect makes zlib look at the start of the file. Only after that does gzseek jump within an
+  // uncompressed file, and not read all the bytes before `position`.
   gzdirect(file_.get());
   if (gzseek(file_.get(), position, SEEK_SET) < 0) fail_to_read(name_);
 }

@@ -17,13 +17,13 @@ class InputStream {
 
   explicit InputStream(const std::filesystem::path& path);
 
-  /// What messages call it.
+  /// The name by which messages call the input.
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// Appends some more of it. Returns false at the end.
+  /// Appends the next chunk of the input to `bytes`. Returns false at the end.
   bool read(std::string& bytes);
   [[nodiscard]] bool compressed() const;
-  /// These two count the unpacked bytes of a regular file. size() has to read all of a gzipped one,
-  /// and leaves it at its end.
+  /// seek() and size() need a regular file, and count its bytes after unpacking. size() has to read
+  /// the whole of a gzipped file, and leaves the stream at the end.
   void seek(std::int64_t position);
   std::int64_t size();
 

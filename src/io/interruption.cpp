@@ -24,10 +24,11 @@ bool replace_watched(const char* from, const char* to) {
 }
 
 std::mutex holder;
-/// A bit for each signal that waits.
+/// A bit for each signal that arrived while a HeldSignals existed.
 std::atomic<unsigned> waiting;
-// A handler may already be running on another thread when a hold begins. Each sets its own flag
-// and then reads the other's, so that files are never removed while others are being renamed.
+// Whether a HeldSignals exists. A signal handler may already be running on another thread when one
+// is made. The handler sets `ending` and then reads `holding`, and HeldSignals does the reverse, so
+// that files are never removed while others are being renamed.
 std::atomic<bool> holding;
 /// The signal that is ending the program, or 0.
 std::atomic<int> ending;
@@ -49,7 +50,7 @@ void remove_watched_and_end(int signal) {
 
 void clean_up_on_signals() {
   for (const int signal : kEndingSignals) {
-    // What nohup or a shell has turned off stays off.
+    // A signal that nohup or a shell has set to be ignored stays ignored.
     if (std::signal(signal, SIG_IGN) != SIG_IGN) std::signal(signal, remove_watched_and_end);
   }
   std::signal(SIGXFSZ, SIG_IGN);

@@ -6,8 +6,9 @@
 
 namespace goku::io {
 
-/// Has Ctrl-C and the like remove the watched files before they end the program, and makes a limit
-/// on file size a failed write. A program calls it once, at its start.
+/// Makes Ctrl-C and the other kEndingSignals remove the watched files before they end the program.
+/// Also makes exceeding the limit on file size a failed write, and not a fatal signal. A program
+/// calls this function once, at its start.
 void clean_up_on_signals();
 
 /// `path` must stay valid until it is passed to stop_watching.
@@ -16,8 +17,8 @@ void stop_watching(const char* path);
 
 inline constexpr std::array kEndingSignals = {SIGHUP, SIGINT, SIGPIPE, SIGQUIT, SIGTERM};
 
-/// While one exists, Ctrl-C and the like wait, whichever thread they reach. They take their usual
-/// course when it ends.
+/// While a HeldSignals exists, the kEndingSignals are held back, whichever thread they reach. Its
+/// destructor restores the usual handlers and raises the signals that arrived.
 class HeldSignals {
  public:
   HeldSignals();

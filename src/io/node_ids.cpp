@@ -11,7 +11,7 @@
 namespace goku::io {
 namespace {
 
-// Null if `field` is an id.
+// Why `field` is not an id in decimal notation, or null if it is such an id.
 const char* decimal_id_problem(std::string_view field) {
   if (is_padded(field))
     return "is a name, since a number would lose its first character; --names reads all ids as "
@@ -30,7 +30,7 @@ const char* decimal_id_problem(std::string_view field) {
   return rounded ? "may have been rounded; write all of its digits" : nullptr;
 }
 
-// For ids too far apart for a table.
+// Like number_ends(), for ids that are too far apart for a table indexed by id.
 template <class IdsOf>
 void number_by_hashing(const std::string& file, GraphFile& graph, IdsOf ids_of) {
   constexpr std::size_t kAhead = 16;
@@ -54,7 +54,8 @@ void number_by_hashing(const std::string& file, GraphFile& graph, IdsOf ids_of) 
   }
 }
 
-// Sets the graph's ids, and each of its entries to the nodes of the two ids that `ids_of` gives.
+// Sets the graph's ids, and sets the ends of each entry to the nodes of the two ids that
+// `ids_of(entry)` gives.
 template <class IdsOf>
 void number_ends(const std::string& file, GraphFile& graph, IdsOf ids_of) {
   const std::size_t edges = graph.sources.size();

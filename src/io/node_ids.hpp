@@ -10,10 +10,11 @@
 #include "io/text/text.hpp"
 #include "io/text/text_reader.hpp"
 
-// Nodes as text calls them: by whole numbers or by names.
+// How files refer to nodes: by whole numbers or by names.
 namespace goku::io {
 
-/// Ends a message about a name that is not found, since one that looks the same may be there.
+/// The end of a message about a name that is not found, since the graph may have a name that looks
+/// the same.
 inline constexpr const char* kExactNames = "; names must match in letter case and spaces";
 
 /// Throws InputError if `file` has more `items` than a graph may.
@@ -22,7 +23,8 @@ void check_count(const std::string& file, std::int64_t count, const char* items)
 /// NumPy and pandas write ids as 12.0 or 1.200000e+01 when they share an array with weights.
 std::optional<std::uint64_t> parse_decimal_id(std::string_view field);
 
-/// Whether `field` is digits that a number would lose, as in 007 or +4420.
+/// Whether `field` is digits behind a leading 0 or +, as in 007 or +4420. Reading it as a number
+/// would lose that character.
 inline bool is_padded(std::string_view field) {
   return field.size() > 1 && (field[0] == '0' || field[0] == '+') &&
          field.find_first_not_of("0123456789", 1) == std::string_view::npos;
@@ -37,8 +39,8 @@ inline std::optional<std::uint64_t> parse_id(std::string_view field) {
 /// Why parse_id does not take `field`.
 std::string id_problem(std::string_view field);
 
-/// Fails unless `field`, on the current line, can be a node's name. An `exact` one may be NA or the
-/// like.
+/// Fails unless `field`, on the current line, can be a node's name. Words for a missing value, such
+/// as NA, are allowed only if `exact` is set.
 void check_name(const TextReader& text, std::string_view field, bool exact);
 
 /// The node of `graph` that `field` stands for, if there is one.
@@ -47,14 +49,16 @@ std::optional<std::int32_t> find_node(const GraphFile& graph, std::string_view f
 /// The nodes of `graph`, without its edges.
 GraphFile only_ids(const GraphFile& graph);
 
-/// Gives `graph` more nodes, for writing. Numbers go on from the largest, and names are "cluster1"
-/// and so on, behind as many underscores as set them apart from all others.
+/// Adds `count` nodes to `graph`, for writing. Numeric ids continue from the largest id. New names
+/// are "cluster1", "cluster2" and so on, with as many leading underscores as are needed to differ
+/// from all existing names.
 void add_nodes(GraphFile& graph, std::int64_t count);
 
 /// Makes the distinct ids the nodes, in increasing order. `ends` holds two ids for each edge.
 void number_nodes(const std::string& file, const std::vector<std::uint64_t>& ends,
                   GraphFile& graph);
-/// The same, from a column of ids for each end. Columns of the graph's own type are reused.
+/// The same, from one column of ids for the sources and one for the targets. Columns of 32-bit ids
+/// are moved into the graph and renumbered in place.
 void number_nodes(const std::string& file, std::vector<std::int32_t> sources,
                   std::vector<std::int32_t> targets, GraphFile& graph);
 void number_nodes(const std::string& file, const std::vector<std::uint64_t>& sources,

@@ -31,7 +31,8 @@ class Numbering {
     return number;
   }
 
-  /// Sets `sorted` to the keys in increasing order, and returns the place there of each number.
+  /// Sets `sorted` to the keys in increasing order. Returns, for each number, the position of its
+  /// key in `sorted`.
   template <class Sorted>
   std::vector<std::int32_t> rank(std::vector<Sorted>& sorted) const {
     std::vector<std::pair<Key, std::size_t>> order;
@@ -54,7 +55,8 @@ class Numbering {
     std::uint32_t number = kFree;
   };
 
-  // std::hash leaves integers as they are, and ids often share their low or their high bits.
+  // The first slot to try for `key`. The hash is mixed further, since std::hash leaves integers as
+  // they are, and ids often share their low or their high bits.
   [[nodiscard]] std::size_t home_of(const Key& key) const {
     constexpr std::uint64_t kOdd = 0x9E3779B97F4A7C15U;
     const std::uint64_t hash = std::hash<Key>()(key) * kOdd;

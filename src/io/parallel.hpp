@@ -9,8 +9,8 @@
 
 namespace goku::io {
 
-/// How many threads to use for work that is worth `most` of them. A `limit` of 0 is one for each
-/// core that this process may use.
+/// How many threads to use for work that can keep at most `most` threads busy. A `limit` of 0
+/// allows one thread for each core that this process may use.
 inline std::size_t count_parts(std::size_t most, int limit) {
   // Beyond this, the serial steps take most of the time.
   constexpr std::size_t kMostThreads = 8;

@@ -55,7 +55,8 @@ std::string edge_in_file(const GraphFile& graph, std::int64_t entry, const std::
                      quote(graph.name(graph.targets[entry])));
 }
 
-/// For no rule, or `error`. It refuses what the library would, but by the nodes' names.
+/// Checks repeated edges where the user gave no rule for them, or the rule `error`. It refuses the
+/// same edges as the library would, but its messages use the nodes' names in the file.
 void check_repeats(GraphFile& graph, RepeatRule by, const std::string& file) {
   std::string difference;
   std::int64_t differences = 0;
@@ -105,14 +106,15 @@ void merge(GraphFile& graph, Duplicates rule, const std::string& file) {
                   file, mirrored));
 }
 
-// Position numbers the entries. It has 32 bits where they suffice, which halves the memory.
+// Position is the integer type that numbers the entries. It has 32 bits where those suffice, which
+// halves the memory.
 template <class Position>
 struct Listing {
   std::int32_t higher_end;
   Position entry;
 };
 
-// The entries by their lower end, and then in the file's order.
+// The entries, sorted by their lower end and then by their order in the file.
 template <class Position>
 struct Buckets {
   std::vector<Position> starts;
@@ -152,7 +154,7 @@ Buckets<Position> sort_by_lower_end(const GraphFile& graph, std::size_t parts) {
     std::vector<Position>& next = places[part];
     const std::size_t end = entries * (part + 1) / parts;
     for (std::size_t entry = entries * part / parts; entry < end; ++entry) {
-      // In an unsorted file, each of these would otherwise be a wait for memory.
+      // In an unsorted file, both accesses would miss the cache without a prefetch.
       if (end - entry > 2 * kAhead) {
         __builtin_prefetch(&next[lower_end(entry + (2 * kAhead))]);
         __builtin_prefetch(&listings[next[lower_end(entry + kAhead)]]);

@@ -8,14 +8,16 @@
 // Edges that a file lists more than once, in either direction.
 namespace goku::io {
 
-/// Self-loops are left out. The repeats of an edge come together, in the file's order. Past
-/// `most_narrow` entries, which only tests lower, the search numbers them in 64 bits.
+/// The entries that repeat an earlier entry's edge, without self-loops. The repeats of one edge are
+/// adjacent, in the file's order. With more than `most_narrow` entries, the search numbers them in
+/// 64 bits. Only tests lower that limit.
 std::vector<Repeat> find_repeats(const GraphFile& graph, int threads = 0,
                                  std::int64_t most_narrow = kMaxCount);
 
-/// Makes the largest weight among each edge's entries the one that `options.duplicates` gives, and
-/// has graph.view() ask the library for the largest. Without a rule, it throws InputError for
-/// weighted entries that repeat in one direction. `file` is for messages.
+/// Applies the rule `options.duplicates`. Afterwards the largest weight among an edge's entries is
+/// the weight that the rule gives, and graph.view() asks the library to take the largest. Without a
+/// rule, throws InputError for weighted entries that repeat in the same direction. `file` is the
+/// name for messages.
 void settle_repeats(GraphFile& graph, const ReadOptions& options, const std::string& file);
 
 }  // namespace goku::io

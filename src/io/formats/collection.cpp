@@ -62,7 +62,7 @@ std::vector<std::int64_t> read_offsets(const fs::path& path) {
   return offsets;
 }
 
-/// `offsets` is of the whole data set.
+/// `offsets` gives the first node of every graph in the whole data set, not only in the run.
 void read_arcs(Collection& collection, const std::vector<std::int64_t>& offsets) {
   GraphFile& graph = collection.graph;
   auto end = offsets.begin() + std::min<std::int64_t>(1, collection.whole.graphs);

@@ -12,11 +12,12 @@
 
 namespace goku::io {
 
-/// One run of a data set's graphs, which may be all of them.
+/// A run of consecutive graphs from a data set. The run may be the whole data set.
 struct Collection {
   std::filesystem::path folder;
   std::string name;
-  /// What follows "NAME_" in the names of its .txt files, such as "A" and "node_labels".
+  /// A part is one .txt file of the data set. It is called by what follows "NAME_" in the file's
+  /// name, such as "A" or "node_labels".
   std::vector<std::string> parts;
   /// The size of the whole data set.
   struct {
@@ -24,18 +25,18 @@ struct Collection {
     std::int64_t nodes = 0;
     std::int64_t arcs = 0;
   } whole;
-  /// The run's first node, which is its node 0.
+  /// The number that the run's node 0 has in the whole data set.
   std::int64_t first_node = 0;
-  /// The run's graphs as one, with an entry for each of their lines in NAME_A.txt.
+  /// The run's graphs joined into one graph, with an entry for each of their rows in NAME_A.txt.
   GraphFile graph;
-  /// The row of each of those entries.
+  /// For each entry of `graph`, its row in NAME_A.txt.
   std::vector<std::int32_t> rows;
-  /// Where each of the run's graphs starts, and the end.
+  /// The first node of each of the run's graphs, followed by the run's number of nodes.
   std::vector<std::int64_t> offsets;
 
   [[nodiscard]] std::int64_t count() const { return std::ssize(offsets) - 1; }
   [[nodiscard]] BatchView view() const { return {graph.view(), count(), offsets.data()}; }
-  /// Whether there is such an entry, and it comes from that row.
+  /// Whether `graph` has an entry number `entry`, and that entry comes from `row` of NAME_A.txt.
   [[nodiscard]] bool keeps(std::size_t entry, std::int64_t row) const {
     return entry < rows.size() && rows[entry] == row;
   }
@@ -43,7 +44,7 @@ struct Collection {
   [[nodiscard]] std::string file_name(const std::string& part) const {
     return name + "_" + part + ".txt";
   }
-  /// Of the input, which may be gzipped.
+  /// The path of the input file that holds `part`. The file may be gzipped.
   [[nodiscard]] std::filesystem::path path(const std::string& part) const;
 };
 
@@ -52,17 +53,18 @@ std::vector<std::string> parts_in(const std::filesystem::path& folder, const std
 
 /// Reads the arcs, the graphs and, unless `unweighted`, any weights. Checks that each other file
 /// has a line for each graph, node or arc. Throws InputError.
-/// Of `runs` runs of graphs of about equal cost, it keeps number `run`.
+/// The graphs are divided into `runs` runs of about equal cost, and only run number `run` is kept.
 Collection read_collection(const std::filesystem::path& folder, bool unweighted, int run = 0,
                            int runs = 1);
 
-/// For each column of a table of whole numbers, one more than its largest.
+/// For each column of a table of whole numbers, one more than the column's largest number.
 std::vector<std::int64_t> unused_labels(const std::filesystem::path& path);
 
 /// One-hot node labels, or else the node attributes, or else no columns.
 FeatureFile default_features(const Collection& collection);
 
-/// The run's rows of a table that has one for each node of the data set. The table is read whole.
+/// Reads a table that has a row for each node of the data set, and returns the rows of the run's
+/// nodes. The whole table is read.
 FeatureFile read_node_features(const std::filesystem::path& path, Collection& collection);
 
 }  // namespace goku::io

@@ -23,7 +23,8 @@ void each_node_row(const Collection& input, const RewiredBatch& result, const st
   const bool are_labels = part == "node_labels";
   const std::string fresh =
       are_labels ? fmt::format("{}", fmt::join(unused_labels(input.path(part)), ", ")) : "";
-  // Members come before their cluster, so one graph's sums are whole when they are needed.
+  // The members of a cluster come before the node that stands for the cluster, so the sums over the
+  // members are complete when that node's row is made. `sums` holds one graph at a time.
   std::vector<double> sums;
   std::vector<std::int64_t> members;
   std::vector<double> values;

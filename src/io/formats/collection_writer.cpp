@@ -20,7 +20,7 @@ namespace fs = std::filesystem;
 
 struct Arc {
   std::int32_t target = 0;
-  /// Its entry in the input, or −1 if it is new.
+  /// The arc's entry in the input, or −1 if the arc is new.
   std::int32_t row = -1;
   double weight = 1;
   std::int32_t type = 0;
@@ -58,7 +58,8 @@ struct Arcs {
     for (std::int32_t u = 0; u < graph.nodes; ++u) {
       std::ranges::sort(of(u), {}, [](const Arc& arc) { return std::pair(arc.target, arc.row); });
     }
-    // The two directions may differ in their labels, so each takes the first row that lists it.
+    // The two directions of an edge may have different labels, so each arc takes the first input
+    // row that lists its own direction.
     for (auto row = static_cast<std::int32_t>(input.sources.size()); row-- > 0;) {
       const std::int32_t u = number[input.sources[row]];
       const std::int32_t v = number[input.targets[row]];
@@ -110,7 +111,8 @@ class Files {
   void add_line(const Format& format, const Values&... values) {
     fmt::format_to(fmt::appender(lines_), format, values...);
     lines_.push_back('\n');
-    // Rank 0's lines come first, and so need not wait.
+    // Rank 0's lines come first in the file, so rank 0 can write them without waiting for the other
+    // ranks.
     if (ranks_.rank > 0 || lines_.size() < 65536) return;
     last_->write({lines_.data(), lines_.size()});
     lines_.clear();
@@ -129,15 +131,17 @@ class Files {
   fmt::memory_buffer lines_;
 };
 
-/// PyTorch Geometric reads these tables, and takes no comment, blank line or byte-order mark.
+/// Copies only the rows of a table. PyTorch Geometric reads these tables, and accepts no comment,
+/// blank line or byte-order mark.
 void copy_rows(Files& files, const fs::path& path) {
   each_piece(path, [&](TextReader& text) {
     while (const auto row = text.next_row()) files.add_line(FMT_COMPILE("{}"), *row);
   });
 }
 
-/// Gives each arc its row of the input's file. A new arc gets in each column a label that no other
-/// has, or attributes of 0; that row is returned.
+/// Writes the edge table `part`, in which each arc keeps its row from the input. A new arc gets in
+/// each column a label that no input arc has, or attributes of 0. Returns the row that new arcs
+/// get.
 std::string carry_rows(Files& files, const Collection& input, const std::string& part,
                        const Arcs& arcs) {
   std::vector<std::int64_t> numbers;
@@ -145,7 +149,8 @@ std::string carry_rows(Files& files, const Collection& input, const std::string&
   std::string own;
   std::vector<std::size_t> starts;
   std::int64_t number = 0;
-  // Rows are written with commas and points, as the new ones are.
+  // The input's rows are rewritten with commas between fields and with decimal points, to match the
+  // new rows.
   each_row(input.path(part), 0, [&](Table& table, const Fields& row) {
     numbers.resize(row.size());
     if (!input.keeps(starts.size(), number++)) return;
@@ -163,7 +168,7 @@ std::string carry_rows(Files& files, const Collection& input, const std::string&
   return fresh;
 }
 
-/// The sum of the earlier ranks' counts.
+/// The sum of `own` over all ranks before this rank.
 std::int64_t count_before(Ranks& ranks, std::int64_t own) {
   std::vector<double> counts(ranks.size);
   counts[ranks.rank] = double(own);
@@ -171,7 +176,7 @@ std::int64_t count_before(Ranks& ranks, std::int64_t own) {
   return std::int64_t(std::accumulate(counts.begin(), counts.begin() + ranks.rank, 0.0));
 }
 
-/// Nodes count from `first`, and graphs from `first_graph`.
+/// In the files, this rank's nodes are numbered from `first`, and its graphs from `first_graph`.
 void write_new_nodes(Files& files, const RewiredBatch& result, std::int64_t first,
                      std::int64_t first_graph) {
   files.write("graph_indicator", [&] {

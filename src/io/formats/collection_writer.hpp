@@ -14,7 +14,7 @@ namespace goku::io {
 void check_collection_output(const std::filesystem::path& folder, const Collection& input,
                              bool adds_nodes);
 
-/// Throws InputError if writing there would replace a file of `input`, or `other`.
+/// Throws InputError if writing to `folder` would replace a file of `input`, or the file `other`.
 void check_collection_spares(const std::filesystem::path& folder, const Collection& input,
                              const std::filesystem::path& other);
 

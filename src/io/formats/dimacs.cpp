@@ -1,5 +1,5 @@
-// The formats of the DIMACS challenges: "p sp" with "a u v length" lines, and "p edge" with "e u
-// v".
+// The formats of the DIMACS challenges. A "p sp" file has "a u v length" lines, and a "p edge" file
+// has "e u v" lines.
 
 #include <fmt/format.h>
 
@@ -13,7 +13,7 @@
 namespace goku::io {
 namespace {
 
-/// Empty at the end.
+/// The next line that is not a `c` comment. Empty at the end of the file.
 std::string_view next_statement(TextReader& text) {
   while (const auto line = text.next_line()) {
     if (std::string_view words = *line; take_word(words) != "c") return *line;

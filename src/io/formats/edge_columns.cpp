@@ -23,7 +23,8 @@ std::vector<std::size_t> columns_named(const Fields& header, const std::string& 
   return found;
 }
 
-// Among names as ids, "node1 node2" is an edge if either of them is on another row.
+// Whether either of the first row's first two fields is on another row. Where ids are names, a
+// first row such as "node1 node2" is then an edge and not a header.
 bool first_row_recurs(Table& table) {
   const Fields& first = table.first_row();
   const auto is_end = [&](std::string_view field) {
@@ -36,7 +37,8 @@ bool first_row_recurs(Table& table) {
   return row != nullptr;
 }
 
-// ",0,1": no heading over the row numbers, and the columns' numbers for names.
+// pandas writes the header ",0,1" for unnamed columns: the row numbers have no heading, and each
+// other column is headed by its number.
 bool is_pandas_header(const Fields& row) {
   return row.size() >= 3 && row[0].empty() && row[1] == "0" && row[2] == "1";
 }
@@ -77,7 +79,8 @@ std::optional<EdgeColumns> chosen_columns(const Table& table, const ReadOptions&
     chosen.push_back(*column);
   }
   if (chosen.size() < 2) return std::nullopt;
-  // Without a header, rows whose last cells are empty hide how many columns there are.
+  // Without a header there is no upper limit, since empty cells at the end of the first row may
+  // hide further columns.
   return EdgeColumns{
       .source = chosen[0],
       .target = chosen[1],
@@ -178,7 +181,8 @@ EdgeColumns columns_by_position(const Table& table, const ReadOptions& options, 
                         : "; an adjacency matrix must be saved as .mtx, and an adjacency list with "
                           "an edge on each line"));
   }
-  // --unweighted ignores numbers. A word there, as in SIF's "ann knows bob", may be an end.
+  // --unweighted ignores a third column of numbers, but not one of words. A word there may be an
+  // end of the edge, as in the SIF line "ann knows bob".
   const Fields& first = table.first_row();
   if (first.size() == 3 && !parse_number<double>(first[2]) && !is_number(first[2]) &&
       !is_attributes(first[2]) && (options.unweighted || !is_number(first[1]))) {

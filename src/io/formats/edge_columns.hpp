@@ -18,14 +18,15 @@ struct EdgeColumns {
   /// How many fields a row may have.
   std::size_t least = 2;
   std::size_t most = 2;
-  /// Whether the header alone chose the ends, and calls them two kinds of thing.
+  /// Whether the ends were chosen by the header alone, and their headings name two kinds of thing,
+  /// such as users and items.
   bool two_kinds = false;
 };
 
-/// Settles whether the first row is a header.
+/// Decides whether the first row is a header, and if so makes it the header of `table`.
 void settle_header(Table& table, const ReadOptions& options);
 
-/// The header must be settled. A KONECT file's fourth column is a time.
+/// Call settle_header() first. In a `konect` file, a fourth column is allowed and holds a time.
 EdgeColumns choose_columns(Table& table, const ReadOptions& options, bool konect,
                            std::vector<std::string>& warnings);
 

@@ -84,7 +84,8 @@ GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& pat
   check_edge_index_shape(array);
   const std::filesystem::path weights = find_weights(path);
   const bool has_weights = path != "-" && std::filesystem::exists(weights);
-  // With weights beside it, the file is laid out as goku writes it.
+  // A 2 by 2 array with a weights file beside it is not ambiguous. It is taken to have an edge in
+  // each column, as goku writes it.
   if (array.rows() == 2 && array.columns() == 2 && !has_weights &&
       array.ids()[1] != array.ids()[2]) {
     array.fail(

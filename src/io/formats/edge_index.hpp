@@ -26,14 +26,16 @@ struct EdgeIndex {
 /// graph.weights.npy for graph.npy, and graph.weights.npy.gz for graph.npy.gz.
 std::filesystem::path weights_path(const std::filesystem::path& edge_index);
 
-/// The same, unless only one of the two files was gzipped.
+/// Like weights_path(), but also finds the weights if only one of the two files is gzipped.
 std::filesystem::path find_weights(const std::filesystem::path& edge_index);
 
-/// These throw InputError for an array that cannot be an edge_index, or the weights of its `edges`.
+/// These throw InputError if `array` has the wrong shape for an edge_index, or for the weights of
+/// `edges` edges.
 void check_edge_index_shape(const NpyFile& array);
 void check_weights_shape(const NpyFile& array, std::int64_t edges);
 
-/// The graph of an array of ids that has an edge in each row, or else in each column.
+/// The graph of an array of ids. The array has an edge in each row if `by_rows` is set, and
+/// otherwise in each column.
 GraphFile read_edge_arrays(const NpyFile& array, bool by_rows,
                            const std::optional<NpyFile>& weights, const ReadOptions& options);
 
@@ -41,7 +43,8 @@ GraphFile read_edge_arrays(const NpyFile& array, bool by_rows,
 GraphFile read_edge_index(const NpyFile& array, const std::filesystem::path& path,
                           const ReadOptions& options);
 
-/// The weights are always written, so that none of an older graph stay beside it.
+/// The weights file is always written, so that the weights of an older graph cannot remain beside
+/// the new edges.
 void write_edge_index(OutputFile& file, EdgeIndex arcs);
 
 }  // namespace goku::io

@@ -33,7 +33,7 @@ bool is_konect(const TextReader& text, const ReadOptions& options) {
   return kind == "sym" || kind == "asym" || kind == "bip";
 }
 
-// Without the differences that are hard to see.
+// `name` in lower case and without spaces, so that names that look alike become equal.
 std::string plain_spelling(std::string_view name) {
   std::string plain = lower_case(name);
   // The no-break space, the zero-width space, and the byte-order mark of a file that was appended.
@@ -46,7 +46,8 @@ std::string plain_spelling(std::string_view name) {
   return plain;
 }
 
-// Also the halves of "(0, 1)" and "0: 1", which would make two nodes of each number.
+// Whether `name` is a number, or one half of "(0, 1)" or "0: 1". If such halves were read as names,
+// each number would become two nodes.
 bool looks_like_number(std::string_view name) {
   if (is_padded(name)) return false;
   if (is_number(name)) return true;
@@ -55,7 +56,8 @@ bool looks_like_number(std::string_view name) {
   return parse_number<std::uint64_t>(name).has_value();
 }
 
-// As in NetworkX, an edge without that attribute has weight 1.
+// The weight in NetworkX's dictionary of attributes. As in NetworkX, an edge without a 'weight'
+// attribute has weight 1.
 std::string_view weight_attribute(const TextReader& text, std::string_view attributes) {
   constexpr std::string_view kKey = "'weight':";
   const std::size_t key = attributes.find(kKey);
@@ -103,7 +105,8 @@ class EdgeListReader {
   }
 
  private:
-  // `parse` gives a field's id, or nothing to give up. Returns two ids for each edge.
+  // Returns two ids for each edge. `parse` gives the id of a field. If `parse` gives nothing,
+  // reading stops and nothing is returned.
   template <class Parse>
   std::optional<std::vector<std::uint64_t>> read_rows(Parse parse) {
     table_.restart();
@@ -216,7 +219,8 @@ class EdgeListReader {
                   id_problem(name) + "; most ids are numbers, but --names reads all as text");
   }
 
-  // Among names, what would be an error among numbers may be meant.
+  // Warns of lines and names that may be mistakes. They would be errors in a file of numeric ids,
+  // but in a file of names they may be intended.
   void warn_of_doubts(const Fields& names, const std::vector<std::uint64_t>& ends) {
     const auto warn = [&](std::int64_t line, const std::string& doubt) {
       graph_.warnings.push_back(fmt::format("{}:{}: {}", text_.name(), line, doubt));

@@ -14,7 +14,8 @@ bool recurs(const GraphFile& graph, std::int32_t node) {
          std::find(graph.targets.begin() + 1, graph.targets.end(), node) != graph.targets.end();
 }
 
-/// "n m", "m n" or Matrix Market's "n n m", where no other id exceeds n and m rows follow.
+/// Whether the first row may give the graph's size, as "n m", "m n" or Matrix Market's "n n m". It
+/// may if exactly m rows follow and none of their ids exceeds n.
 bool may_be_size(const Fields& row, const GraphFile& graph) {
   const std::uint64_t rows = graph.sources.size() - 1;
   if (rows < 2 || graph.ids.empty() || graph.sources[1] == graph.targets[1]) return false;
@@ -35,13 +36,14 @@ bool may_number_columns(const Fields& row, std::string_view line, const GraphFil
   for (std::size_t column = 0; column < row.size(); ++column) {
     if (row[column] != std::to_string(column)) return false;
   }
-  // goku's own rows without a header are separated by spaces.
+  // An edge list that goku wrote without a header is separated by spaces, so only the other
+  // separators raise the suspicion.
   return line.find_first_of(",;\t") != std::string_view::npos && graph.sources.size() > 1 &&
          !recurs(graph, graph.sources[0]) && !recurs(graph, graph.targets[0]);
 }
 
-/// Three rows of three, symmetric and with zeros on the diagonal. Larger ones have too many
-/// columns.
+/// Whether the table may be a 3 by 3 adjacency matrix: symmetric, with zeros on the diagonal. A
+/// larger matrix is already refused for having too many columns.
 bool may_be_matrix(Table& table, const GraphFile& graph) {
   if (table.columns() != 3 || graph.sources.size() != 3) return false;
   std::vector<Fields> rows;

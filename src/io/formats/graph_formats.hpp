@@ -6,14 +6,16 @@
 // The parsers behind read_graph.
 namespace goku::io {
 
-/// How a .csv file starts if goku has guarded names in it against spreadsheets. --names, which
-/// otherwise takes ids byte for byte, undoes that only below this.
+/// How a .csv file starts if goku has put an apostrophe before some names, so that a spreadsheet
+/// does not run them as formulas. --names takes ids byte for byte, and removes those apostrophes
+/// only in a file that starts with this header.
 inline constexpr std::string_view kGuardedHeader = R"("source","target",)";
 
-/// The entries of a file in any format, as it lists them. Repeats are not yet settled.
+/// The entries of a file in any format, as the file lists them. Repeated edges are not yet checked
+/// or merged.
 GraphFile read_entries(InputFile file, const std::filesystem::path& path,
                        const ReadOptions& options);
-/// The same for text, from a file with this extension.
+/// Like read_entries(), for the text of a file that has this extension.
 GraphFile read_text_graph(TextReader& text, const std::string& extension,
                           const ReadOptions& options);
 

@@ -32,18 +32,19 @@ class MatrixMarketReader {
   };
 
   struct Entry {
-    /// From 0.
+    /// Rows and columns count from 0.
     std::int32_t row = 0;
     std::int32_t column = 0;
     /// Unparsed, since weights and features have different rules. "1" in a pattern file.
     std::string_view value;
   };
 
-  /// Reads the header. Afterwards its rows and entries are safe to allocate.
+  /// Reads and checks the header. Afterwards it is safe to allocate memory for as many rows and
+  /// entries as the header announces.
   explicit MatrixMarketReader(TextReader& text);
 
   [[nodiscard]] const Header& header() const { return header_; }
-  /// Empty after the last entry, when the file is known to end there.
+  /// The next entry. After the last entry, checks that the file ends there and returns nothing.
   std::optional<Entry> next();
 
  private:

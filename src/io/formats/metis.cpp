@@ -15,7 +15,8 @@ struct Header {
   std::int64_t line = 0;
   std::int64_t nodes = 0;
   std::int64_t edges = 0;
-  // The node's size and weights, which start its line and which goku does not use.
+  // How many values start each node's line. They are the node's size and weights, which goku does
+  // not use.
   std::int64_t node_values = 0;
   bool weighted = false;
 };
@@ -51,10 +52,11 @@ Header read_header(TextReader& text) {
             " nodes in the header; in METIS a blank line is a node too");
 }
 
-// Different sets of nodes have different sums of these.
+// A hash of a node. Two different sets of nodes almost surely have different sums of hashes.
 std::uint64_t mark_of(std::uint64_t node) { return mix_bits(node + 1); }
 
-// Each edge stands on the lines of both its ends. A lost, added or cut line upsets these counts.
+// Checks that each edge is listed on the lines of both its ends, and that the header's number of
+// edges is right. A line that was lost, added or cut short fails these checks.
 void check_counts(const TextReader& text, const Header& header, const GraphFile& graph,
                   const std::vector<std::int64_t>& line_of_node) {
   std::vector<std::int64_t> surplus(graph.nodes);
@@ -102,7 +104,7 @@ GraphFile read_metis(TextReader& text, const ReadOptions& options) {
   for (std::int64_t node = 0; node < header.nodes; ++node) {
     auto line = text.next_line_or_blank();
     if (!line && text.gap()) break;
-    // The first line after the gap is about a node so much further on.
+    // The gap holds the lines that were left to other ranks. Skip the nodes of those lines.
     if (gap && text.place().position > gap->position) node += std::exchange(gap, {})->filled_lines;
     if (node >= header.nodes && line->empty()) break;
     if (node >= header.nodes) refuse_further_line(text, header);

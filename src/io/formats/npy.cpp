@@ -70,7 +70,8 @@ NpyFile NpyFile::slice(const std::filesystem::path& path, bool of_rows, std::int
   NpyFile part = *this;
   (of_rows ? part.rows_ : part.columns_) = count;
   (of_rows ? part.first_row_ : part.first_column_) = first;
-  // The slice is one run of bytes, or else a run in each of the stored lines.
+  // If the slice consists of whole stored lines (rows, or columns in Fortran order), it is one
+  // range of bytes. Otherwise it is a range of bytes in each stored line.
   const std::int64_t lines = column_major_ ? columns_ : rows_;
   const std::int64_t line = (column_major_ ? rows_ : columns_) * item_size_;
   const bool has_whole_lines = of_rows != column_major_;
@@ -206,7 +207,7 @@ std::vector<std::uint64_t> NpyFile::ids() const {
     }
     return all;
   }
-  // From here on, the dtype confuses neighbouring integers.
+  // From this value upwards, the dtype cannot tell neighbouring integers apart.
   double inexact = 0x1p53;
   if (kind_ == 'f' && item_size_ <= 4) inexact = item_size_ == 2 ? 0x1p11 : 0x1p24;
   const std::vector<double> reals = values<double>();

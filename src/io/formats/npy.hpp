@@ -12,7 +12,7 @@
 
 namespace goku::io {
 
-/// By its name or by its first bytes.
+/// Whether a file is a .npy file, judged by its extension or by its first bytes.
 bool starts_as_npy(std::string_view extension, std::string_view bytes);
 inline bool is_npy(const InputFile& file) { return starts_as_npy(file.extension, file.bytes); }
 
@@ -23,8 +23,8 @@ class NpyFile {
   explicit NpyFile(InputFile file);
   /// The shape and type of a regular file, without its values, which slice() reads.
   static NpyFile header_of(const std::filesystem::path& path);
-  /// `count` of the rows, or else of the columns, from `first` on, of the file that has this
-  /// header.
+  /// Reads `count` rows from row `first` on, or columns if `of_rows` is false. This object must be
+  /// the header_of() the file at `path`.
   [[nodiscard]] NpyFile slice(const std::filesystem::path& path, bool of_rows, std::int64_t first,
                               std::int64_t count) const;
 
@@ -40,7 +40,7 @@ class NpyFile {
   /// The values in row-major order. T is float or double.
   template <class T>
   [[nodiscard]] std::vector<T> values() const;
-  /// The same, but a NaN or an infinity is an InputError, which calls it `what`.
+  /// Like values(), but a NaN or an infinity is an InputError. The message calls the value `what`.
   template <class T>
   [[nodiscard]] std::vector<T> finite_values(std::string_view what) const;
   /// The values in row-major order, which must be exact whole numbers of at least 0.
@@ -49,7 +49,7 @@ class NpyFile {
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
-  /// `bytes` are the first ones of a file of this `size`.
+  /// `bytes` is the start of a file of `size` bytes, or the whole file if `size` is empty.
   NpyFile(std::string name, std::string bytes, std::optional<std::int64_t> size);
   /// "[row, column]" in the whole file, for a position among the values.
   [[nodiscard]] std::string place_of(std::int64_t position) const;

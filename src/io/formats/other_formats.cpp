@@ -66,14 +66,16 @@ void refuse_other_formats(TextReader& text, std::string_view extension,
 void refuse_adjacency_list(TextReader& text, Table& table, TextReader::Place start,
                            const ReadOptions& options) {
   if (table.header_line() != 0 || table.first_row().empty()) return;
-  // Without these options any later line of another length is refused, so a sample is enough.
+  // Without --columns or --unweighted, the edge list's reader refuses any later line of another
+  // length, so a sample of the lines is enough here.
   constexpr std::size_t kSample = 1000;
   const bool skips_fields = !options.columns.empty() || options.unweighted;
   const bool numbered = is_number(table.first_row()[0]);
   const auto is_id = [&](std::string_view field) {
     return numbered ? parse_id(field).has_value() : !is_number(field) && !is_attributes(field);
   };
-  // Among names, the longer lines at the top were taken for titles.
+  // Where ids are names, Table has taken the longer lines at the top for titles, so start above
+  // them.
   numbered ? table.restart() : text.seek(start);
   FieldSplitter splitter;
   Fields row;

@@ -32,7 +32,7 @@ class Cursor {
     return true;
   }
 
-  // With the blanks around them.
+  // Skips line ends and the blanks around them. Returns false if the current line has more text.
   bool take_line_ends() {
     skip(is_blank);
     const bool ends = at_end() || *at_ == '\n' || *at_ == '\r';
@@ -66,14 +66,16 @@ class Cursor {
     while (!at_end() && test(*at_)) ++at_;
   }
 
-  // All at once, since a loop's end would be mispredicted wherever ids differ in length.
+  // Parses the digits together in one 64-bit word, since the branch that ends a loop would be
+  // mispredicted wherever ids differ in length.
   std::uint64_t take_up_to_8_digits() {
     static_assert(std::endian::native == std::endian::little);
     constexpr std::uint64_t kEachByte = 0x0101010101010101U;
     std::uint64_t bytes = 0;
     std::memcpy(&bytes, at_, sizeof bytes);
     bytes ^= kEachByte * '0';
-    // The top bit of each byte above 9. A carry reaches only the bytes after the first such.
+    // Sets the top bit of each byte that is above 9, and so is no digit. A carry can spoil only the
+    // bytes after the first such byte, which are not used.
     const std::uint64_t others = (bytes | (bytes + (kEachByte * 0x76U))) & (kEachByte * 0x80U);
     const unsigned digits = std::countr_zero(others) / 8;
     if (digits == 0) return 0;
@@ -88,7 +90,8 @@ class Cursor {
   const char* end_;
 };
 
-// From the line lengths at the start, with room to spare, since counting takes another pass.
+// Estimates the number of rows from the line lengths at the start, with room to spare, since
+// counting the rows would take another pass.
 std::size_t estimate_rows(std::string_view rows) {
   const std::string_view start = rows.substr(0, 65536);
   const std::size_t lines = std::ranges::count(start, '\n') + 1;
@@ -139,7 +142,7 @@ bool read_as(const TextReader& text, char separator, bool weighted, int threads,
   std::vector<std::optional<Columns<Id>>> read(parts);
   for_each_part(parts, [&](std::size_t part) {
     const std::string_view own = rows.substr(start_of(part), start_of(part + 1) - start_of(part));
-    // The first part has room for the others.
+    // The first part reserves room for all the rows, since the other parts are appended to it.
     read[part] = read_part<Id>(own, estimate_rows(part == 0 ? rows : own), separator, weighted);
   });
   if (!std::ranges::all_of(read, [](const auto& part) { return part.has_value(); })) return false;
@@ -165,7 +168,7 @@ bool read_plain_rows(const TextReader& text, char separator, bool weighted, int 
                      GraphFile& graph) {
   // A first line such as "sep=5" can declare a separator that would pass for part of a number.
   if (std::string_view(" \t,;|").find(separator) == std::string_view::npos) return false;
-  // Small ids take half the memory, and become nodes where they lie.
+  // Try 32-bit ids first. They take half the memory, and can be turned into node numbers in place.
   return read_as<std::int32_t>(text, separator, weighted, threads, graph) ||
          read_as<std::uint64_t>(text, separator, weighted, threads, graph);
 }

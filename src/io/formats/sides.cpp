@@ -27,7 +27,8 @@ void refuse_shared_id(const Table& table, const EdgeColumns& columns, const Grap
   }
 }
 
-// Neither starts with the other, so no name is on both sides.
+// The prefixes for the names of the sources and of the targets. Neither prefix starts with the
+// other, so no name can be on both sides.
 std::array<std::string, 2> side_prefixes(const Table& table, const EdgeColumns& columns) {
   if (table.header_line() != 0) {
     const auto prefix = [&](std::size_t column) {

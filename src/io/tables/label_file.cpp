@@ -23,10 +23,10 @@
 namespace goku::io {
 namespace {
 
-// Numbers go by value, so that 1, 1.0 and numpy.savetxt's 1.000e+00 are one class.
+// Numbers are compared by value, so that 1, 1.0 and numpy.savetxt's 1.000e+00 are one class.
 using Label = std::variant<double, std::string>;
 
-// From here on, doubles confuse neighbouring integers.
+// From this value upwards, a double cannot tell neighbouring integers apart.
 constexpr double kInexact = 0x1p53;
 
 constexpr const char* kUnlabelled = "; write -1 for a node that has no label";
@@ -85,7 +85,8 @@ std::vector<std::int32_t> labels_from_matrix(TextReader& text) {
   return number_classes(labels);
 }
 
-// Lines of "id label" would otherwise pass, with every node in a class of its own.
+// Whether `line` has several fields. Without this check, lines of "id label" would be read as whole
+// labels, and every node would be in a class of its own.
 bool has_columns(std::string_view line) {
   if (unquote(line).size() < line.size() && std::ranges::count(line, '"') == 2) return false;
   if (line.find_first_of("\t,;") != std::string_view::npos) return true;
@@ -109,7 +110,8 @@ Label parse_label(const TextReader& text, std::string_view word) {
   return key;
 }
 
-// A word that no node has for its label, and that names the column or stands above numbers.
+// The first label is a header if it is a word that occurs only once, and it is either a known
+// heading such as "label" or has only numbers below it.
 bool has_header(const std::vector<Label>& labels) {
   if (labels.size() < 2) return false;
   const auto* word = std::get_if<std::string>(&labels.front());
@@ -175,7 +177,8 @@ std::vector<std::int32_t> read_lines(TextReader& text, GraphFile& graph) {
   return number_classes(labels);
 }
 
-// "Neural Networks" is one label, unless the graph has a node called "Neural".
+// Whether the file has several columns, and not just one label on each line. The line "Neural
+// Networks" is one label, unless the graph has a node called "Neural".
 bool is_table(TextReader& text, const GraphFile& graph) {
   const TextReader::Place start = text.place();
   Table table(text);

@@ -15,7 +15,8 @@ namespace {
 
 using Ids = std::vector<std::uint64_t>;
 
-// Makes each of `wider`, which is sorted and includes an edge list's `own` ids or names, a node.
+// Replaces `own`, the ids or names of the edge list `graph`, with `wider`, and renumbers the ends
+// of the edges. `wider` is sorted and includes all of `own`.
 template <class Id>
 void widen(GraphFile& graph, std::vector<Id>& own, std::vector<Id> wider) {
   if (std::ssize(wider) > kMaxCount) throw InputError("the files have more than 2147483646 nodes");

@@ -5,7 +5,7 @@
 
 #include "goku/io.hpp"
 
-// Which node of one file is which of another (docs/formats.md).
+// Matches the nodes of one file with the nodes or rows of another (docs/formats.md).
 namespace goku::io {
 
 /// Makes node i of `graph` the node of row i in `table`, a file with a row for each node. An edge
@@ -13,7 +13,8 @@ namespace goku::io {
 /// way to match rows and ids fits.
 void match_rows(GraphFile& graph, std::int64_t rows, const std::filesystem::path& table);
 
-/// Gives `graph` the nodes that only `other`, whose ids are of the same kind, has.
+/// Adds to `graph` the nodes that only `other` has. Both must have the same kind of ids: numbers or
+/// names.
 void add_nodes(GraphFile& graph, const GraphFile& other);
 
 /// Puts two graphs on the same nodes, with the same ids. Throws InputError if their sizes differ

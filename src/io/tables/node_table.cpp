@@ -30,7 +30,8 @@ bool are_one_lower(const Fields& ids, const GraphFile& graph) {
   return true;
 }
 
-// Most is enough, so that a lost or repeated row is reported and does not turn ids into values.
+// Whether `ids` include at least 90% of the graph's nodes. Not all are required, so that a lost or
+// repeated row is reported as such, and does not make the column of ids pass for values.
 bool has_most_nodes(const Fields& ids, const GraphFile& graph) {
   std::vector<bool> seen(graph.nodes);
   for (const std::string_view field : ids) {
@@ -93,7 +94,7 @@ Fields NodeTable::read_column(std::size_t column) {
 std::optional<std::size_t> NodeTable::find_id_column(GraphFile& graph) {
   if (columns() == 1) return std::nullopt;
   for (std::size_t column = 0; column < header().size(); ++column) {
-    // Beside a graph of numbers, a column of names is just a value.
+    // If the graph's ids are numbers, a column headed "name" holds values and not ids.
     const bool may_match = !graph.names.empty() || lower_case(header()[column]) != "name";
     if (names_nodes(header()[column]) && may_match) return column;
   }

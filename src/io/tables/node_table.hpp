@@ -14,8 +14,9 @@ namespace goku::io {
 /// A text table with a row for each node of a graph, with or without a column of ids.
 class NodeTable : private Table {
  public:
-  /// Matches rows to nodes. An edge list gains the isolated nodes that only the table knows, and
-  /// any warnings. `cure` ends the message about a node that has no value.
+  /// Matches the rows to the nodes of `graph`, and adds any warnings to `graph`. An edge list gains
+  /// the isolated nodes that only the table lists. `cure` is the advice that ends the message about
+  /// a node that has no value.
   NodeTable(TextReader& text, GraphFile& graph, std::string_view cure = "");
 
   using Table::first_line;
@@ -24,10 +25,11 @@ class NodeTable : private Table {
   using Table::real;
   using Table::text;
 
-  /// All but the ids. Every row has them.
+  /// All columns except the column of ids. Every row has these columns.
   [[nodiscard]] const std::vector<std::size_t>& value_columns() const { return value_columns_; }
 
-  /// Takes `width` values for each row, once all are read.
+  /// Reorders `values`, which holds `width` values for each row, into the order of the nodes. Call
+  /// it after all rows are read.
   template <class T>
   [[nodiscard]] std::vector<T> in_node_order(std::vector<T> values, std::size_t width) const {
     check_decimal_commas();

@@ -27,9 +27,9 @@ PairFile read_pairs(const std::filesystem::path& path, const GraphFile& graph);
 /// Reads one id of `graph` on each line. Throws InputError.
 std::vector<std::int32_t> read_node_list(const std::filesystem::path& path, const GraphFile& graph);
 
-/// Flags each entry of `graph` that lists one of the pairs, in either direction. The pairs are in
-/// the nodes of `whole`, among which those of `graph` start at `first`; others' pairs are passed
-/// over. Throws InputError for a pair that is no edge.
+/// Flags each entry of `graph` that lists one of the file's pairs, in either direction. The pairs
+/// use the ids of `whole`. `graph` is the part of `whole` that starts at node `first`, and pairs in
+/// other parts are skipped. Throws InputError for a pair that is not an edge.
 std::vector<std::uint8_t> read_marked_edges(const std::filesystem::path& path, GraphFile& graph,
                                             const GraphFile& whole, std::int64_t first = 0);
 

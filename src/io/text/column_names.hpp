@@ -10,12 +10,12 @@
 // What the names in a header say of their columns. Letter case does not matter.
 namespace goku::io {
 
-/// As "source", "to" and "Node 1" do.
+/// Whether `name` heads a column of edge ends, as "source", "to" and "Node 1" do.
 bool names_an_end(std::string_view name);
-/// Whether the first two of `names` do so.
+/// Whether each of the first two `names` heads a column of edge ends.
 bool names_both_ends(const Fields& names);
 bool names_weights(std::string_view name);
-/// As "id" and "node_id" do.
+/// Whether `name` heads a column of node ids, as "id" and "node_id" do.
 bool names_nodes(std::string_view name);
 bool names_labels(std::string_view name);
 
@@ -28,7 +28,8 @@ struct EndColumns {
   bool two_kinds = false;
 };
 
-/// Nothing if the headings do not tell. Files and the Python package's tables share this rule.
+/// Returns nothing if the headings do not show which columns are the ends. The file readers and the
+/// Python package's tables share this rule.
 std::optional<EndColumns> end_columns(const Fields& headings);
 
 struct WeightColumn {
@@ -37,10 +38,11 @@ struct WeightColumn {
   std::vector<std::size_t> doubtful;
 };
 
-/// Takes the columns besides the ends. Only a whole name makes one of them the weight.
+/// Finds the weight among `headings`, which are the columns other than the ends. A heading must
+/// match a name for weights in full, not just contain it.
 WeightColumn weight_column(const Fields& headings, const std::vector<bool>& is_numeric);
 
-/// As pandas and R head the column that numbers the rows.
+/// Whether `name` is what pandas or R puts above the column that numbers the rows.
 bool names_row_numbers(std::string_view name);
 
 }  // namespace goku::io

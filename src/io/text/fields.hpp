@@ -20,13 +20,14 @@ char separator_of(std::string_view line);
 /// Whether `field` is a finite number, with a decimal point or a decimal comma.
 bool is_number(std::string_view field);
 
-/// `name` as a field that any separator leaves whole and that starts no comment.
+/// `name`, in quotes if needed, so that no separator splits it and it does not start a comment.
 std::string as_field(std::string_view name);
 
 class FieldSplitter {
  public:
-  /// Sets `fields`, up to the last that is not empty. They last as long as `line` and this object.
-  /// Returns how many there are with the empty ones, or 0 if a quote does not end with its field.
+  /// Splits `line` into `fields`, leaving out the empty fields at the end. The fields stay valid as
+  /// long as `line` and this object do. Returns the number of fields including the empty ones, or 0
+  /// if a quoted field does not end with its closing quote.
   std::size_t split(std::string_view line, char separator, Fields& fields);
 
  private:

@@ -17,8 +17,9 @@ std::string normalized(std::string_view name);
 /// no-break space, and no blanks at either end.
 std::string label_key(std::string_view label);
 
-/// Puts an apostrophe before a name that a spreadsheet would run as a formula. A name that only
-/// looks as if it had one gets another, so that `unguarded` gives every name back.
+/// Puts an apostrophe before a name that a spreadsheet would run as a formula. A name that already
+/// starts with apostrophes before such a formula gets one more, so that `unguarded` restores every
+/// name.
 std::string guarded(std::string_view name);
 std::string_view unguarded(std::string_view field);
 

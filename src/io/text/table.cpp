@@ -16,7 +16,7 @@ constexpr std::size_t kSampleLines = 64;
 
 bool has_number(const Fields& fields) { return std::ranges::any_of(fields, is_number); }
 
-// As 1,234 does, and 0,234 and 1,23 do not.
+// Whether the comma may separate thousands. It may in 1,234, but not in 0,234 or 1,23.
 bool may_group_thousands(std::string_view number) {
   if (number.starts_with('-') || number.starts_with('+')) number.remove_prefix(1);
   const std::size_t comma = number.find(',');
@@ -57,8 +57,9 @@ Table::Table(TextReader& text, std::string_view cure) : text_(text), cure_(cure)
   }
 }
 
-// As numpy.savetxt writes a header. Prose may have as many words as there are columns, and one of
-// them may be "from".
+// Takes the comment above the first row as the header if it names the columns, which is how
+// numpy.savetxt writes a header. Words separated by blanks must include two known headings, since
+// prose may have as many words as there are columns, and one of them may be "from".
 void Table::read_comment(std::string_view line) {
   line = trim(line.substr(std::min(line.find_first_not_of("#%"), line.size())));
   Fields words;
@@ -87,7 +88,8 @@ Table::Shape Table::commonest_shape(const std::vector<SampleLine>& sample) {
   for (const SampleLine& line : sample) {
     const char separator = text_.declared_separator().value_or(separator_of(line.text));
     const std::size_t cells = splitter_.split(line.text, separator, row_);
-    // In a short file, the titles must not outvote the rows.
+    // Lines with several fields or with numbers get more votes, so that the titles of a short file
+    // do not outvote its rows.
     int& count = votes[{separator, row_.size()}];
     count += 1 + (row_.size() > 1 ? 1 : 0) + (has_number(row_) ? 2 : 0);
     if (count < most_votes) continue;
@@ -104,12 +106,13 @@ std::size_t Table::split_heading(std::string_view line, Fields& fields) {
 }
 
 bool Table::is_title(std::string_view line, const Shape& shape) {
-  // Numbers make a row, even one with the wrong separator.
+  // A line that starts with numbers is a row and not a title, even if it has the wrong separator.
   for (const char separator : {separator_, separator_of(line)}) {
     if (splitter_.split(line, separator, row_) == 0 || row_.empty()) return false;
     if (is_number(row_[0]) && (row_.size() == 1 || is_number(row_[1]))) return false;
   }
-  // Words with a comma are a sentence, where blanks or tabs separate the columns.
+  // Where blanks separate the columns, a line of words with commas or semicolons is a sentence, and
+  // so a title.
   const char own = separator_of(line);
   if (separator_ == ' ' && (own == ',' || own == ';')) return true;
   const std::size_t cells = split_heading(line, row_);

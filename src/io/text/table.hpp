@@ -15,14 +15,15 @@ namespace goku::io {
 class Table {
  public:
   /// Finds the separator and the first row. A line of words above a column of numbers is the
-  /// header, as is a comment there that names the columns by words that goku knows. Any other
-  /// header is for the caller to recognise. `cure` ends the message about an empty cell.
+  /// header. So is a comment above the first row, if it names the columns by words that goku knows.
+  /// The caller must recognise any other header. `cure` is the advice that ends the message about
+  /// an empty cell.
   explicit Table(TextReader& text, std::string_view cure = "");
 
   [[nodiscard]] std::string_view cure() const { return cure_; }
   [[nodiscard]] const TextReader& text() const { return text_; }
   [[nodiscard]] char separator() const { return separator_; }
-  /// Of the header, or else of the first row.
+  /// The number of fields in the header or, without a header, in the first row.
   [[nodiscard]] std::size_t columns() const {
     return (header_line_ != 0 ? header_ : first_row_).size();
   }
@@ -36,10 +37,10 @@ class Table {
   /// The title that stands closest to the table, split as a row is. Empty if there is none.
   [[nodiscard]] const Fields& last_title() const { return last_title_; }
   [[nodiscard]] std::int64_t last_title_line() const { return last_title_line_; }
-  /// Tells the user of the titles, since a damaged first row would look like one.
+  /// Adds a warning if titles were skipped, since a damaged first row would look like a title.
   void warn_of_titles(std::vector<std::string>& warnings) const;
 
-  /// The words of a comment just above the first row, if it has one for each column.
+  /// The words of a comment just above the first row, if the comment has a word for each column.
   [[nodiscard]] const Fields& comment() const { return comment_; }
 
   /// Makes the first row the header.
@@ -100,7 +101,7 @@ class Table {
   std::string_view first_text_;
   std::string_view line_;
   Fields row_;
-  /// With the empty ones at its end.
+  /// The number of fields in the current row, including the empty fields at its end.
   std::size_t cells_ = 0;
 
   std::string_view comma_number_;

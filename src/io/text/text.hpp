@@ -52,7 +52,8 @@ std::optional<T> parse_number(std::string_view text) {
   return value;
 }
 
-/// Whether `value` is a whole number that no other has been rounded to. False for NaN.
+/// Whether `value` is a whole number below 2^53 in size, so that it cannot be another whole number
+/// after rounding. False for NaN.
 inline bool is_whole(double value) {
   return std::abs(value) < 0x1p53 && std::floor(value) == value;
 }

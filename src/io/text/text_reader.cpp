@@ -18,7 +18,7 @@ constexpr std::size_t kLongestRow = std::size_t{8} << 20;
 
 bool is_comment(std::string_view line) {
   if (!line.starts_with('#')) return line.starts_with('%');
-  // A spreadsheet's error in the first column must not make its row vanish.
+  // A row that starts with a spreadsheet's error value, such as #N/A, must not vanish as a comment.
   return !is_missing(line.substr(0, line.find_first_of(" \t,;")));
 }
 
@@ -125,7 +125,8 @@ void each_piece(const std::filesystem::path& path, const std::function<void(Text
   std::int64_t lines = 0;
   for (bool more = true; more;) {
     more = stream.read(ahead);
-    // As much again stays behind, so that the last piece too has enough rows to show their form.
+    // Wait until two pieces are buffered. A piece's worth of text then always remains, so that the
+    // last piece too has enough rows for Table to find their layout.
     if (more && ahead.size() < 2 * kPiece) continue;
     std::size_t end = more ? ahead.find_first_of("\r\n", kPiece) : ahead.size();
     if (more && end >= ahead.size() - 1 && ahead.size() <= kPiece + kLongestRow) continue;

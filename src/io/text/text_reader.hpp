@@ -31,7 +31,7 @@ class TextReader {
   struct Gap {
     std::size_t position = 0;
     std::int64_t lines = 0;
-    /// Those of them that are no comments.
+    /// How many of the missing lines are not comments.
     std::int64_t filled_lines = 0;
   };
 
@@ -46,9 +46,11 @@ class TextReader {
   [[nodiscard]] const std::optional<Gap>& gap() const { return gap_; }
 
   [[nodiscard]] const std::string& name() const { return name_; }
-  /// What a spreadsheet's first line, as in "sep=;", declares. That line is not read as text.
+  /// The separator that a spreadsheet's first line, such as "sep=;", declares. That line is
+  /// skipped.
   [[nodiscard]] std::optional<char> declared_separator() const { return declared_separator_; }
-  /// The last comment so far that could be a row, as "#tag,ann" could and "# note" not. 0 if none.
+  /// The line number of the last comment so far that could also be a row, or 0 if there is none.
+  /// "#tag,ann" could be a row, and "# note" could not.
   [[nodiscard]] std::int64_t doubtful_comment_line() const { return doubtful_comment_line_; }
   [[nodiscard]] const Comment& last_comment() const { return last_comment_; }
   [[nodiscard]] Place place() const { return {position_, line_number_}; }
@@ -65,7 +67,8 @@ class TextReader {
   std::optional<std::string_view> next_line_or_blank();
   /// The next line that is neither a comment nor blank.
   std::optional<std::string_view> next_line();
-  /// The same, but it also skips separators alone, which is how spreadsheets write a blank row.
+  /// Like next_line(), but also skips lines that hold only separators, which is how spreadsheets
+  /// write a blank row.
   std::optional<std::string_view> next_row();
 
   /// Reads a field of the current line. `what` names it in an error.
@@ -76,7 +79,8 @@ class TextReader {
   /// Fails unless `remainder`, the unread part of the current line, is blank.
   void expect_end(std::string_view remainder, std::string_view after) const;
 
-  /// Ends a message about a line that lacks something. Empty if the line has a line end.
+  /// The end of a message about an incomplete line, which says that the file may be truncated.
+  /// Empty if the line has a line end.
   [[nodiscard]] std::string_view truncation_hint() const;
   [[noreturn]] void fail(std::string_view cause) const { fail_at(line_number_, cause); }
   /// Line 0 stands for the whole file.
