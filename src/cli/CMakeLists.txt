@@ -20,7 +20,7 @@ goku_join(goku_cli_units cli_check
   check/measure_checks.cpp check/rewiring_checks.cpp check/solver_checks.cpp)
 add_library(goku_cli STATIC ${goku_cli_units})
 goku_configure(goku_cli)
-# It holds no hot loop.
+# The command has no hot loop, so -O1 is enough, and compiles faster.
 target_compile_options(goku_cli PRIVATE -O1)
 target_link_libraries(goku_cli PRIVATE
   goku::goku goku_generate goku_io goku_page CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
@@ -30,7 +30,7 @@ goku_configure(goku_command)
 target_link_libraries(goku_command PRIVATE goku_cli)
 set_target_properties(goku_command PROPERTIES
   OUTPUT_NAME goku RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# goku, and goku-mpi where that is built.
+# This target builds goku, and also goku-mpi in a build with MPI.
 add_custom_target(goku_commands DEPENDS goku_command)
 if(goku_with_mpi)
   add_executable(goku_mpi_command mpi_main.cpp)

@@ -73,7 +73,8 @@ Setter set_output(std::filesystem::path& target);
 /// Sets an option. Throws UsageError, which says what the option expects.
 void set_option(const Option& option, const std::string& text);
 
-/// Decimal only: CLI11's own conversion reads 010 as 8 and wraps −1 around.
+/// Sets `target` to an integer that is written in decimal. CLI11's own conversion would read 010 as
+/// 8 and wrap −1 around.
 template <class T, class Target>
 Setter set_integer(Target& target, T least, T most = std::numeric_limits<T>::max()) {
   return [&target, least, most](const std::string& text) {

@@ -24,7 +24,8 @@ Option threads_option(CommonOptions& common);
 Option json_option(CommonOptions& common);
 /// Appends the options that say how to read a graph file.
 void add_read_options(std::vector<Option>& options, io::ReadOptions& read);
-/// Appends those, --seed, --json and the context's options, for a command that computes on graphs.
+/// Appends the options for reading, and also --seed, --json and the context's options, for a
+/// command that computes on graphs.
 void add_common_options(std::vector<Option>& options, CommonOptions& common);
 
 /// A required, positional graph file. `role` starts its help.

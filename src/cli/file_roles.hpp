@@ -6,18 +6,19 @@
 
 namespace goku::cli {
 
-/// The files of one command. It refuses an output that is another of them, before any work.
-/// An empty path is no file.
+/// The files that one command reads and writes. Before any work starts, an output is refused if it
+/// is the same file as an input or another output. Empty paths are ignored.
 class FileRoles {
  public:
   using Path = std::filesystem::path;
 
-  /// `role` names the file to the user. The graph comes first, and outputs last.
+  /// `role` is what messages call the file. Declare the input graph first, and the outputs last.
   FileRoles& reads(const Path& path, const std::string& role);
-  /// With the weights that may be beside it.
+  /// Declares the input graph and, for a .npy file, the weights file that may be beside it.
   FileRoles& reads_graph(const Path& path);
   FileRoles& writes(const Path& path, const std::string& role = "the output");
-  /// With the values beside a .npy file. If it is a graph, it may replace the input graph.
+  /// Declares an output of edges and, for a .npy file, the values file beside it. If `is_graph` is
+  /// set, the output may replace the input graph.
   FileRoles& writes_edges(const Path& path, bool is_graph);
 
  private:
@@ -26,7 +27,7 @@ class FileRoles {
     std::string role;
   };
 
-  /// It may be the file of the role `replaces`.
+  /// The output is allowed to be the same file as the one whose role is `replaces`.
   void add_output(File file, const std::string& replaces);
 
   std::vector<File> files_;

@@ -26,12 +26,12 @@ FeaturedGraph read_featured_graph(const std::filesystem::path& graph,
                                   const std::filesystem::path& features,
                                   const io::ReadOptions& options, Summary& summary);
 
-/// Reads a .npy vector with a number for each node, for the option `name`. An edge list gains the
-/// isolated nodes that only the vector knows, and any warnings.
+/// Reads a .npy vector with a number for each node, for the option `name`. Any warnings are added
+/// to `graph`, and an edge list gains the isolated nodes that only the vector has.
 std::vector<double> read_node_numbers(const std::filesystem::path& path, const char* name,
                                       io::GraphFile& graph);
 
-/// Throws UsageError for an option that only one graph's file can have.
+/// Throws UsageError for an option that applies only to a single graph's file, and not to a folder.
 void check_collection_options(const io::ReadOptions& options);
 
 /// For a command that does not share a folder's graphs out among ranks.

@@ -44,8 +44,8 @@ class Job {
     return result;
   }
 
-  /// The same for work that is not the command's own: it is not timed, and its warnings are
-  /// repeats.
+  /// Like compute(), for side work such as a report. The work is not timed, and its warnings are
+  /// dropped, since they repeat those of the command's own work.
   template <class Call>
   auto compute_aside(Call call) {
     auto result = call(context_);

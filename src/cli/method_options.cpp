@@ -24,7 +24,7 @@ std::vector<Option> flags_of_method(MethodOptions& method, MethodArguments& argu
   return flags;
 }
 
-/// The methods that take a flag, by the help that they give it.
+/// For one flag, each of its help texts with the methods that use that text.
 using Uses = std::map<std::string, std::vector<std::string_view>>;
 
 }  // namespace

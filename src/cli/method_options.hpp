@@ -17,7 +17,8 @@ struct MethodArguments {
   std::string method = "goku";
   /// The text of each flag that was given. It is read once the method is known.
   std::map<std::string, std::string> given;
-  /// The file that stands for an array among the options, and its flag.
+  /// The file for a method's option that is an array over the nodes, and the flag that names the
+  /// file.
   std::filesystem::path array;
   std::string array_flag;
 };
@@ -27,7 +28,8 @@ void add_method_options(std::vector<Option>& options, MethodArguments& arguments
 /// Throws UsageError for an option that the method does not take, or a value out of range.
 MethodOptions choose_method(MethodArguments& arguments, std::uint64_t seed);
 
-/// Gives the method the table that `arguments.array` named, if any. The result holds the numbers.
+/// If `arguments.array` named a file, points the method's array option at the numbers of `table`.
+/// The returned vector owns those numbers, and must outlive `options`.
 [[nodiscard]] std::vector<double> pass_node_array(const MethodArguments& arguments,
                                                   const io::FeatureFile& table,
                                                   MethodOptions& options);

@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
   int status = 0;
   {
     const goku::mpi::Group group(MPI_COMM_WORLD);
-    // Rank 0 speaks for all.
+    // Only rank 0 prints.
     if (group.rank() > 0) {
       std::cout.rdbuf(nullptr);
       std::cerr.rdbuf(nullptr);

@@ -60,7 +60,7 @@ int refuse_usage(const std::exception& error) {
   return kBadUsage;
 }
 
-/// How a user of the command cures an error.
+/// Advice to append to an error's message, in terms of the command's flags.
 const char* cure_for(InputError::Code code) {
   if (code == InputError::Code::weights) {
     return "; to use its edges alone, leave them out with --unweighted";
@@ -87,7 +87,8 @@ int run_program(const Program& program, int argc, char** argv) {
   expect_command(app);
   try {
     process().ranks->together([&] {
-      // The files appear last, so that a failure even of the summary leaves none of them.
+      // The output files appear only at the very end, so that even a failure to print the summary
+      // leaves none of them.
       io::OutputGroup outputs;
       app.parse(argc, argv);
       outputs.commit();

@@ -12,13 +12,14 @@
 
 namespace goku::cli {
 
-/// How this process was started: alone, unless goku-mpi says otherwise.
+/// The ranks that this process runs among. A process is a single rank unless goku-mpi sets these
+/// fields.
 struct Process {
   std::shared_ptr<Ranks> ranks = std::make_shared<Ranks>();
   std::function<Context(const ContextOptions&)> make_context = [](const ContextOptions& options) {
     return Context(options);
   };
-  /// Only goku-mpi has it.
+  /// Only goku-mpi sets this field.
   std::optional<Partitioning> partitioning = std::nullopt;
 };
 

@@ -20,7 +20,7 @@ void check_report(const std::filesystem::path& report);
 /// The file appears whole or not at all.
 void write_page(const std::filesystem::path& path, const std::string& page);
 
-/// The page on a change from `before`, which names the nodes, to `after`.
+/// The HTML page about the change from `before` to `after`. The nodes are named as in `before`.
 std::string make_report(Job& job, const std::string& title, const io::GraphFile& before,
                         const GraphView& after, const Comparison& comparison,
                         const CompareOptions& options);

@@ -23,7 +23,7 @@ class Summary {
   /// A node as its file calls it.
   using NodeId = std::variant<std::uint64_t, std::string>;
   using Intervals = std::map<std::string, std::array<double, 2>>;
-  /// JSON has no infinity, so it gets null for one.
+  /// JSON has no infinity, so an infinite value is written as null.
   using Value =
       std::variant<std::nullptr_t, bool, std::int64_t, double, std::string,
                    std::vector<std::int32_t>, std::vector<double>, std::vector<StepTime>,
@@ -59,10 +59,11 @@ class Summary {
   void add_degree_gain(std::int64_t gain);
   /// A command that makes several calls reports the solver of the last.
   void set_solver(const SolverReport& solver);
-  /// Adds the time of the computation, to both forms.
+  /// Adds the time of the computation, both as a field and as a line.
   void add_time(double seconds);
   void add_step_times(const std::vector<StepTime>& steps);
-  /// Prints the new ones to standard error at once, and keeps them for the JSON.
+  /// Prints at once to standard error each warning that was not printed before, and keeps it for
+  /// the JSON.
   void warn(const std::vector<std::string>& warnings);
 
   void print() const;

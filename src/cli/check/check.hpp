@@ -22,7 +22,8 @@ struct Check {
   /// Where the expected result comes from, in a word or two.
   std::string against;
   double tolerance = 0;
-  /// It returns the judge, so that the call alone is timed.
+  /// Makes the call and returns a Judge of the result. Judging is a separate step, so that only the
+  /// call is timed.
   std::function<Judge(const Context&)> call;
   SparseProduct product = SparseProduct::fused;
 };
@@ -74,8 +75,8 @@ struct Verdict {
   double cpu_seconds = 0;
 };
 
-/// Judges the call on `context` and, where that is a GPU, times it on `cpu` too. An exception is
-/// the check's failure.
+/// Makes the call on `context` and judges the result. If `context` is a GPU, also times the call on
+/// `cpu`. An exception is not passed on, but recorded as the check's failure.
 Verdict run_check(const Check& check, const Context& context, const Context& cpu);
 
 }  // namespace goku::cli::checks

@@ -9,7 +9,7 @@
 namespace goku::cli::checks {
 namespace {
 
-/// Each |found − expected|, over |scale(expected)|.
+/// |found − expected|/|scale(expected)| for each number.
 template <class Scale>
 Numbers departures(const Numbers& found, const Numbers& expected, const Scale& scale) {
   require(found.size() == expected.size(),

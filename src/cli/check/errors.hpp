@@ -1,6 +1,6 @@
 #pragma once
 
-// Measures of error. Each is NaN if a number that it looks at is.
+// Measures of error. Each measure is NaN if one of its numbers is NaN.
 
 #include <string>
 #include <vector>
@@ -20,7 +20,7 @@ double worst(const Numbers& errors);
 /// The largest |found − expected|/|expected|. An expected 0 or infinity must be met exactly.
 double relative_error(const Numbers& found, const Numbers& expected);
 
-/// The root mean square of the same.
+/// The root mean square of |found − expected|/|expected|.
 double rms_error(const Numbers& found, const Numbers& expected);
 
 /// The largest |found − expected|, over the largest |expected|.

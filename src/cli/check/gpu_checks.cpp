@@ -7,7 +7,8 @@
 namespace goku::cli::checks {
 namespace {
 
-/// Passes results on as inputs without their leaving memory `M`. The first call needs no array.
+/// Passes each call's result to the next call as its input, without the arrays leaving memory `M`.
+/// The first call needs no input array.
 template <Memory M>
 Numbers chain_calls(const Context& context) {
   const auto complete = rewire(context, BasicGraphView<M>{12}, CompleteOptions{});

@@ -91,7 +91,8 @@ Input molecules() {
 Input mesh() {
   constexpr std::int32_t kNodes = 600;
   Input graph = input_of(generate::geometric(kNodes, 22, 1));
-  // The hub is joined to a strip along one side, since a wider reach would make an expander.
+  // The hub is joined only to the nodes in a strip along one side, since a hub with a wider reach
+  // would make the graph an expander.
   const std::vector<double> x = uniform_numbers(kNodes, 1);
   for (std::int32_t u = 0; u < kNodes; ++u) {
     if (x[u] < 0.25) graph.add(graph.nodes, u);

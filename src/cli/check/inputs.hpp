@@ -19,7 +19,7 @@ struct Input {
   std::vector<float> features = {};
 
   void add(std::int32_t u, std::int32_t v, double weight = 1);
-  /// Sets `other` beside this graph, on new nodes.
+  /// Adds the nodes and edges of `other` after this graph's own, with no edge between the two.
   void append(const Input& other);
   [[nodiscard]] GraphView view() const;
 };
@@ -36,12 +36,14 @@ Input windmill(std::int32_t triangles);
 /// Two connected communities, with features and without weights.
 Input communities(std::int32_t nodes, std::int64_t edges, std::uint64_t seed);
 
-/// The graph with random weights, which leave no ties for rounding to break.
+/// The graph with random weights. They remove ties, which rounding could break differently on each
+/// device.
 Input weighted(Input graph);
-/// Weighted communities as small components, which take the dense paths, and an isolated node.
+/// Three small weighted components, each made by communities(), and an isolated node. Components
+/// this small are handled with dense matrices.
 Input molecules();
-/// A weighted, connected graph of 6,000 unsorted edges with a hub. It is no expander, so that its
-/// solves take several levels.
+/// A weighted, connected graph of 6,000 unsorted edges with a hub. It is not an expander, so that
+/// its solves need several multigrid levels.
 Input mesh();
 
 }  // namespace goku::cli::checks

@@ -12,7 +12,8 @@
 namespace goku::cli::checks {
 namespace {
 
-/// A kind's value on a 4-cycle, on a 6-cycle, in a clique of five, and on the barbell's bridge.
+/// The value of one kind of curvature on a 4-cycle, on a 6-cycle, in a clique of five, and on the
+/// barbell's bridge.
 struct KnownCurvatures {
   CurvatureKind kind;
   std::array<double, 4> values;
@@ -99,7 +100,7 @@ Check compare_check() {
         return compare(context, before, after.view(), {.labels = labels.data()});
       },
       [](const Comparison& found, const Comparison& expected) {
-        // These alone are promised only to 0.1%.
+        // The extremes of the quadratic form are promised only to 0.1%, unlike the other figures.
         require(relative_error({found.quadratic_form_min, found.quadratic_form_max},
                                {expected.quadratic_form_min, expected.quadratic_form_max}) <= 2e-3,
                 "the extremes of the quadratic form are wrong");
@@ -121,7 +122,7 @@ Check likelihood_check() {
       relative_error);
 }
 
-/// Of two copies of a graph.
+/// Checks the Laplacian encoding and the total resistance on a batch of two copies of one graph.
 Check batch_tools_check() {
   const Input one = weighted(communities(30, 80, 1));
   Input both = one;
@@ -169,8 +170,8 @@ Check random_walk_check() {
       scaled_error);
 }
 
-/// On a cycle, a GCN's layer is the mean of a node and its two neighbours. It so explains all of a
-/// target that is their sum, which an MLP cannot.
+/// On a cycle, a GCN's layer takes the mean of a node and its two neighbours. So a GCN predicts the
+/// sum of the three exactly, and an MLP cannot.
 Check recommend_check() {
   constexpr std::int32_t kNodes = 100;
   Input graph = cycle(kNodes);

@@ -33,8 +33,9 @@ Numbers totals_of(const Rewired& result) {
   return {change.before, change.after};
 }
 
-/// On a large graph rounding may flip a choice of edge, so only the promises are checked. The error
-/// is the spectral one.
+/// On a large graph rounding may flip a choice of edge, so the edges are not compared with the
+/// reference's. Only the method's promises are checked: the same number of edges, the same total
+/// weight and a lower total resistance. The check's error is the spectral error.
 Check promises_check(const char* detail, const Input& graph, Guide guide) {
   const RewireOptions options{.guide = guide};
   return make_check(
@@ -53,7 +54,8 @@ Check promises_check(const char* detail, const Input& graph, Guide guide) {
       });
 }
 
-/// Its sampler has the reference's distribution, but not its draws.
+/// The paper's sampler has the same distribution as the reference's but makes other draws, so the
+/// edges cannot be compared.
 Check paper_check(const RewireOptions& options) {
   return make_check(title_of(options), "reference", 1e-8, molecules(), rewiring(options),
                     [](const GraphView& view, const Rewired& found) {
@@ -98,7 +100,8 @@ void add_method(std::vector<Check>& all, const RewireOptions& options) {
                                   }));
   if (options.method == Method::goku_features) all.push_back(sparse_features_check(options));
   if (options.method != Method::goku) return;
-  // The isolated nodes keep a GPU off its dense path, which the smaller graphs check.
+  // Isolated nodes are added until the graph is too large for a GPU's dense path, which the smaller
+  // graphs check.
   Input large = mesh();
   large.nodes = std::int32_t(kGpuTuning.dense_batch_nodes + 1);
   all.push_back(promises_check(", large", large, Guide::fiedler));
@@ -106,7 +109,8 @@ void add_method(std::vector<Check>& all, const RewireOptions& options) {
       promises_check(", by resistance", weighted(communities(150, 600, 1)), Guide::resistance));
 }
 
-/// The checks of the other methods, whose edges all weigh 1. `error` judges the choice of edges.
+/// A check of a method outside the goku family. All its edges must have weight 1, and `error`
+/// judges the choice of edges.
 template <class Measure>
 Check rival_check(const std::string& title, const char* against, double tolerance,
                   const Input& graph, const MethodOptions& options, const Measure& error) {
@@ -137,8 +141,8 @@ Check exact_check(const Input& graph, const MethodOptions& options,
                      });
 }
 
-/// Replays the steps of `result`, and gives the largest share by which an added edge scored under
-/// the best pair. Either of two tied pairs is therefore right.
+/// Replays the steps of `result`. Returns the largest fraction by which an added edge's score fell
+/// short of the best pair's score. So where two pairs tie, either choice passes.
 double greedy_shortfall(const GraphView& graph, const Rewired& result, std::int64_t steps,
                         const reference::Scorer& scorer) {
   Input grown{std::int32_t(graph.nodes)};
@@ -162,7 +166,7 @@ double greedy_shortfall(const GraphView& graph, const Rewired& result, std::int6
 }
 
 void add_method(std::vector<Check>& all, FosrOptions options) {
-  // The options only point to it.
+  // The vector is static, since the options hold only a pointer to it.
   static const Numbers start = uniform_numbers(rivals_graph().nodes, 3);
   options.steps = 3;
   options.start = start.data();
@@ -222,7 +226,8 @@ void add_method(std::vector<Check>& all, DelaunayOptions options) {
   }));
 }
 
-/// The best support of the barbell's bridge is a triangle on it, and the first is 0, 4, 5.
+/// SDRF best raises the curvature of the barbell's bridge by closing a triangle on the bridge. The
+/// first such triangle is 0, 4, 5.
 void add_method(std::vector<Check>& all, SdrfOptions options) {
   options.steps = 1;
   all.push_back(exact_check(barbell(), options, [](const GraphView& view) {
@@ -232,8 +237,9 @@ void add_method(std::vector<Check>& all, SdrfOptions options) {
   }));
 }
 
-/// Optimal transports are not unique, but each has its costliest move across the bridge. The last
-/// of the most curved edges is 8, 9.
+/// The optimal transport is not unique, but its costliest move always crosses the bridge, so the
+/// added edge must cross too. The removed edge is the last of the most curved edges, which is (8,
+/// 9).
 void add_method(std::vector<Check>& all, BorfOptions options) {
   options = {.steps = 1, .additions = 1, .removals = 1};
   all.push_back(rival_check(
@@ -258,7 +264,8 @@ void add_method(std::vector<Check>& all, const ExpanderOptions& options) {
                             }));
 }
 
-/// One level must be the quotient graph of connected clusters. The error counts wrong pairs.
+/// The one added level must be the quotient graph of the clusters, and each cluster must be
+/// connected. The error is the number of wrong pairs.
 void add_method(std::vector<Check>& all, HierarchyOptions options) {
   options.levels = 1;
   all.push_back(rival_check(

@@ -53,8 +53,9 @@ Check boundary_check(const Input& graph) {
       scaled_error);
 }
 
-/// The largest ‖Lx − λx‖₂ over L's largest diagonal entry, or departure from orthonormal columns.
-/// Unlike the vectors themselves, neither depends on signs or on the basis of an eigenspace.
+/// The larger of two errors: the worst ‖Lx − λx‖₂ divided by L's largest diagonal entry, and the
+/// departure from orthonormal columns. Unlike the vectors themselves, neither error depends on
+/// signs or on the basis of an eigenspace.
 double eigenvector_error(const GraphView& graph, const Eigenpairs& pairs, bool normalized) {
   const SparseMatrix matrix = laplacian(reference_context(), graph);
   const std::int64_t count = std::ssize(pairs.eigenvalues);
@@ -104,12 +105,13 @@ Check fiedler_check(const std::string& name, const Input& graph, const FiedlerOp
       });
 }
 
-/// Each of the first `count` edges' sources, with the target of an edge from the list's far end.
+/// Pairs the sources of the first `count` edges with the targets of the last `count` edges.
 PairsView far_pairs(const GraphView& graph, std::int64_t count) {
   return {count, graph.sources, graph.targets.narrow + graph.edges - count};
 }
 
-/// The new weights' resistances are held to those of a graph that has them from the start.
+/// The resistances after set_weights() must match those of a solver that was built with the new
+/// weights.
 Check set_weights_check(const Input& graph) {
   Input changed = graph;
   for (std::size_t edge = 0; const double share : uniform_numbers(graph.view().edges, 4))
@@ -180,7 +182,7 @@ Check total_check(const std::string& name, const Input& graph, double error) {
       relative_error);
 }
 
-/// The hub's row is long enough for the CPU to cut it up too.
+/// The hub's row is so long that the CPU too, and not only a GPU, sums it in segments.
 Check hub_check() {
   return make_check(
       "resistances, at a hub", "closed form", 0.05, windmill(1050),

@@ -44,7 +44,8 @@ void describe_machine(CheckReport& report, Device device, int threads) {
   report["threads"] = threads > 0 ? threads : cpu::default_threads();
 }
 
-/// Never an `automatic` context, which might leave these small graphs to the CPU.
+/// Opens the device to check. `automatic` is resolved here to a GPU or the CPU, since an automatic
+/// context might run these small graphs on the CPU and leave the GPU unchecked.
 Context open_device(ContextOptions options, CheckReport& report) {
   if (options.device == Device::automatic) {
     try {

@@ -88,7 +88,7 @@ void run(const CompareArguments& arguments) {
 
   summary.add_count("nodes", graphs.first.nodes);
   describe(summary, result);
-  // It shows the user a class that two spellings have split.
+  // The number of classes lets the user notice if two spellings have split one class.
   if (!labels.empty()) summary.add_count("classes", std::ranges::max(labels) + 1);
   describe_homophily(summary, result.before.homophily, result.after.homophily);
   job.finish();

@@ -111,7 +111,8 @@ void run(const ResistanceArguments& arguments) {
   io::check_holds_ids(arguments.output, graph);
   job.summary().add_count("nodes", graph.nodes);
 
-  // The output comes last, so that neither a failure nor Ctrl-C in long work leaves a file.
+  // The output is written last, so that neither a failure nor Ctrl-C during long work leaves a
+  // file.
   const io::PairFile pairs =
       arguments.pairs.empty() ? io::PairFile() : io::read_pairs(arguments.pairs, graph);
   job.summary().warn(pairs.warnings);

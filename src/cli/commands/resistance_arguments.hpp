@@ -25,7 +25,7 @@ struct ResistanceArguments {
   }
 };
 
-/// Adds the resistances of a graph of so many `edges` to a summary.
+/// Adds to `summary` the fields and lines about the resistances of a graph with `edges` edges.
 void describe_resistances(Summary& summary, const Resistances& result, std::int64_t edges);
 void describe_total(Summary& summary, const TotalResistance& total);
 

@@ -72,7 +72,7 @@ std::string report_on(Job& job, const RewireArguments& arguments, const io::Grap
   const CompareOptions how{labels.empty() ? nullptr : labels.data(), arguments.common.seed, true};
   Comparison comparison = job.compute_aside(
       [&](const Context& context) { return compare(context, input.view(), output.view(), how); });
-  // The page has the terminal's figures, and no second estimate of them.
+  // The page shows the same figures as the terminal, in place of the comparison's second estimates.
   if (const auto& change = result.report.total_resistance) {
     comparison.before.total_resistance = {change->before, change->standard_error_before,
                                           change->standard_error_before == 0};
@@ -105,7 +105,8 @@ Rewired in_order_of_addition(const Rewired& result) {
       result.parents};
 }
 
-/// A top node is its own parent.
+/// Writes a "node parent level" line for each node. A node without a parent is written as its own
+/// parent.
 void write_parents(io::OutputFile& file, const io::GraphFile& input, const Rewired& result) {
   std::vector<std::int32_t> nodes(result.parents.size());
   std::iota(nodes.begin(), nodes.end(), 0);
@@ -165,7 +166,8 @@ void rewire_one_graph(const RewireArguments& arguments, MethodOptions options) {
   double seconds = job.seconds();
   if (!std::holds_alternative<RewireOptions>(options)) {
     result = in_order_of_addition(result);
-    // Measuring is part only of the methods that draw.
+    // The time of the final measurement counts only for methods that draw at random, since only
+    // there is measuring a part of the method.
     const StepTime& last = result.report.step_seconds.back();
     if (last.step == "verify" && result.report.draws == 0) seconds -= last.seconds;
   }
@@ -192,7 +194,7 @@ void run(RewireArguments arguments) {
     if (!arguments.features.empty()) {
       throw UsageError(fmt::format("give {} or --features, not both", arguments.method.array_flag));
     }
-    // It is read as features are.
+    // The method's array is read from its file in the same way as features are.
     arguments.features = arguments.method.array;
   }
   if (std::filesystem::is_directory(arguments.input)) return rewire_collection(arguments, options);

@@ -24,7 +24,7 @@ void check_options(const RewireArguments& arguments) {
   }
 }
 
-/// The sum of all ranks' values, in the graphs' order. Only rank 0 gets it.
+/// The sum of all ranks' values, added in the graphs' order. Only rank 0 gets the sum.
 double sum_in_order(const std::vector<double>& values) {
   double total = 0;
   process().ranks->gather(
@@ -43,7 +43,8 @@ void describe(Summary& summary, const io::Collection& input, const RewiredBatch&
   const bool measured = report.graphs_improved.has_value();
   const double before = sum_in_order(result.total_resistance_before);
   const double after = sum_in_order(result.total_resistance_after);
-  // The graphs share their probes, so their errors may add up in full.
+  // The graphs' estimates use the same random probes, so their standard errors may be fully
+  // correlated, and are added as they are.
   const double error_before = sum_in_order(result.total_resistance_standard_error_before);
   const double error_after = sum_in_order(result.total_resistance_standard_error_after);
   const auto if_measured = [&](const Summary::Value& value) { return measured ? value : nullptr; };

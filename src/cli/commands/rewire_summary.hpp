@@ -5,7 +5,7 @@
 
 namespace goku::cli {
 
-/// Adds what the rewiring of one graph did, but for its times.
+/// Adds to `summary` what the rewiring of one graph did, except for the times.
 void describe_rewiring(Summary& summary, const Rewired& result);
 
 }  // namespace goku::cli

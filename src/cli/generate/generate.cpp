@@ -20,7 +20,8 @@ void require(bool condition, const char* message) {
   if (!condition) throw InputError(message);
 }
 
-// The standard library's distributions differ between platforms.
+// A random generator of goku's own, since the standard library's distributions differ between
+// platforms.
 class SplitMix {
  public:
   explicit SplitMix(std::uint64_t seed) : state_(mix_bits(seed)) {}
@@ -50,7 +51,7 @@ void add_edge(GeneratedGraph& graph, std::int64_t source, std::int64_t target) {
 // Adds `count` distinct edges from `draw`, drawing again after a loop or a repeat.
 template <class Draw>
 void add_distinct_edges(GeneratedGraph& graph, std::int64_t count, Draw draw) {
-  // Open addressing. 0 would be a loop's key, so it marks a free slot.
+  // A hash set with open addressing. Only a self-loop could have the key 0, so 0 marks a free slot.
   std::vector<std::uint64_t> seen(std::bit_ceil(2 * static_cast<std::size_t>(count)));
   const std::size_t mask = seen.size() - 1;
   const std::int64_t wanted = graph.edges() + count;
@@ -96,7 +97,7 @@ std::int64_t root_above(std::int64_t square) {
   return static_cast<std::int64_t>(std::sqrt(static_cast<double>(square))) + 1;
 }
 
-// Points by square cells, each at least `reach` wide.
+// Sorts points into square cells that are at least `reach` wide.
 class Cells {
  public:
   Cells(const std::vector<Point>& points, std::int64_t reach)
@@ -226,11 +227,13 @@ GeneratedGraph geometric(std::int64_t nodes, double degree, std::uint64_t seed) 
   require_node_count(nodes);
   const auto others = static_cast<double>(nodes - 1);
   require(degree >= 0 && degree <= others, "the degree must be from 0 to the nodes less one");
-  // The margin is for a draw above the mean.
+  // degree·others is about twice the expected number of edges. The limit leaves a margin below 2^31
+  // edges, in case the draw comes out above the mean.
   require(degree * others <= 4e9, "a geometric graph must have under 2 billion edges");
   const std::vector<Point> points = random_points(nodes, seed);
 
-  // With no sum for a compiler to fuse, every platform rounds this alike.
+  // This expression has no sum that a compiler could fuse with a product, so every platform rounds
+  // it alike.
   const double area = degree / (std::numbers::pi * std::max(others, 1.0));
   const auto radius_squared = static_cast<std::int64_t>(area * (Point::kUnit * Point::kUnit));
   const Cells cells(points, root_above(radius_squared));
