@@ -32,7 +32,7 @@ __device__ inline bool atomic_compare_exchange(Id& target, Id expected, Id value
   return atomicCAS(&target, expected, value) == expected;
 }
 
-// Reading first spares most of the atomics on a contended address.
+// A plain read first avoids most of the atomic operations on a contended address.
 __device__ inline void atomic_min(Id& target, Id value) {
   if (value < atomic_load(target)) atomicMin(&target, value);
 }

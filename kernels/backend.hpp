@@ -26,7 +26,7 @@ struct KernelCall {
   Index blocks;
   unsigned threads;
   std::size_t shared_bytes;
-  /// A pointer to each.
+  /// A pointer to each of the kernel's arguments.
   void** arguments;
 };
 
@@ -47,7 +47,8 @@ struct ProductArguments {
 class Backend {
  public:
   static constexpr Device kDevice = Device::cuda;
-  /// A read drains the stream, which costs about as much as a few steps on a small graph.
+  /// How many steps an iteration takes between checks of its progress. A check reads from the GPU
+  /// and so drains the stream, which costs about as much as a few steps on a small graph.
   static constexpr int kStepsPerCheck = 4;
 
   /// Takes the current GPU. Throws DeviceError where it cannot run goku's kernels.
@@ -55,15 +56,16 @@ class Backend {
 
   /// The block may be freed while another GPU is current.
   [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes) const;
-  /// Gives back the GPU memory that is kept for later calls. With `unpins` it frees its pinned
-  /// memory too, which waits for every stream of the GPU.
+  /// Releases the GPU memory that is kept for later calls. With `unpins`, also frees the pinned
+  /// host memory, which waits for every stream of the GPU.
   void release_memory(bool unpins);
   void copy_to_host(void* to, const void* from, std::size_t bytes) const;
   void copy_from_host(void* to, const void* from, std::size_t bytes) const;
   void start_copy_to_host(const std::shared_ptr<void>& to, const void* from,
                           std::size_t bytes) const;
   void finish_copy(const std::shared_ptr<void>& to) const;
-  /// Hands the host an array in parts, each a multiple of `unit` bytes.
+  /// Passes a device array to `receive` on the host, in parts that are each a multiple of `unit`
+  /// bytes.
   void read_in_parts(const void* from, std::size_t bytes, std::size_t unit,
                      const std::function<void(const void*, std::size_t)>& receive) const;
   void synchronize() const;
@@ -72,7 +74,8 @@ class Backend {
 
   /// Whether this backend's GPU is the calling thread's current one.
   [[nodiscard]] bool is_current() const;
-  /// Throws DeviceError unless it is, and unless its stream can be waited for.
+  /// Throws DeviceError unless this backend's GPU is current and its stream can be waited for,
+  /// which a stream under graph capture cannot.
   void require_usable() const;
   /// Throws unless this backend's GPU can read the caller's array.
   void require_on_device(const void* array, const char* name) const;
@@ -87,7 +90,8 @@ class Backend {
   void diagonalize(Index n, const Buffer<double>& matrices, const Buffer<double>& values,
                    bool vectors = true);
 
-  /// A call that queues the product, as often as wanted, while the arrays live.
+  /// Returns a function that queues the product. It may be called any number of times while the
+  /// arrays live.
   [[nodiscard]] std::function<void()> plan_product(const ProductArguments& arguments);
 
   /// The options for work that this backend leaves to the host.
@@ -96,10 +100,10 @@ class Backend {
   [[nodiscard]] Stream stream() const { return stream_; }
   [[nodiscard]] SparseProduct product() const { return product_; }
 
-  /// The count of a kernel's blocks that have ended. It is 0 between kernels.
+  /// A device counter of how many blocks of a kernel have ended. It is 0 between kernels.
   [[nodiscard]] unsigned* arrivals();
 
-  /// Whether it may factor dense matrices of middling size, which spares launches.
+  /// Whether solvers may factor dense matrices of medium size, which saves kernel launches.
   bool direct;
   /// Whether an allocation has failed since this was last cleared.
   mutable bool ran_out = false;
@@ -119,7 +123,7 @@ class Backend {
   std::shared_ptr<DeviceAllocator> allocator_;
   std::shared_ptr<Staging> staging_;
   std::shared_ptr<void> arrivals_;
-  /// While it lives, it takes the launches.
+  /// While this CUDA graph is being built, launch() adds kernels to it and does not queue them.
   std::weak_ptr<GraphInProgress> recording_;
   // Loaded on first use: cuSOLVER alone takes longer to load than most graphs take to rewire.
   std::shared_ptr<Cusolver> cusolver_;

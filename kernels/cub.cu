@@ -18,7 +18,7 @@ template <class Call>
 void with_storage(Backend& backend, const char* what, const Call& call) {
   std::size_t bytes = 0;
   check(call(nullptr, bytes), what);
-  // What a large sort needs is not worth keeping.
+  // The storage of a large sort is freed afterwards. Only small storage is worth keeping.
   Scratch passing;
   Scratch& scratch = bytes <= std::size_t{1} << 20 ? backend.cub_storage : passing;
   check(call(scratch.reserve<std::byte>(backend, larger<Index>(Index(bytes), 1)), bytes), what);

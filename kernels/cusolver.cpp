@@ -60,7 +60,8 @@ bool Backend::invert_triangle(Index n, const Buffer<double>& matrix) {
   check(api.cusolverDnDpotrf_bufferSize(handle, kLower, size, a, size, &to_factor), "potrf");
   check(api.cusolverDnDpotri_bufferSize(handle, kLower, size, a, size, &to_invert), "potri");
   const int length = std::max({to_factor, to_invert, 1});
-  // The workspace is half a megabyte at any size, which is left out of the plan as the handle is.
+  // The plan counts only the matrix. The workspace is half a megabyte at any size, and is left out,
+  // as the handle's memory is.
   memory.require("cuSOLVER's inverse", double(n * n) * sizeof(double));
   const Buffer<double> work(allocate(length * sizeof(double)), length);
   const Buffer<int> info(allocate(2 * sizeof(int)), 2);
@@ -68,7 +69,8 @@ bool Backend::invert_triangle(Index n, const Buffer<double>& matrix) {
 
   check(api.cusolverDnDpotrf(handle, kLower, size, a, size, work.data(), length, info.data()),
         "potrf");
-  // After a failure this works on garbage, which is rarer and cheaper than a read in between.
+  // If the factorisation failed, this call works on garbage. That is rare, and cheaper than reading
+  // the status between the two calls.
   check(api.cusolverDnDpotri(handle, kLower, size, a, size, work.data(), length, info.data() + 1),
         "potri");
   return succeeded(*this, info.data(), 2);
@@ -103,7 +105,8 @@ void Backend::diagonalize(Index n, const Buffer<double>& matrices, const Buffer<
     memory.require("cuSOLVER's eigensolver",
                    double(device_bytes + matrices.size() * sizeof(double)));
     const auto device_work = allocate(larger<std::size_t>(device_bytes, 1));
-    // CUDA 12.6's is reported to give wrong vectors unless its workspace starts as zeros.
+    // The eigensolver of CUDA 12.6 is reported to give wrong vectors unless its workspace starts as
+    // zeros.
     check(cudaMemsetAsync(device_work.get(), 0, device_bytes, stream_), "clearing a workspace");
     std::vector<std::byte> host_work(host_bytes);
     const Buffer<int> info(allocate(batch * sizeof(int)), batch);

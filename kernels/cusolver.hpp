@@ -9,7 +9,8 @@ namespace goku::cuda {
 
 /// The part of cuSOLVER that goku calls.
 struct CusolverFunctions {
-  /// It is version 11 in CUDA 12, and 12 in CUDA 13. These functions are the same in both.
+  /// cuSOLVER has version 11 in CUDA 12, and version 12 in CUDA 13. These functions are the same in
+  /// both.
   SharedLibrary library{text("libcusolver.so.", CUSOLVER_VER_MAJOR),
                         {"libcusolver.so.11", "libcusolver.so.12"}};
   GOKU_IMPORT(cusolverDnCreate);

@@ -1,4 +1,4 @@
-// The twin of goku's own product kernel: cuSPARSE's SpMM.
+// The Laplacian's product by cuSPARSE's SpMM, as an alternative to goku's own kernel.
 
 #include "kernels/cusparse.hpp"
 
@@ -66,7 +66,8 @@ class Plan {
       if (type_ == CUDA_R_64F) return &kDoubles[i];
       return &kFloats[i];
     };
-    // The fastest for row-major panels. None for compressed rows repeats its bits in CUDA 13.0.
+    // ALG2 is the fastest algorithm for row-major panels. In CUDA 13.0, no algorithm for compressed
+    // rows gives the same bits on every run.
     api_->check(function(api_->handle.get(), CUSPARSE_OPERATION_NON_TRANSPOSE,
                          CUSPARSE_OPERATION_NON_TRANSPOSE, scalar(0), matrix_.get(), x_.get(),
                          scalar(1), y_.get(), type_, CUSPARSE_SPMM_CSR_ALG2, last));

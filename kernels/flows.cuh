@@ -1,7 +1,8 @@
 #pragma once
 
-// The flow out of a Laplacian's row, for a pack of a panel's columns. A pack has up to 16 bytes, so
-// one read-only load, one index and one weight serve up to four columns.
+// A row of Lx as the flow out of a node: the sum of w·(x_u − x_v) over the node's arcs. It is found
+// for a pack, which is up to 16 bytes of adjacent columns of a panel. So one read-only load, one
+// index and one weight serve up to four columns.
 
 #include "kernels/row_sums.cuh"
 
@@ -36,7 +37,7 @@ __device__ PackOf<T, W> load_pack_of(const T* from) {
   }
 }
 
-/// x + node·W in one instruction. The compiler would take four.
+/// Computes x + node·W in one instruction, where the compiler would use four.
 template <int W, class T>
 __device__ const T* row_of(const T* x, Id node) {
   const T* row = nullptr;
@@ -82,7 +83,7 @@ __device__ Pack<T> flow_along(const Flow<T, W>& flow, Index row, int column, Ind
   return sum;
 }
 
-/// A warp stages this many arcs at a time.
+/// A warp copies this many arcs into shared memory at a time.
 inline constexpr int kStagedArcs = 4 * kWarpSize;
 
 template <class T, int W>
@@ -92,12 +93,13 @@ struct StagedArcs {
   PackOf<T, W> other[kStagedArcs];
 };
 
-/// The flow out of each lane's row, whose arcs are [begin, end), for a panel of one pack. If each
-/// thread walked its own row, a warp's every load of arcs would touch up to 32 sectors. So the warp
-/// reads its rows' arcs together, in order, into shared memory, and each thread sums from there.
+/// The flow out of each lane's row, whose arcs are [begin, end), for a panel that is one pack wide.
+/// If each thread walked its own row, each of a warp's loads of arcs would touch up to 32 sectors.
+/// So the warp reads its rows' arcs together, in order, into shared memory, and each thread sums
+/// from there.
 ///
-/// The rows must be consecutive. A long row is left to its segments, and gets 0. The whole warp
-/// must call this.
+/// The rows must be consecutive. A long row gets 0 here, since another kernel sums it in segments.
+/// The whole warp must call this function.
 template <class T, int W>
 __device__ PackOf<T, W> flow_of_short_rows(const Flow<T, W>& flow, Index row, Index begin,
                                            Index end) {
@@ -109,7 +111,8 @@ __device__ PackOf<T, W> flow_of_short_rows(const Flow<T, W>& flow, Index row, In
   Index next = end - begin > kLongRow ? end : begin;
   PackOf<T, W> sum{};
   for (unsigned open = 0; (open = __ballot_sync(kWholeWarp, int(next < end))) != 0;) {
-    // The window runs from the first arc that is left up to the next long row, at most.
+    // The arcs to copy start at the first arc that is not yet summed, and stop at the next long row
+    // at the latest.
     const int first = lowest_lane(open);
     const unsigned later = long_rows >> first << first;
     const Index start = __shfl_sync(kWholeWarp, next, first);

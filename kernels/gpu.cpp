@@ -23,7 +23,7 @@ int driver_version() {
   return version;
 }
 
-/// As 75 for 7.5.
+/// Returns 75 for compute capability 7.5.
 int compute_capability(int gpu) {
   int major = 0;
   int minor = 0;
@@ -98,7 +98,7 @@ int usable_gpu() {
   }
 }
 
-// An error that stayed would be taken for that of the thread's next launch.
+// Errors are cleared, since an error that stayed would be blamed on the thread's next launch.
 GpuScope::GpuScope(int gpu) noexcept {
   int current = gpu;
   if (cudaGetDevice(&current) != cudaSuccess ||

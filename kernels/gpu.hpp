@@ -8,13 +8,15 @@ namespace goku::cuda {
 
 int current_gpu();
 
-/// The current GPU, once a kernel has loaded on it. Otherwise throws DeviceError, with the cure.
+/// Returns the current GPU after checking that a kernel loads on it. Otherwise throws DeviceError,
+/// which says what to do.
 int usable_gpu();
 
-/// The host's pointer to a kernel that does nothing. All are compiled for the same GPUs.
+/// The host's pointer to a kernel that does nothing. All kernels are compiled for the same GPUs, so
+/// if this kernel loads, the others do too.
 const void* empty_kernel();
 
-/// Makes a GPU current while it lives. It cannot throw, since destructors need it.
+/// Makes a GPU current for the lifetime of this object. It cannot throw, since destructors use it.
 class GpuScope {
  public:
   explicit GpuScope(int gpu) noexcept;
@@ -23,7 +25,7 @@ class GpuScope {
   ~GpuScope();
 
  private:
-  /// −1 if there is no need to go back.
+  /// The GPU to make current again at the end, or −1 if the current GPU was not changed.
   int previous_ = -1;
 };
 

@@ -1,19 +1,20 @@
 #pragma once
 
-// Sums over a whole grid, by column, within the kernel that finds their terms. The block that ends
-// last adds up the blocks' sums, in an order that does not depend on which one that is.
+// Sums by column over a whole grid, within the same kernel that computes their terms. The block
+// that ends last adds up the blocks' sums, in an order that does not depend on which block is last.
 
 #include "core/buffer.hpp"
 #include "kernels/launch.cuh"
 
 namespace goku::cuda {
 
-/// Up to two waves of blocks on an H100. It fixes the order of sums, so it does not follow the GPU.
+/// The number of blocks for a summing kernel: at most two waves on an H100. The number decides the
+/// order of the sums, so it is the same on every GPU.
 inline Index summing_blocks(Index threads) {
   return larger<Index>(1, smaller<Index>(divide_up(threads, kBlockSize), 2048));
 }
 
-/// The dynamic shared memory that such a kernel needs.
+/// The dynamic shared memory that a summing kernel needs.
 template <int W>
 inline constexpr std::size_t kSummingBytes = sizeof(Sums) * kWarpsPerBlock * W;
 
@@ -32,8 +33,8 @@ __device__ Sums sum_across_block(Sums value) {
   return total;
 }
 
-/// True in the last block to call it, which then sees all that the others did before their calls.
-/// That one sets the count back to 0.
+/// Returns true in the last block to call this function. That block then sees all that the other
+/// blocks wrote before their calls, and sets `arrivals` back to 0.
 __device__ inline bool arrives_last(unsigned* arrivals) {
   __syncthreads();
   unsigned earlier = 0;
@@ -53,7 +54,7 @@ struct GridSums {
   unsigned* arrivals;
   Then then;
 
-  /// Every thread calls it, with its sum of the column threadIdx.x % W.
+  /// Every thread of the grid must call this, with its own sum for the column threadIdx.x % W.
   template <int W>
   __device__ void finish(Sums own) const {
     Sums total = sum_across_block<W>(own);

@@ -35,7 +35,8 @@ __device__ inline Index thread_in_grid() { return Index{blockIdx.x} * kBlockSize
 /// The first lane of a mask that is not empty.
 __device__ inline int lowest_lane(unsigned lanes) { return __popc(~lanes & (lanes - 1)); }
 
-/// The sum over the lanes that are equal modulo W, in all of them. The whole warp must call it.
+/// Each lane gets the sum over the lanes whose numbers equal its own modulo W. The whole warp must
+/// call this function.
 template <int W, class T>
 __device__ T sum_across_warp(T value) {
   for (int distance = kWarpSize / 2; distance >= W; distance /= 2) {

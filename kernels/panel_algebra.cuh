@@ -8,12 +8,13 @@
 
 namespace goku::cuda {
 
-/// Neighbouring threads take the tiles of one slab of rows, and so read the same rows. A slab is
-/// every slabs-th row, so that neighbouring warps read neighbouring rows.
+/// The rows are divided into slabs, and a thread sums one tile over one slab. Neighbouring threads
+/// take the tiles of the same slab, and so read the same rows. Slab s has the rows s, s + slabs, s
+/// + 2·slabs and so on, so that neighbouring warps read neighbouring rows.
 template <class T, int W>
 void multiply_panels(Backend& backend, const PanelList<T, W>& left, const PanelList<T, W>& right,
                      double* out, const RowScale<T>& scale = {}) {
-  // A sum in T takes this many rows, and is then added to one in fp64.
+  // A partial sum in T covers this many rows, and is then added to a total in fp64.
   constexpr Index kRun = 32;
   constexpr Index kMostThreads = 1 << 17;
   const Index rows = left.rows;
@@ -41,7 +42,7 @@ void multiply_panels(Backend& backend, const PanelList<T, W>& left, const PanelL
 #pragma unroll
       for (int cell = 0; cell < 16; ++cell) total[cell / 4][cell % 4] += sum[cell / 4].at[cell % 4];
     }
-    // A cell's slabs stand together, for the warp that adds them up.
+    // A cell's sums for all slabs are stored next to each other, for the warp that adds them up.
 #pragma unroll
     for (int cell = 0; cell < 16; ++cell) {
       partial[((i + cell / 4) * across * 4 + j + cell % 4) * slabs + slab] =

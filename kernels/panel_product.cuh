@@ -31,8 +31,8 @@ NoTotals grid_sums(Backend&, Index) {
   return {};
 }
 
-/// A warp's sums pass through shared memory, so that `finish` gets neighbouring cells in
-/// neighbouring threads, and a thread keeps to one column.
+/// A warp's sums pass through shared memory, so that neighbouring threads call `finish` on
+/// neighbouring cells, and each thread always has the same column.
 template <class T, int W, class Finish, class Totals>
 static __global__ void __launch_bounds__(kBlockSize)
     multiply_rows(Index rows, const Index* offsets, const T* slots, const Flow<T, W> flow,

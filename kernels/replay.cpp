@@ -1,5 +1,6 @@
-// Launches, one by one or as a CUDA graph that the host queues with one call. The graph is built
-// node by node: while a stream is being captured, other threads may not wait for the GPU.
+// Launches kernels, one by one or as a CUDA graph that the host queues with one call. The graph is
+// built node by node and not by stream capture, since other threads may not wait for the GPU while
+// a stream is being captured.
 
 #include <memory>
 
@@ -42,8 +43,9 @@ void Backend::launch(const KernelCall& call) {
 }
 
 void Backend::repeat(Recording& recording, const std::function<void()>& launches) {
-  // Making a graph costs about as much as queuing its kernels twice. The first run also grows the
-  // scratch memory. cuSPARSE launches its own kernels.
+  // Making a graph costs about as much as queuing its kernels twice, so the first two runs use
+  // none. The first run also grows the scratch memory. cuSPARSE launches its own kernels, which
+  // cannot be recorded here.
   constexpr int kPlainRuns = 2;
   if (product_ == SparseProduct::cusparse || recording.runs++ < kPlainRuns) return launches();
   if (!recording.graph) {

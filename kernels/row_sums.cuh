@@ -2,10 +2,11 @@
 
 // Sums over the entries of sparse rows: the Laplacian product and all its relatives.
 //
-// W threads share a row, a column each, so gathering a neighbour's panel row is one transaction.
-// A row of more than kLongRow entries is first cut into segments with a warp each, and its own
-// threads add only the segments' sums: 40 of them for a hub of 10,000 neighbours. The sums of a
-// still longer row, such as a giant component, are folded into one by a block.
+// W threads share a row, a column each, so gathering a neighbour's panel row is one transaction. A
+// row of more than kLongRow entries is first cut into segments. A warp sums each segment into a
+// slot of scratch memory, and the row's own threads add only the slots: 40 of them for a hub of
+// 10,000 neighbours. For a giant row, such as one that lists a giant component, a block first adds
+// all the slots into the first slot.
 
 #include "core/rows.hpp"
 #include "kernels/launch.cuh"
@@ -13,7 +14,7 @@
 
 namespace goku::cuda {
 
-/// So many entries of four bytes fill a sector.
+/// This many entries of four bytes fill a sector of memory.
 inline constexpr Index kAlignedEntries = 8;
 
 template <class T, int W, class Term>
@@ -33,8 +34,9 @@ static __global__ void __launch_bounds__(kBlockSize)
   if (lane < W) slots[segment.slot * W + lane] = sum;
 }
 
-/// Adds the sums of each giant row's segments into its first slot. Block b looks at segment
-/// b·kMostUnfoldedSegments, and exactly one such segment is among the first so many of a giant row.
+/// Adds the sums of each giant row's segments into the row's first slot. Block b looks at segment
+/// b·kMostUnfoldedSegments. Exactly one such segment is among the first kMostUnfoldedSegments of a
+/// giant row, so exactly one block takes the row.
 template <class T, int W>
 static __global__ void __launch_bounds__(kBlockSize)
     fold_segments(const Segment* segments, const Index* offsets, T* slots) {
@@ -62,7 +64,8 @@ __device__ inline Index filled_slots(const Cut& cut) {
   return cut.count > kMostUnfoldedSegments ? 1 : cut.count;
 }
 
-/// The function of a cell that sums its row and passes the sum on.
+/// A function of (row, column) that sums the row's terms in that column and passes the sum to
+/// `finish`.
 template <class T, int W, class Term, class Finish>
 struct RowSum {
   const Index* offsets;

@@ -60,8 +60,8 @@ double total_memory(int device) {
   return static_cast<double>(properties.totalGlobalMem);
 }
 
-/// A call reads sizes and verdicts back as it goes, and a stream that is being captured into a
-/// graph cannot be waited for. Asking leaves the capture valid.
+/// Throws if `stream` is being captured into a CUDA graph. goku reads sizes and flags back during a
+/// call, and such a stream cannot be waited for. The query itself leaves the capture valid.
 Stream refuse_capture(Stream stream) {
   cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
   const cudaError_t status = cudaStreamIsCapturing(stream, &capture);
@@ -101,7 +101,8 @@ std::shared_ptr<void> Backend::allocate(std::size_t bytes) const {
     throw;
   }
   return {address, [allocator = allocator_, bytes, stream = stream_, gpu = device_](void* block) {
-            // A null stream is that of the current GPU.
+            // A null stream means the current GPU's default stream, so the block's own GPU must be
+            // current.
             const GpuScope scope(gpu);
             allocator->deallocate(block, bytes, stream);
           }};
@@ -117,7 +118,7 @@ ContextOptions Backend::host_options() const {
 void Backend::release_memory(bool unpins) {
   const GpuScope scope(device_);
   segment_sums = block_sums = cub_storage = {};
-  // A pool gives back only what the host has seen to be freed.
+  // A pool releases only the memory whose queued frees the host has waited for.
   synchronize();
   if (unpins) staging_->release();
   if (auto* pool = dynamic_cast<Pool*>(allocator_.get())) pool->trim();

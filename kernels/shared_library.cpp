@@ -22,12 +22,14 @@ std::filesystem::path path_of(void* handle) {
   return library->l_name;
 }
 
-/// pip keeps CUDA 13's libraries together, and gives each of CUDA 12's a folder, as it does NCCL.
+/// The folder in which pip installs a library. CUDA 13's libraries share one folder. NCCL and each
+/// library of CUDA 12 have their own.
 std::string pip_folder(const std::string& name) {
   return text("/nvidia/", CUDART_VERSION >= 13000 && name != "nccl" ? "cu13" : name, "/lib");
 }
 
-/// Where the CUDA that the process already uses, such as PyTorch's, has the rest of its libraries.
+/// If the process has already loaded some CUDA libraries, such as PyTorch's, the folders in which
+/// that installation keeps the library `name`.
 std::vector<std::string> folders_in_use(const std::string& name) {
   for (const char* file : {"libcusparse.so.12", "libcudart.so.13", "libcudart.so.12"}) {
     if (void* handle = find_loaded(file)) {
@@ -39,14 +41,15 @@ std::vector<std::string> folders_in_use(const std::string& name) {
   return {};
 }
 
-/// pip's libraries beside goku's Python package, which PyTorch may load later, and then the
-/// toolkit that built goku. The system's own may be older than either.
+/// First the folder of pip's library beside goku's Python package, since PyTorch may load that copy
+/// later, and then the toolkit that built goku. Both come before the system's own library, which
+/// may be older than either.
 std::vector<std::string> own_folders(const std::string& name) {
   Dl_info self{};
   dladdr(reinterpret_cast<void*>(&own_folders), &self);
   const std::filesystem::path object = self.dli_fname;
   if (object.extension() != ".so") return {GOKU_CUDA_LIBRARY_DIR};
-  // CUDA 12's wheels serve from cuSOLVER 11.7 on.
+  // CUDA 12's wheels are used only if they have cuSOLVER 11.7 or later.
   const char* if_new_enough = CUDART_VERSION >= 13000 ? "" : "/nvidia_cusolver_cu12-11.[7-9].*/..";
   return {text(object.parent_path().string(), "/..", if_new_enough, pip_folder(name)),
           GOKU_CUDA_LIBRARY_DIR};
@@ -65,7 +68,8 @@ std::vector<std::string> usual_folders(const std::string& name) {
   return folders;
 }
 
-/// `folders` are patterns. Keeps the first reason for which a file that exists does not load.
+/// Loads `file` from the first of `folders` that works. The folders are glob patterns. `failure`
+/// keeps the first reason why a file that exists did not load.
 void* load_from(const std::vector<std::string>& folders, const std::string& file,
                 std::string& failure) {
   void* handle = nullptr;

@@ -13,8 +13,8 @@ namespace goku::cuda {
 /// It stays loaded: these libraries do not survive being unloaded.
 class SharedLibrary {
  public:
-  /// `others` are its names in other versions of CUDA. They serve only where the process already
-  /// uses such a version. Throws DeviceError if there is none.
+  /// `others` are the library's file names in other versions of CUDA. They are tried only if the
+  /// process already uses such a version. Throws DeviceError if no file loads.
   explicit SharedLibrary(const std::string& file, const std::vector<std::string>& others = {});
 
   template <class Function>

@@ -12,12 +12,13 @@
 namespace goku::cuda {
 namespace {
 
-/// The host fills one chunk while the GPU fetches the last.
+/// The host fills one chunk while the GPU fetches the previous chunk.
 constexpr std::size_t kChunk = std::size_t{4} << 20;
-/// Pinning takes about as long as copying ten times over, so only large arrays get much.
+/// Pinning memory takes about as long as copying it ten times, so the large capacity is pinned only
+/// for large arrays.
 constexpr std::size_t kSmallCapacity = std::size_t{1} << 20;
 constexpr std::size_t kLargeCapacity = 8 * kChunk;
-/// About as many as it takes to keep up with PCIe.
+/// About as many threads as it takes to keep up with PCIe.
 constexpr int kCopyingThreads = 4;
 
 }  // namespace
@@ -70,7 +71,8 @@ void Staging::read(const void* from, std::size_t bytes, std::size_t unit, const 
   for (std::size_t done = 0; done < bytes; done += part) {
     wait();
     if (done + part < bytes) {
-      // The room stays in use, so that even after an exception nothing else takes it too soon.
+      // Marks all the pinned memory as in use, so that even after an exception nothing reuses it
+      // before the queued copy ends.
       used_ = capacity_;
       send(done + part);
     }

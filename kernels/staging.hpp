@@ -1,7 +1,8 @@
 #pragma once
 
-// Copies between the host and a GPU go through pinned memory. There they are queued like kernels,
-// whereas a copy of pageable memory makes the host wait, and has one thread of the driver move it.
+// Copies between the host and a GPU go through pinned memory, so that they are queued like kernels.
+// A copy of pageable memory would make the host wait, while a single thread of the driver moves the
+// bytes.
 
 #include <cstddef>
 #include <functional>
@@ -26,12 +27,12 @@ class Staging {
   void upload(void* to, const void* from, std::size_t bytes);
   /// The bytes arrive by the next wait(), unless `to` has expired by then.
   void download(const std::shared_ptr<void>& to, const void* from, std::size_t bytes);
-  /// Waits for the bytes, and hands them to receive(bytes, count) in order, in parts that are
-  /// multiples of `unit`. The GPU sends the next part while the host takes one.
+  /// Waits for the bytes, and passes them to receive(bytes, count) in order, in parts that are
+  /// multiples of `unit`. The GPU sends the next part while the host handles the current part.
   void read(const void* from, std::size_t bytes, std::size_t unit, const Receiver& receive);
   /// Waits for all of the stream's work.
   void wait();
-  /// Unpins its memory, which no queued copy may be using.
+  /// Frees the pinned memory. No queued copy may be using that memory.
   void release();
   [[nodiscard]] bool awaits(const std::shared_ptr<void>& to) const;
 
@@ -49,10 +50,11 @@ class Staging {
   Stream stream_;
   int threads_;
   int gpu_;
-  /// The last is in use. Only release() frees any, since that waits for the whole GPU.
+  /// The pinned blocks, of which only the last is in use. Outgrown blocks are kept until release(),
+  /// since freeing pinned memory waits for the whole GPU.
   std::vector<std::shared_ptr<std::byte>> pinned_;
   std::size_t capacity_ = 0;
-  /// Queued copies may still be using this many of the first bytes.
+  /// Queued copies may still be using this many bytes at the start of the last pinned block.
   std::size_t used_ = 0;
   std::vector<Delivery> deliveries_;
 };

@@ -10,7 +10,8 @@ namespace goku::cuda {
 
 inline constexpr int kLargestTeam = 128;
 
-/// Operations wait before they write too, as other members may still be reading.
+/// Each operation synchronises the block before it writes as well as after, since other threads of
+/// the team may still be reading.
 struct Team {
   int member;
   int size;
@@ -55,7 +56,8 @@ struct Team {
   __device__ void lanes(int length, const F& f) const {
     for (int j = member; j < padded(length); j += size) f(j);
   }
-  /// A bitonic network whose every exchange is upward, so that it needs no padding.
+  /// A bitonic sorting network in which every exchange puts the smaller item first, so that `count`
+  /// need not be padded to a power of two.
   __device__ void sort(Ranked* items, int count, int /*needed*/) const {
     for (int run = 2; run < 2 * count; run *= 2) {
       for (int distance = run / 2; distance > 0; distance /= 2) {
@@ -82,7 +84,8 @@ struct Team {
   }
 };
 
-/// Workspaces are in shared memory, unless `spill` has `room` bytes for each block.
+/// If `spill` is null, a team's workspace is in shared memory. Otherwise each block uses `room`
+/// bytes of `spill`.
 template <class F>
 static __global__ void __launch_bounds__(kLargestTeam)
     run_teams(Index count, const Id* items, unsigned char* spill, Index room, const F f) {

@@ -10,8 +10,9 @@
 
 namespace goku::cuda {
 
-/// Problems whose workspaces are of like size share a launch. Smaller workspaces let more blocks
-/// share a multiprocessor. The first classes are in shared memory, and the others in global memory.
+/// Problems are sorted into classes by the size of their workspace, and each class is one launch,
+/// since smaller workspaces let more blocks share a multiprocessor. The first kSharedTeamClasses
+/// classes work in shared memory, and the others in global memory.
 inline constexpr int kTeamClasses = 7;
 inline constexpr int kSharedTeamClasses = 4;
 
@@ -26,7 +27,8 @@ GOKU_HOST_DEVICE constexpr Index most_bytes_of_class(int k) {
 
 template <class F>
 void for_each_team(Backend& backend, const Buffer<Id>& bytes, const F& f) {
-  // The host learns the size of every class, and its largest workspace, from one wait.
+  // For every class, the number of problems and the largest workspace. The host reads them all with
+  // one wait.
   const auto census = filled<Id>(backend, Index{2} * kTeamClasses, 0);
   auto classes = tabulate<Key>(backend, bytes.size(), [=] GOKU_DEVICE(Index i) {
     int k = bytes[i] > 0 ? 0 : kTeamClasses;
