@@ -24,8 +24,8 @@ class Nccl {
     if (communicator != nullptr) ncclCommAbort(communicator);
   }
 
-  /// The others may be waiting inside NCCL, where no message reaches them. So a failure ends the
-  /// job.
+  /// A failure of NCCL ends the whole job, since the other ranks may be waiting inside NCCL, where
+  /// no message reaches them.
   void check(Ranks& ranks, ncclResult_t status, const char* what) const {
     if (status != ncclSuccess)
       ranks.abort(text("NCCL failed in ", what, ": ", ncclGetErrorString(status)));
@@ -58,7 +58,7 @@ bool ranks_share_a_gpu(Ranks& ranks, int device) {
 
 void choose_gpu(int place) {
   int count = 0;
-  // With no GPU, making the context says why, or takes the CPU.
+  // Without a GPU there is nothing to choose. The Context then reports why, or uses the CPU.
   if (cudaGetDeviceCount(&count) != cudaSuccess || count == 0) return;
   cuda::check(cudaSetDevice(place % count), "choosing a GPU");
 }

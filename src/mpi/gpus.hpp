@@ -1,6 +1,7 @@
 #pragma once
 
-// What ranks need of CUDA and NCCL. gpus.cpp has it, and without_gpus.cpp stands in.
+// What ranks need from CUDA and NCCL. gpus.cpp defines these functions, and without_gpus.cpp
+// replaces it in a build without CUDA.
 
 #include <memory>
 
@@ -10,11 +11,12 @@ namespace goku::mpi {
 
 class Nccl;
 
-/// Makes current the GPU for a rank's place on its host, if there is any.
+/// Makes GPU number `place` current, modulo the number of GPUs. `place` is the rank's number among
+/// the ranks on its host. Does nothing if there is no GPU.
 void choose_gpu(int place);
 
-/// Links the ranks' current GPUs. Null where a rank lacks NCCL, or ranks share a GPU, which it
-/// does not allow. `linked` is the result of an earlier call, or null.
+/// Links the ranks' current GPUs. Returns null if any rank lacks NCCL, or if ranks share a GPU,
+/// which NCCL does not allow. `linked` is the result of an earlier call, or null.
 std::shared_ptr<Nccl> link_gpus(Ranks& ranks, const std::shared_ptr<Nccl>& linked);
 
 /// Sets `total`, which may be `own`, to the sum over the ranks. It blocks until that is done.

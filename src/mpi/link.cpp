@@ -113,7 +113,8 @@ std::string Link::broadcast(std::string text, int root) {
   return text;
 }
 
-// Each kind of call brings its own fingerprint, so ranks that are out of step find out.
+// Each kind of call passes its own fingerprint to meet(), so ranks that are in different calls get
+// an error.
 
 void Link::sum(std::span<double> values) { reduce(values, MPI_SUM, 2); }
 
@@ -152,7 +153,8 @@ void Link::gather(std::string_view own, const std::function<void(std::string_vie
     for (Index first = 0; first < Index(lengths[from]); first += kPieceBytes) {
       const int length = int(smaller(kPieceBytes, Index(lengths[from]) - first));
       if (rank == 0) piece.resize(length);
-      // Rank 0 may have failed to take the last piece.
+      // The ranks meet before each piece, since take() may have thrown on rank 0 for the previous
+      // piece.
       meet(8);
       if (rank == from) MPI_Send(&own[first], length, MPI_CHAR, 0, 0, communicator_);
       if (rank > 0) continue;

@@ -13,7 +13,7 @@ class Nccl;
 /// Ranks that talk through MPI. An error of MPI's own ends the job, as is MPI's default.
 class Link final : public Ranks {
  public:
-  /// The fingerprints of the meetings before work that others do on communicator().
+  /// The fingerprints that other modules pass to meet() before their own calls on communicator().
   static constexpr Key kCounts = 14;
   static constexpr Key kExchange = 16;
   static constexpr Key kPetsc = 18;
@@ -31,7 +31,8 @@ class Link final : public Ranks {
   void gather(std::string_view own, const std::function<void(std::string_view)>& take) override;
   [[noreturn]] void abort(const std::string& message) override;
 
-  /// A collective call on it must come straight after meet(), or a failed rank is waited for.
+  /// A collective call on this communicator must come straight after meet(). Otherwise the ranks
+  /// could wait forever for a rank that has failed.
   [[nodiscard]] MPI_Comm communicator() const { return communicator_; }
 
   /// This rank's place among those on its host, and their number.
@@ -47,7 +48,8 @@ class Link final : public Ranks {
   std::string broadcast(std::string text, int root);
 
   MPI_Comm communicator_ = MPI_COMM_NULL;
-  /// The last error that all ranks threw. It needs no further meeting.
+  /// The last error that all ranks threw together. fail() need not tell the other ranks of it
+  /// again.
   std::exception_ptr shared_error_;
 };
 

@@ -33,7 +33,8 @@ struct Axis {
     return (std::log(value) - std::log(low)) / (std::log(high) - std::log(low));
   }
 
-  /// A few round numbers. Linear axes count things, so theirs are whole.
+  /// A few round numbers for the axis's marks. Linear axes count things, so their marks are whole
+  /// numbers.
   [[nodiscard]] std::vector<double> ticks() const {
     std::vector<double> values;
     if (!logarithmic) {
@@ -54,8 +55,8 @@ struct Axis {
   }
 };
 
-/// It spans the positive values, and at least a factor of 4. It is empty, with low > high, if there
-/// are none.
+/// An axis that spans the positive values, and at least a factor of 4. If no value is positive, the
+/// axis is empty, with low > high.
 Axis logarithmic_axis(const Samples& values, const std::string& title) {
   double low = std::numeric_limits<double>::infinity();
   double high = 0;
@@ -119,7 +120,7 @@ std::string rank_chart(const Samples& sorted, std::array<std::int64_t, 2> skippe
       lines[side].push_back({static_cast<double>(rank + 1), sorted[side][rank]});
       shown[side].push_back(sorted[side][rank]);
     }
-    // A line needs two points, even to show one.
+    // A polyline needs two points, so a single point is repeated.
     if (lines[side].size() == 1) lines[side].push_back(lines[side][0]);
   }
   const Axis up = logarithmic_axis(shown, quantity);

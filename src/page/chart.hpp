@@ -10,11 +10,13 @@ namespace goku::page {
 /// A quantity's values before and after.
 using Samples = std::array<std::vector<double>, 2>;
 
-/// SVG of each increasing list against its rank, on a logarithmic scale, less its first `skipped`.
+/// An SVG chart of each sorted list's values against their ranks, on a logarithmic scale. The first
+/// `skipped` values of each list are left out.
 std::string rank_chart(const Samples& sorted, std::array<std::int64_t, 2> skipped,
                        const std::string& quantity);
 
-/// SVG of how many `items` have each positive value, in bins of one logarithmic width.
+/// An SVG histogram of the positive values, in bins of equal width on a logarithmic scale. `items`
+/// names what is counted.
 std::string histogram(const Samples& values, const std::string& quantity, const std::string& items);
 
 /// A round step, of at least 1, that divides `span` into about five.

@@ -11,7 +11,8 @@
 namespace goku::page {
 namespace {
 
-/// Of the nodes from `first` on.
+/// Draws the diagnosed graph with its cut. Its nodes are the `found.nodes` nodes of `graph` from
+/// `first` on.
 std::string draw_cut(const GraphView& graph, std::int64_t first, const Diagnosis& found,
                      const Names& name) {
   Picture picture{found.nodes, {}, found.regions, name};

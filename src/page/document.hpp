@@ -1,6 +1,6 @@
 #pragma once
 
-// What all pages share. They have no script, and no link to anything else.
+// What all pages share. A page has no script, and no link to anything else.
 
 #include <string>
 
@@ -9,10 +9,10 @@ namespace goku::page {
 /// A whole file. `title` may be any text, and `body` is HTML.
 std::string document(const std::string& title, const std::string& body);
 
-/// `body` with its own styles, to stand in another page, such as a notebook.
+/// `body` with its own styles, for embedding in another page, such as a notebook.
 std::string fragment(const std::string& body);
 
-/// A sample of a line's style, and its name.
+/// An entry of a legend: a short line in the style `kind`, followed by that name.
 std::string key(const char* kind);
 
 /// One of the large figures at the top of a page.

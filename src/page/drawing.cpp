@@ -17,7 +17,7 @@
 namespace goku::page {
 namespace {
 
-/// More would draw as a blot.
+/// With more dots or lines than these, a drawing would be a blot.
 constexpr std::int64_t kMostDots = 500;
 constexpr std::size_t kMostLines = 3000;
 constexpr std::size_t kMostChanges = 250;
@@ -45,7 +45,7 @@ std::vector<bool> largest_component(const Picture& picture) {
   }
   std::vector<std::int32_t> sizes(picture.nodes);
   for (std::int32_t u = 0; u < picture.nodes; ++u) ++sizes[root(u)];
-  // As in a diagnosis, if there is one.
+  // If a cut is marked, take the component that the diagnosis chose, which is the one with the cut.
   const auto marked = std::ranges::find(picture.regions, Region::larger_side);
   const auto chosen = marked != picture.regions.end()
                           ? root(std::int32_t(marked - picture.regions.begin()))
@@ -55,7 +55,8 @@ std::vector<bool> largest_component(const Picture& picture) {
   return inside;
 }
 
-/// A number for each node's cluster, none of which lies across the cut; −1 outside the drawing.
+/// A number for each node's cluster, or −1 for a node that is not drawn. No cluster lies across the
+/// cut.
 std::vector<std::int32_t> clusters_of(const Picture& picture) {
   const std::vector<bool> inside = largest_component(picture);
   std::vector<std::int32_t> sources;
@@ -79,7 +80,8 @@ std::vector<std::int32_t> clusters_of(const Picture& picture) {
 /// How many edges each line between two dots stands for.
 using Bundles = std::map<std::tuple<Stroke, int, int>, std::int64_t>;
 
-/// Keeps the `most` thickest lines of a stroke. Returns whether there were more.
+/// Among the lines with this stroke, keeps the `most` that stand for the most edges. Returns
+/// whether any line was dropped.
 bool thin_out(Bundles& bundles, Stroke stroke, std::size_t most) {
   std::vector<Bundles::iterator> own;
   for (auto at = bundles.begin(); at != bundles.end(); ++at) {
@@ -142,7 +144,8 @@ std::string draw(const Picture& picture) {
   std::int64_t shown = 0;
   for (std::int32_t u = 0; u < picture.nodes; ++u) {
     if (is_large && cluster[u] < 0) continue;
-    // A cut can strand thousands of nodes, which then share dots with others of their side.
+    // A cut can leave thousands of nodes in clusters of their own. Once there are too many dots,
+    // all further clusters on one side of the cut share a dot.
     const bool is_crowded = std::ssize(dots) >= 2 * kMostDots;
     const std::int32_t own = is_large ? cluster[u] : u;
     const auto side = picture.regions.empty() ? 0 : int(picture.regions[u]);

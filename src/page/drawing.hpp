@@ -24,10 +24,11 @@ struct Picture {
   std::int64_t nodes = 0;
   /// Loops and repeats do no harm.
   std::vector<Line> lines;
-  /// Marks a cut. It may be empty.
+  /// Each node's region, which marks a cut. Empty if there is no cut to show.
   std::vector<Region> regions;
   Names name;
-  /// Otherwise it has the shape of the kept and removed lines, which is the input's.
+  /// Whether all lines decide the layout. Otherwise only the kept and removed lines do, so that the
+  /// drawing has the shape of the input graph.
   bool is_shaped_by_all = false;
 
   [[nodiscard]] bool is_shaped_by(Stroke stroke) const {
@@ -35,7 +36,8 @@ struct Picture {
   }
 };
 
-/// A caption and an SVG. A large graph's largest component is drawn by its clusters.
+/// A caption and an SVG. Of a large graph, only the largest component is drawn, with a dot for each
+/// cluster of nodes.
 std::string draw(const Picture& picture);
 
 }  // namespace goku::page

@@ -16,7 +16,9 @@ struct Spring {
   double length;
 };
 
-/// One for each pair, in a scrambled order. Components keep a little farther apart than any path.
+/// A spring for each pair of nodes, as long as their distance in hops, in a scrambled order. Pairs
+/// in different components get one common length, which depends on the longest path and keeps the
+/// components apart.
 std::vector<Spring> springs_of(int nodes, const std::vector<std::pair<int, int>>& edges) {
   std::vector<std::vector<int>> neighbours(nodes);
   for (const auto& [u, v] : edges) neighbours[u].push_back(v), neighbours[v].push_back(u);
@@ -62,7 +64,8 @@ std::vector<Place> lay_out(int nodes, const std::vector<std::pair<int, int>>& ed
       places[u] -= move, places[v] += move;
     }
   }
-  // The sum of the squares about the centre points at twice the angle of the longest axis.
+  // Turns the longest axis to the horizontal. As complex numbers, the squares of the places about
+  // their centre add up to a number whose argument is twice the angle of that axis.
   Place centre;
   Place squares;
   for (const Place place : places) centre += place / double(nodes);

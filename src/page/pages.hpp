@@ -33,7 +33,7 @@ std::string render(const std::string& title, const BatchView& batch, const Batch
 
 std::string render(const std::string& title, const Recommendation& found);
 
-/// Up to ten graphs with a cut, from the least conductance.
+/// Up to ten of the graphs that have a cut, in increasing order of conductance.
 std::vector<std::int32_t> worst_graphs(const BatchDiagnosis& diagnosis);
 
 // The words that a page and the terminal share.

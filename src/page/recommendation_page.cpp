@@ -9,7 +9,7 @@ namespace goku::page {
 
 std::string candidate_text(const Trial& trial) {
   std::string out = trial.name;
-  // A virtual node's one option only says how the library makes it.
+  // The virtual node's only option says how the library builds it, which is of no use to a reader.
   if (trial.name == "virtual-node") return out;
   for (const auto& [option, value] : trial.options) out += fmt::format(", {} {:g}", option, value);
   return out;

@@ -21,7 +21,8 @@ struct ListedArc {
   Index step = 0;
 };
 
-/// The input's columns, with their nodes numbered as in the result.
+/// The input's entries, which are the columns of an edge_index, with their nodes numbered as in the
+/// result.
 std::vector<ListedArc> columns_of(const GraphView& input, const MadeGraph& made) {
   const auto renumbered = [&](Index u) {
     if (made.graphs == 0) return u;

@@ -1,6 +1,6 @@
 #pragma once
 
-// What graph/arcs.hpp declares, by a map and a sort.
+// The reference versions of the functions in graph/arcs.hpp, written with a map and a sort.
 
 #include "core/arcs.hpp"
 #include "goku/graph.hpp"

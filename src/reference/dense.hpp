@@ -6,17 +6,18 @@
 #include "core/random.hpp"
 #include "reference/graph.hpp"
 
-// Each of these builds every component's dense Laplacian, and throws InputError if one is too
-// large.
+// Each function here builds every component's dense Laplacian, and throws InputError if a component
+// is too large.
 namespace goku::reference {
 
-/// That check alone.
+/// Only checks the components' sizes, and builds nothing.
 void check_size(const Components& components);
 
 /// The eigenvalues of each component, increasing, in the order of find_components().
 std::vector<std::vector<double>> component_spectra(const Network& graph);
 
-/// On each component, the start vector's projection onto λ₂'s eigenspace, of norm √(size/n).
+/// On each component, the projection of a random start vector onto λ₂'s eigenspace, scaled to the
+/// norm √(size/n).
 std::vector<double> fiedler_guide(const Network& graph, Random random);
 
 /// The effective resistance of each pair; infinite across components.
@@ -36,8 +37,9 @@ struct Eigenpair {
   std::vector<double> vector;
 };
 
-/// Calls visit(nodes, pairs) with each component's `count` smallest pairs after its zero, or all.
-/// They are those of M^-½·L·M^-½, for M = diag(mass), and the vectors are over those nodes.
+/// Calls visit(nodes, pairs) for each component, with its `count` smallest eigenpairs after the
+/// zero, or with all of them if it has fewer. The pairs are those of M^-½·L·M^-½, for M =
+/// diag(mass), and each vector has an entry for each of `nodes`.
 void each_components_pairs(
     const Network& graph, Index count, const std::vector<double>& mass,
     const std::function<void(const std::vector<Id>&, const std::vector<Eigenpair>&)>& visit);

@@ -96,7 +96,8 @@ class Falls {
   std::vector<std::vector<double>> row_;
 };
 
-/// Adds up to `wanted` candidates to `latent`, as far as their ends have room. Returns how many.
+/// Adds up to `wanted` candidates to `latent`. `room` is how many more edges each node may gain.
+/// Returns how many were added.
 Index add_candidates(const Network& graph, const std::vector<double>& f,
                      const std::set<Ends>& candidates, std::vector<Index>& room, Index wanted,
                      Random random, Guide guide, bool by_size, Network& latent) {

@@ -115,7 +115,8 @@ std::vector<int> neighbour_counts(const Network& graph) {
   return count;
 }
 
-// They are the edges of a breadth-first forest that lie on no other edge's cycle.
+// The bridges are the edges of a breadth-first forest that lie on none of the cycles that the other
+// edges close.
 std::set<std::pair<Id, Id>> find_bridges(const Network& graph) {
   const auto neighbours = neighbour_lists(graph);
   std::vector<Id> parent(graph.nodes, kNone);

@@ -42,7 +42,7 @@ std::vector<Id> component_labels(const Components& components, Id nodes);
 std::vector<double> weighted_degrees(const Network& graph);
 std::vector<int> neighbour_counts(const Network& graph);
 
-/// The edges whose ends are apart without them.
+/// The edges whose removal would disconnect their two ends.
 std::set<std::pair<Id, Id>> find_bridges(const Network& graph);
 
 /// Lx.

@@ -9,7 +9,7 @@
 
 namespace goku::reference {
 
-/// Cosines of feature rows less their mean.
+/// The cosines between feature rows, after the mean row is subtracted from each.
 class CentredCosines {
  public:
   explicit CentredCosines(const FeatureRows& features);
@@ -23,7 +23,8 @@ class Pull {
  public:
   Pull(const Network& graph, const FeatureRows& features, double pull, Key seed);
 
-  /// Leaves the components to be scaled, as share_degrees does.
+  /// Neither this nor share_degrees() keeps the components' total weights, so call
+  /// scale_components() afterwards.
   void add_proposed(Network& latent) const;
   void sharpen(const Network& latent, std::vector<double>& scores) const;
   void share_degrees(Network& output) const;

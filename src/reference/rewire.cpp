@@ -76,7 +76,7 @@ std::vector<double> local_resistances(const Network& graph) {
 
 namespace {
 
-/// Whether a device with no factor would sample this graph by local resistances.
+/// Whether a backend that has no sparse factor would sample this graph by local resistances.
 bool samples_locally(const Network& graph, const RewireOptions& options, const Budget& budget) {
   if (!may_be_rough(options) || std::ssize(graph.edges) <= kMostPreciseEdges) return false;
   const auto [least, most] =

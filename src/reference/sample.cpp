@@ -41,7 +41,8 @@ std::vector<double> importances(const Network& graph, const std::vector<double>&
 }
 
 std::vector<double> inclusion_probabilities(const std::vector<double>& scores, Index count) {
-  // The largest scores are certain, one by one, until the rest can share what is left.
+  // Finds t such that the probabilities min(1, t·score) sum to `count`. The largest scores get
+  // probability 1, one by one, until the rest can share what is left in proportion to their scores.
   std::vector<double> sorted = scores;
   std::ranges::sort(sorted);
   std::vector<double> below(sorted.size());

@@ -18,7 +18,8 @@ std::vector<double> inclusion_probabilities(const std::vector<double>& scores, I
 Network sample_edges(const Network& graph, const std::vector<double>& scores, Index count,
                      Random random);
 
-/// The paper's sampler, one draw after another. It uses its random numbers unlike the backends'.
+/// The paper's sampler, one draw after another. It uses its random numbers differently from the
+/// backends, so the two agree only in distribution.
 Network draw_until_distinct(const Network& graph, const std::vector<double>& scores, Index count,
                             Random random);
 

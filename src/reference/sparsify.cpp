@@ -17,7 +17,8 @@ void normalize(std::vector<double>& values) {
   for (double& value : values) value /= total;
 }
 
-/// They sum to 1, but that a bridge's is raised, so that it is certain.
+/// The scores are normalised to sum to 1. A bridge's score is then raised to 2, so that the bridge
+/// is certain to be kept.
 std::vector<double> score_edges(const Network& graph, const FeatureRows& features,
                                 const SparsifyOptions& options) {
   auto scores = options.sampling == Sampling::uss

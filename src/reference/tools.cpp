@@ -43,8 +43,9 @@ std::vector<double> read_load(const Circuit& circuit, const MatrixView& b, RealP
   return cells;
 }
 
-/// The ground takes up its component's sum. Each other component loses its mean, which must be no
-/// more than rounding.
+/// The right-hand side, adjusted to sum to 0 on every component. The ground node takes up the sum
+/// of its own component. Each other component has its mean subtracted, which must be no more than
+/// rounding error.
 std::vector<double> read_balanced(const Circuit& circuit, const MatrixView& b,
                                   const SolveOptions& options) {
   std::vector<double> cells = read_load(circuit, b, options.values);

@@ -13,7 +13,7 @@ namespace goku::reference {
 /// A graph with its boundary.
 struct Circuit {
   Network graph;
-  /// Each fixed node's row of the values.
+  /// For each fixed node, its row in the matrix of fixed values.
   std::map<Id, Index> fixed;
   /// The graph and one more node, the ground, which takes over the fixed nodes' edges.
   Network grounded;

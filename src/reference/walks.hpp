@@ -4,7 +4,8 @@
 
 namespace goku::reference {
 
-/// It takes every step of every node's walk by P = D⁻¹A, so it is exact whatever the options allow.
+/// Follows every node's walk step by step with P = D⁻¹A, so the result is exact even if the options
+/// allow an estimate.
 ReturnProbabilities random_walk_encoding(const BatchView& batch, const RandomWalkOptions& options);
 
 }  // namespace goku::reference
