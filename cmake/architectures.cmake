@@ -1,5 +1,6 @@
 # The CUDA architectures to compile for: those of the GPUs that are present, or else one of each
-# generation from Turing on that nvcc knows. The last also gets PTX, which later GPUs compile.
+# generation from Turing on that nvcc knows. The newest also gets PTX, which the driver compiles for
+# later GPUs.
 function(goku_default_architectures result nvcc)
   execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE known)
   string(REGEX MATCHALL "[0-9]+" known "${known}")

@@ -28,10 +28,10 @@ endif()
 
 if(GOKU_CUDA)
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT "$ENV{CUDAARCHS}" STREQUAL "")
-    # CMake itself reads it only in a new build folder.
+    # CMake itself reads CUDAARCHS only in a new build folder.
     set(CMAKE_CUDA_ARCHITECTURES "$ENV{CUDAARCHS}" CACHE STRING "CUDA architectures")
   elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
-    # Any will do for CMake's test of the compiler.
+    # Any architecture will do for CMake's test of the compiler.
     set(CMAKE_CUDA_ARCHITECTURES 75)
     set(goku_chooses_architectures ON)
   endif()
@@ -42,6 +42,6 @@ if(GOKU_CUDA)
     goku_default_architectures(CMAKE_CUDA_ARCHITECTURES ${CMAKE_CUDA_COMPILER})
   endif()
   message(STATUS "goku is built for the CUDA architectures ${CMAKE_CUDA_ARCHITECTURES}")
-  # goku-config.cmake defines the second.
+  # goku-config.cmake defines goku::cuda_runtime.
   set(goku_cuda_runtime $<BUILD_INTERFACE:CUDA::cudart_static> $<INSTALL_INTERFACE:goku::cuda_runtime>)
 endif()

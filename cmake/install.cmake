@@ -7,7 +7,7 @@ install(DIRECTORY include/goku TYPE INCLUDE)
 install(EXPORT goku_targets NAMESPACE goku:: FILE goku-targets.cmake DESTINATION ${goku_package_dir})
 
 configure_file(cmake/goku-config.cmake.in goku-config.cmake @ONLY)
-# A later release runs every program that an earlier one did.
+# A later release of goku works with every program that an earlier release did.
 write_basic_package_version_file(goku-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/goku-config.cmake ${PROJECT_BINARY_DIR}/goku-config-version.cmake
   DESTINATION ${goku_package_dir})

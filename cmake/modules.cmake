@@ -1,4 +1,5 @@
-# Headers and nvcc's start cost more than most source files do, so a module is compiled as one unit.
+# Parsing headers and starting nvcc cost more than compiling most source files does, so a module is
+# compiled as one unit.
 option(GOKU_JOIN_SOURCES "Compile each module's files together, which is about three times quicker" ON)
 
 # Appends to the list `result` a generated unit that includes these files, which are named from the
@@ -10,7 +11,8 @@ function(goku_join result name)
     list(APPEND files ${file})
   endforeach()
   if(GOKU_JOIN_SOURCES)
-    # The compiler's working folder, so that ccache sees one path in every kind of build.
+    # The unit goes in the compiler's working folder, so that ccache sees the same path in every
+    # kind of build.
     set(unit ${CMAKE_CURRENT_BINARY_DIR}/goku-joined/${name}.cpp)
     if(CMAKE_GENERATOR MATCHES Ninja)
       set(unit ${CMAKE_BINARY_DIR}/goku-joined/${name}.cpp)

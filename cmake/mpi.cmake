@@ -1,5 +1,5 @@
-# Decides whether goku::mpi and goku-mpi are built. They are where what they need is found, unless
-# GOKU_MPI says otherwise.
+# Decides whether goku::mpi and goku-mpi are built. They are built if their dependencies are found,
+# unless GOKU_MPI says otherwise.
 set(GOKU_MPI "" CACHE STRING "Build goku::mpi: ON, OFF, or empty for where MPI is found")
 set(goku_with_mpi ${GOKU_MPI})
 if(GOKU_MPI OR (GOKU_MPI STREQUAL "" AND PROJECT_IS_TOP_LEVEL AND NOT GOKU_BUILD_PYTHON))

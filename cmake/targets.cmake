@@ -33,7 +33,7 @@ function(goku_use_nvcc target)
   # CMake 3.25.1 does not know nvcc's flag for C++20.
   target_compile_options(${target} PRIVATE
     -std=c++20 --extended-lambda --expt-relaxed-constexpr -Xcompiler=-Wall,-Wextra)
-  # The PTX has its multiply-adds fused already. If ptxas fused more, a GPU would round otherwise than
-  # the executor, on which the tests run.
+  # The PTX has its multiply-adds fused already. If ptxas fused more, a GPU would round differently
+  # from the PTX executor in tests/ptx, on which the tests run.
   target_compile_options(${target} PRIVATE -Xptxas=--fmad=false)
 endfunction()

@@ -3,7 +3,8 @@ find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_path(GOKU_SPECTRA_INCLUDE_DIR Spectra/SymEigsSolver.h REQUIRED)
 find_path(GOKU_AMD_INCLUDE_DIR amd.h PATH_SUFFIXES suitesparse REQUIRED)
 find_library(GOKU_AMD_LIBRARY amd REQUIRED)
-# Its shared library: the static one that Debian builds cannot go into a shared object.
+# goku links Qhull's shared library, since the static library that Debian builds cannot go into a
+# shared object.
 find_package(Qhull REQUIRED NO_MODULE)
 
 goku_module(core CPU input_checks.cpp options.cpp solver_log.cpp)
@@ -71,7 +72,8 @@ function(goku_add_host_objects target)
   target_link_libraries(${target} PRIVATE OpenMP::OpenMP_CXX Eigen3::Eigen Qhull::qhull_r)
 endfunction()
 
-# The tests build the first again under the sanitizers, with an arena that those can see into.
+# The arena is a target of its own, since the tests build goku_cpu again under the sanitizers, with
+# another arena whose blocks the sanitizers can check.
 goku_add_host_objects(goku_cpu ${cpu_units})
 target_include_directories(goku_cpu SYSTEM PRIVATE ${GOKU_AMD_INCLUDE_DIR})
 target_link_libraries(goku_cpu PRIVATE ${GOKU_AMD_LIBRARY})

@@ -1,7 +1,7 @@
 #pragma once
 
-// Results as the package hands them on: as sorted arcs, or with a value for each of the caller's
-// columns.
+// Results in the forms that the Python package returns: as sorted arcs, or with a value for each
+// column of the caller's edge_index.
 
 #include "api/arcs.hpp"
 #include "arrays.hpp"

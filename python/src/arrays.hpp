@@ -1,6 +1,7 @@
 #pragma once
 
-// Arrays that cross by DLPack. The package has already checked their shapes against each other.
+// Arrays that pass between Python and C++ by DLPack. The Python package has already checked their
+// shapes against each other.
 
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
@@ -21,7 +22,8 @@ namespace goku::python {
 
 namespace nb = nanobind;
 
-/// A caller's array, on the host or on a GPU. None gives one that is not valid.
+/// A caller's array, on the host or on a GPU. Python's None gives an array whose is_valid() is
+/// false.
 using Input = nb::ndarray<nb::ro, nb::c_contig>;
 
 template <class Narrow, class Wide>

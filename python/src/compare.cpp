@@ -16,7 +16,8 @@ namespace {
 
 using namespace nb::literals;
 
-/// Returns `call(first, second)` on the graphs' views, in the first's memory and without the GIL.
+/// Returns `call(first, second)` on the graphs' views, without the GIL. Both views are taken to be
+/// in the same memory as the first graph.
 template <class Call>
 auto with_views(const GraphArrays& first, const GraphArrays& second, const Call& call) {
   return in_memory_of(first.edge_index, [&]<Memory M>(Exporter<M>) {

@@ -28,8 +28,9 @@ namespace {
 
 using namespace nb::literals;
 
-/// Runs Python's signal handlers, and so ends a call at Ctrl-C, and moves any progress bar. It
-/// waits for the GIL only now and then, as a busy thread can keep that for milliseconds.
+/// A progress callback that runs Python's signal handlers, so that Ctrl-C ends a call, and moves
+/// any progress bar. It takes the GIL at most every 50 ms, since a busy thread can hold the GIL for
+/// milliseconds.
 class SignalCheck {
  public:
   bool operator()(const Progress& progress) {

@@ -16,7 +16,8 @@ namespace goku::python {
 namespace nb = nanobind;
 
 /// Device memory from PyTorch's or CuPy's pool, for one stream. A call allocates thousands of small
-/// blocks, and each would wait for the GIL, so those are reused here until release().
+/// blocks, and each request to that pool would wait for the GIL. So small blocks are kept and
+/// reused here until release().
 class Pool final : public DeviceAllocator {
  public:
   /// `allocate(bytes)` gives an address, and an object that owns the memory there.
@@ -57,10 +58,12 @@ class Pool final : public DeviceAllocator {
  private:
   static constexpr std::size_t kMostKept = std::size_t{1} << 20;
 
-  /// Both libraries round up to 512 bytes themselves.
+  /// Rounds up to a power of two of at least 512 bytes, since PyTorch and CuPy round up to 512
+  /// bytes anyway.
   static std::size_t size_class(std::size_t bytes) { return std::bit_ceil((bytes + 511) & ~511UL); }
 
-  /// The owner ends after the map has changed, since its end may run Python code.
+  /// The block's owner is destroyed only after it has left the map, since its destructor may run
+  /// Python code.
   void give_back(void* memory) { [[maybe_unused]] const auto owner = owners_.extract(memory); }
 
   nb::callable allocate_;

@@ -1,7 +1,8 @@
 #pragma once
 
 // The fields of each of the package's result classes. One description, `list_class`, serves both to
-// fill in a result and to declare its class. Fields that JSON shares are in api/result_fields.hpp.
+// fill in a result and to declare its class. The fields that the command's JSON also has are in
+// api/result_fields.hpp.
 
 #include <nanobind/stl/optional.h>
 

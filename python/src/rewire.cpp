@@ -81,7 +81,8 @@ MethodOptions read_method(std::string_view name, const nb::dict& keywords) {
   }
   const OptionList options = method_options(*method);
   for (const auto [key, value] : keywords) {
-    // The signatures pass these to every method, whether or not it has them.
+    // The Python functions pass seed, alpha and beta to every method, whether or not the method has
+    // those options.
     const std::string_view word = nb::cast<std::string_view>(key);
     const bool implied = word == "seed" || ((word == "alpha" || word == "beta") && value.is_none());
     if (implied || std::ranges::count(options, word, &OptionInfo::name) > 0) continue;
@@ -108,7 +109,8 @@ MadeGraph typed_graph(const Result& result) {
   return made;
 }
 
-/// The fields of a rewiring of `input_nodes` nodes, whose arcs have been listed already.
+/// The fields of the result of rewiring a graph of `input_nodes` nodes. `arcs` comes from
+/// export_arcs().
 template <Memory M, class Result>
 nb::dict describe(Exporter<M> exporter, Result result, const nb::dict& arcs, Index input_nodes,
                   const MethodOptions& options) {

@@ -24,7 +24,8 @@ namespace {
 
 using namespace nb::literals;
 
-/// A solver or a sketch in either memory. Arguments must be in the same memory as its graph.
+/// A solver or a sketch, for a graph in host or in device memory. The arguments of its methods must
+/// be in the same memory as the graph.
 template <template <Memory> class Kind>
 class Prepared {
  public:

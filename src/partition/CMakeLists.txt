@@ -9,7 +9,8 @@ goku_use_backend(goku_partition cpu)
 set_target_properties(goku_partition PROPERTIES EXPORT_NAME partition)
 target_link_libraries(goku_partition PUBLIC goku::mpi PRIVATE PkgConfig::GOKU_PETSC OpenMP::OpenMP_CXX)
 
-# Debian's PETSc brings PT-Scotch with it. Version 7 is the first that can be told to repeat.
+# Debian's PETSc brings PT-Scotch with it. Version 7 of PT-Scotch is the first that can be told to
+# give the same partition on every run.
 find_path(GOKU_SCOTCH_INCLUDE_DIR ptscotch.h PATH_SUFFIXES scotch HINTS ${GOKU_PETSC_INCLUDE_DIRS})
 if(GOKU_SCOTCH_INCLUDE_DIR)
   file(STRINGS ${GOKU_SCOTCH_INCLUDE_DIR}/ptscotch.h goku_scotch_has_contexts REGEX SCOTCH_contextBindDgraph)
