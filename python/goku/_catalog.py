@@ -15,7 +15,7 @@ _IN_EVERY_SIGNATURE = ("alpha", "beta", "seed")
 
 
 class MethodOptions(TypedDict, total=False):
-    """The keywords of all methods. The stub has the keys."""
+    """The keywords of all methods. The generated stub `_catalog.pyi` lists the keys."""
 
 
 def _annotations(catalog: Catalog) -> dict[str, str]:
@@ -57,7 +57,7 @@ def show_options(
 
 
 def __getattr__(name: str) -> Any:
-    """`RewiredFields` and the like: a dataclass with the fields that C++ gives that result."""
+    """Makes `RewiredFields` and the like: a dataclass with the fields that C++ gives a result."""
     described = sys.modules["goku._core"].result_catalog().get(name.removesuffix("Fields"))
     if described is None:
         raise AttributeError(name)

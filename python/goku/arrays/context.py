@@ -15,7 +15,7 @@ from goku.arrays.process import is_forked
 DEVICES = ("cpu", "cuda", "auto", "reference")
 MAX_THREADS = 1024
 MOST_IDLE = 8
-"""Each holds a few megabytes of a GPU's memory for cuSOLVER."""
+"""How many idle contexts are kept. Each holds a few megabytes of a GPU's memory for cuSOLVER."""
 
 
 def check_device(device: object) -> None:
@@ -47,7 +47,7 @@ class Resources(NamedTuple):
 
 
 class Lease:
-    """A context that one call or one solver has to itself."""
+    """A context that one call or one solver uses alone."""
 
     def __init__(
         self, key: Hashable, options: tuple[str, int, bool, int], library: Library
@@ -88,7 +88,7 @@ def _pool_of(library: Library, stream: Any) -> _core.Pool:
 
 
 def lease_context(library: Library, resources: Resources, warnings: list[str]) -> Lease:
-    """A context for arrays of `library`, which is active. It may add to `warnings`."""
+    """A context for arrays of `library`. Call it within `library.active()`. It may add warnings."""
     device, threads, direct, memory_limit = resources.checked()
     name = "cpu" if device is None else device
     if library.gpu is not None:

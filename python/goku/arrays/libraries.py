@@ -42,10 +42,10 @@ def _name_of(dtype: Any) -> str:
 
 
 class Library:
-    """NumPy, and the interface of the others: an array library on one device."""
+    """An array library on one device. This class is NumPy, and the base class of the others."""
 
     xp: Any = np
-    """The module, for the functions that all three spell alike."""
+    """The library's module, for the functions that NumPy, PyTorch and CuPy spell alike."""
     gpu: int | None = None
 
     def adopt(self, value: Any, name: str) -> Array:
@@ -131,7 +131,7 @@ class CuPy(Library):
         return stream.ptr, stream
 
     def allocate(self, stream: Any, size: int) -> tuple[int, Any]:
-        # Leaving `with stream` would undo the caller's own `use()`.
+        # `with stream` is avoided, since leaving it would undo the caller's own `stream.use()`.
         current = self.xp.cuda.get_current_stream()
         stream.use()
         try:
@@ -188,7 +188,7 @@ class Torch(Library):
             with self.xp.cuda.device(self.gpu):
                 yield
         elif is_forked() and (threads := self.xp.get_num_threads()) > 1:
-            # PyTorch's own operations use GNU OpenMP too.
+            # PyTorch's own operations use GNU OpenMP too, which deadlocks in a forked process.
             self.xp.set_num_threads(1)
             try:
                 yield

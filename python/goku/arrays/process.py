@@ -6,7 +6,7 @@ _FORKED_WITHOUT_EXEC = 0x40
 
 
 def _began_as_fork() -> bool:
-    """Asks Linux, since a worker may first import goku after it was forked."""
+    """Whether this process is a fork. It asks Linux, as a worker may import goku after the fork."""
     try:
         with open("/proc/self/stat", "rb") as file:
             flags = file.read().rpartition(b")")[2].split()[6]

@@ -57,7 +57,7 @@ class Call:
             require_length(self.weights, self.edge_index.shape[1], "weights", "listed edge")
 
     def state_nodes(self, count: int, source: str) -> None:
-        """Records that `source` is for `count` nodes."""
+        """Records that the argument `source` has `count` nodes, and refuses any other count."""
         if self.stated_nodes not in (None, count):
             raise InputError(f"there are {self.stated_nodes} nodes, but {count} in {source}")
         if self.stated_nodes is None and count < (needed := self.count_nodes()):
@@ -116,7 +116,7 @@ class Call:
         self.protected = self.library.cast(array, "uint8")
 
     def require_cpu(self, work: str) -> None:
-        """Refuses a GPU to `work`, whether or not the machine has one."""
+        """Raises DeviceError if `work` was asked of a GPU, whether or not the machine has one."""
         start, gpu = f"{work} runs only on the CPU, but", self.library.gpu
         if gpu is not None:
             raise DeviceError(f"{start} the graph is on GPU {gpu}; move it to the CPU first")
@@ -141,15 +141,16 @@ class Call:
         return fields
 
     def write_back(self, fields: dict[str, Any]) -> dict[str, Any]:
-        """The fields of a result that has arcs, with its graph in the caller's kind."""
-        # GPU arrays are copied, so each original is freed before the next is copied.
+        """The fields of a result that has arcs, with its graph of the kind that was passed in."""
+        # Receiving copies a GPU array. Replacing the arrays one by one frees each original before
+        # the next is copied.
         arcs = fields.pop("arcs")
         for key in arcs:
             arcs[key] = self.library.receive(arcs[key])
         for key in {"types", "steps"} - arcs.keys():
             arcs[key] = self.library.xp.zeros_like(arcs["origins"])
         if (parents := fields.get("parents")) is not None:
-            # An arc from a cluster down to its member has the type after that of the arc up.
+            # An arc from a cluster down to its member has a type one higher than the arc up.
             arcs["types"] += parents[arcs["edge_index"][1]] == arcs["edge_index"][0]
         of_nodes = {key: fields.get(key) for key in ("node_offsets", "levels", "parents")}
         made = Made(self.count_nodes() + fields.get("added_nodes", 0), **arcs, **of_nodes)
@@ -160,7 +161,8 @@ class Call:
         fields |= {key: vars(made)[key] for key in arcs if key != "edge_index"}
         fields |= {"graph": graph, "nodes": made.nodes, "names": self.form.names_for(made.nodes)}
         drawing = Drawing(made.nodes, made.edge_index, made.origins, None, fields["names"])
-        # Repeats without weights were one edge, and each repeat now has that edge's weight.
+        # Repeats without weights counted as one edge, and each repeat now has that edge's weight.
+        # So a later call must take their maximum, and not refuse them.
         reading = {"duplicates": self.form.duplicates or "max"} | reading
         return fields | {"_reading": reading, "_drawing": drawing}
 

@@ -89,7 +89,7 @@ class _Prepared:
             self._form = form.for_solver(edge_index)
 
     def __getstate__(self) -> tuple[Any, Form]:
-        """Another process gets the graph, and sets up a solver of its own."""
+        """Pickles only the graph and the options. The other process sets up a solver of its own."""
         if self._library.gpu is not None:
             raise DeviceError("a solver of GPU arrays cannot be used in another process")
         return self._arguments, self._form
@@ -116,7 +116,10 @@ class _Prepared:
             return self._like(pairs, self._solver.resistances(asked))
 
     def _like(self, argument: Any, result: Any) -> Array:
-        """The result in the argument's library, or in the graph's if that cannot hold it."""
+        """The result in the argument's array library if that is on the graph's device.
+
+        Otherwise, and for an argument that is not an array, it is in the graph's library.
+        """
         library = library_of(argument)
         if library.gpu != self._library.gpu or not hasattr(argument, "shape"):
             library = self._library
@@ -133,8 +136,9 @@ class _Prepared:
     @contextmanager
     def _turn(self) -> Iterator[None]:
         if self._process != os.getpid():
-            # The parent's threads are not in a forked process. Freeing the parent's solver could
-            # call CUDA, or wait for a thread that is gone, so that solver is kept.
+            # This is a forked process, which lacks the parent's threads, so it sets up a solver of
+            # its own. The parent's solver is never freed here, since freeing it could call CUDA, or
+            # wait for a thread that is gone.
             self._inherited = (self._solver, self._lease)
             self.__setstate__(self.__getstate__())
         with self._lock, self._library.active():

@@ -30,7 +30,8 @@ def read_task(call: Call, labels: Any, targets: Any, mask: Any) -> tuple[Array, 
     allowed = _read_mask(call, mask, len(values))
     own = values[allowed]
     if name == "labels" or (name == "y" and _holds_classes(own)):
-        # The allowed rows keep their places, so that a message gives a node's own number.
+        # Rows outside the mask become -1 and are not removed, so that an error's message gives a
+        # node's own number.
         classes = np.full(
             values.shape, -1, {"f": float, "O": object, "U": object}.get(own.dtype.kind, int)
         )

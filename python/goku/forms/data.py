@@ -75,7 +75,8 @@ class DataForm(Form):
                 f"not {tuple(value.shape)}"
             )
         found = {name: value}
-        # An earlier rewiring leaves the same weights both where it read them and in edge_weight.
+        # An earlier rewiring left the same weights both in the attribute that it read and in
+        # edge_weight, so all such copies must be rewritten.
         for key in ("edge_weight", "weight", "edge_attr") if "edge_origin" in store else ():
             if torch.is_tensor(store.get(key)) and store[key].flatten().equal(value.flatten()):
                 found.setdefault(key, store[key])

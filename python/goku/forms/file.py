@@ -60,7 +60,8 @@ class FileForm(NamedForm):
     def __init__(self, file: GraphFile, weights: Any, names: list[Any] | None) -> None:
         refuse_other_weights(weights)
         ends = self._name_nodes(file.names, names)[file.edge_index]
-        # Reading has applied the rule for repeats, and left each edge's weight on its entries.
+        # read_graph has applied the rule for repeats, so that the largest of an edge's entries is
+        # the edge's weight.
         self._list_edges(ends, None if weights is False else file.weights, "max")
 
     def write(self, made: Made) -> tuple[Any, dict[str, Any]]:

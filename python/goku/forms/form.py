@@ -66,7 +66,7 @@ class Form:
         return value
 
     def for_solver(self, edge_index: Array) -> "Form":
-        """What a solver keeps to read its later arguments. It has `edge_index` already."""
+        """The form that a solver keeps to read later arguments, given its `edge_index`."""
         # The caller's graph is kept only if later arguments must be matched to its names.
         return Form(None, None) if self.names is None else self
 
@@ -87,11 +87,11 @@ class Form:
         return values
 
     def on_edges(self, values: Array) -> Any:
-        """A result with a value for each listed edge, in this kind."""
+        """A result with a value for each listed edge, in the form that suits this kind of graph."""
         return values
 
     def names_for(self, nodes: int) -> list[Any] | None:
-        """The names in a result that has so many nodes."""
+        """The names of the nodes in a result that has `nodes` nodes."""
         return None
 
     def write(self, made: Made) -> tuple[Any, dict[str, Any]]:

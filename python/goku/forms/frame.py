@@ -28,8 +28,9 @@ class FrameForm(NamedForm):
         if not frame.columns.is_unique:
             raise InputError(f"the DataFrame's columns repeat a name: {list(frame.columns)}")
         self._index = index = frame.index
-        # An index that does more than count the rows is carried as columns are. Its named levels
-        # may be read too, as may the ends in a MultiIndex without names.
+        # An index that does more than count the rows is carried to the result as columns are. Its
+        # named levels may also be read as ends or weights, and so may the levels of a MultiIndex
+        # without names.
         is_free = [own is not None and own not in frame.columns for own in index.names]
         levels = [own if is_free[i] else f"level_{i}" for i, own in enumerate(index.names)]
         self._levels = [] if is_of(index, "pandas", "RangeIndex") and not index.name else levels
@@ -76,7 +77,8 @@ class FrameForm(NamedForm):
 
     def _read_ends(self, names: list[Any] | None, bipartite: bool, two_kinds: bool) -> Array:
         codes, ids = zip(*map(self._distinct_ids, self._columns), strict=True)
-        # The second of two graphs may be an output, whose names have their sides already.
+        # The second of two graphs may be goku's output, whose names already have the prefix of
+        # their side.
         if bipartite and not {*ids[0], *ids[1]} <= {*(names or ())}:
             sides = zip(self._columns, ids, strict=True)
             ids = tuple([f"{column}:{name}" for name in own] for column, own in sides)
@@ -121,7 +123,8 @@ class FrameForm(NamedForm):
                 raise InputError(f"{name} is matched by row, but an index has repeats")
             value = value.reindex(self._index)
         if name == "protected" and value.dtype == "boolean":
-            value = value.fillna(False)  # As on the new rows of an earlier result.
+            # The new rows of an earlier result have no entry, and are not protected.
+            value = value.fillna(False)
         if value.ndim == 1 and (missing := value.isna()).any():
             raise InputError(f"the row {missing.idxmax()!r} has no entry in {name}")
         array = value.to_numpy()
@@ -131,19 +134,23 @@ class FrameForm(NamedForm):
         self._list_new_edges_once(made)
         table, names = self._table, self.names_for(made.nodes)
         out = table.drop(columns=self._columns)
-        # A missing entry would turn integers into reals, which round large ones.
+        # New edges have missing entries, which would turn integers into floats and round the large
+        # ones. So integer and boolean columns get pandas' nullable types.
         if (made.origins < 0).any():
             whole = out.select_dtypes(["integer", "bool"]).convert_dtypes()
             out = out.astype(whole.dtypes.to_dict())
         out = out.reindex(made.origins).reset_index(drop=True)
         for column, numbers in zip(self._columns, made.edge_index.tolist(), strict=True):
             out[column] = [names[number] for number in numbers]
-        # A new edge may have either column's ids at either end, and a new node fits neither type.
+        # The ends keep their dtype only if both columns have the same dtype and no node was added.
+        # A new edge may have either column's ids at either end, and a new node's id may fit neither
+        # dtype.
         source, target = table[self._columns].dtypes
         if source == target and made.nodes == self.nodes and self._keeps_ids:
             out = out.astype(dict.fromkeys(self._columns, source))
         out = out[list(table)]
-        # A new edge may join two nodes of one side, so the columns no longer stand for the sides.
+        # A new edge may join two nodes of one side of a bipartite graph, so the columns no longer
+        # stand for the sides, and are renamed.
         ends = self._columns
         if not self._keeps_ids and not {"source", "target"} & {*out, *self._levels}:
             ends = ["source", "target"]

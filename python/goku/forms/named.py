@@ -51,7 +51,7 @@ class NamedForm(Form):
         return self._numbers_of(own, "the second graph must be on the first's nodes, but that")
 
     def _list_edges(self, ends: Array, weights: Any, duplicates: str | None) -> None:
-        """In a list (u, v) and (v, u) are two edges, so `sum` must see them in one direction."""
+        """Sets the edges. `sum` must add the rows (u, v) and (v, u), so both get one direction."""
         super().__init__(np.sort(ends, axis=0) if duplicates == "sum" else ends, weights)
         self._ends, self.duplicates = ends, duplicates
         u, v = ends[:, ends[0] != ends[1]] if duplicates == "sum" else ends[:, :0]
@@ -112,11 +112,11 @@ class NamedForm(Form):
         return [*self.names, *(f"{stem}{i}" for i in new)]
 
     def _list_new_edges_once(self, made: Made) -> None:
-        """Afterwards each kept entry has the direction that it had in the input."""
+        """Keeps one direction of each new edge. Each old entry keeps its direction in the input."""
         made.keep((made.origins >= 0) | (made.edge_index[0] < made.edge_index[1]))
         is_old = made.origins >= 0
         made.edge_index[:, is_old] = self._ends[:, made.origins[is_old]]
 
     def _key_for_weights(self, keys: Collection[Any]) -> Any:
-        """The column for the new weights. It is None if `weight` is taken by what was not read."""
+        """The column for the new weights, or None if the input has a `weight` that was not read."""
         return "weight" if self._weight_key is None and "weight" not in keys else self._weight_key

@@ -66,7 +66,8 @@ class NetworkForm(NamedForm):
         networkx, names = sys.modules["networkx"], self.names_for(made.nodes)
         is_multigraph = self._graph.is_multigraph()
         if not is_multigraph and len(made.origins):
-            # An edge of weight 0 is followed by the new edge between its ends, which replaces it.
+            # A new edge may join the ends of an old edge of weight 0, and then comes right after
+            # it. A Graph holds only one of the two, so keep the new edge.
             made.keep(np.append(np.diff(made.edge_index).any(0), True))
         out = networkx.MultiGraph() if is_multigraph else networkx.Graph()
         out.graph.update(self._graph.graph)

@@ -70,7 +70,8 @@ class Layout:
         if isinstance(value, list | tuple):
             return len(value) == count
         shape: Any = getattr(value, "shape", ())
-        # In a lone graph the first axis counts, whichever axis would join graphs.
+        # In a lone graph, a first axis of `count` entries is enough, even if a batch would join
+        # graphs along another axis.
         if count not in shape or (own is None and shape[0] == count):
             return count in shape
         if self.axis_of(key, count) != self.data.__cat_dim__(key, value):
@@ -88,12 +89,13 @@ class Layout:
         return self._fits(key, len(self.node_offsets) - 1, torch.arange(len(self.node_offsets)))
 
     def hides(self, key: str, count: int) -> bool:
-        """Whether `count` entries lie along a later axis, or within a dict or a list."""
+        """Whether the attribute has `count` entries along a later axis, or in a dict or a list."""
         value = self.data[key]
         if isinstance(value, Mapping | list | tuple) and not self.is_list_of_graphs(key):
             parts = value.values() if isinstance(value, Mapping) else value
             return any(_length(part) == count > 1 for part in parts)
-        # Graphs with such an array can be joined only if all have the same count.
+        # Graphs with such an array can be joined only if all have the same count, so a batch shows
+        # the count of one graph.
         each = count / max(len(self.node_offsets) - 1, 1) if self.slices else count
         return each > 1 and each in getattr(value, "shape", ())[1:]
 
@@ -120,9 +122,9 @@ class Owners:
     ties: dict[str, str] = field(default_factory=dict)
     """Attributes that may belong to the edges or to something else, each with the reason."""
     unknown: dict[str, str] = field(default_factory=dict)
-    """Attributes that may depend on the edges in a way that goku cannot follow, likewise."""
+    """Attributes that may depend on the edges in a way that goku cannot follow, with reasons."""
     by_length: dict[str, str] = field(default_factory=dict)
-    """The owner, "edge", "node" or "graph", of each attribute that only its length placed."""
+    """The owner, "edge", "node" or "graph", of each attribute that only its length decided."""
 
 
 def find_owners(
@@ -160,7 +162,7 @@ def find_owners(
             if of_edges and first_word != "node" and key not in _OF_NODES:
                 other = "node" if of_nodes else "graph"
                 found.ties[key] = f"has an entry for each edge, but also one for each {other}"
-            # A graph of one node has as many nodes as targets.
+            # In a graph of one node, a `y` of one entry is taken for the graph's target.
             if of_nodes and not (of_graphs and key == "y"):
                 found.nodes.append(key)
             if not (of_edges or of_graphs):

@@ -33,7 +33,7 @@ def _refuse_one_graph(graphs: Any, call: str) -> None:
 
 
 def _checked(graphs: Iterable[Any]) -> list[Any]:
-    """Refuses graphs that a data set cannot hold: it drops attributes that its first lacks."""
+    """The graphs as a list. All need the same attributes, as a data set keeps only the first's."""
     out = list(graphs)
     for graph in out:
         if not isinstance(graph, Data | HeteroData):

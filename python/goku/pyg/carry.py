@@ -54,7 +54,8 @@ def choose_fills(values: dict[str, Any], items: dict[str, str], writing: Writing
     fills = {key: fill for key, (fill, _) in chosen.items()}
     integers = [key for key in chosen if kind_of(values[key]) in "iu"]
     if reasons := {key: reason for key, (_, reason) in chosen.items() if reason}:
-        # The advised dict replaces a single fill_value, so it must name what that value filled.
+        # The message advises a dict in place of a single fill_value, so the dict must also name the
+        # attributes that the single value filled.
         wanted = {key: fills[key] for key in (*reasons, *(() if lone is None else integers))}
         raise InputError(
             f"{'; '.join(reasons.values())}; choose, as in "
@@ -111,7 +112,7 @@ def _fill_row(key: str, rows: Any, fill: Any) -> Any:
     shape = (1, *rows.shape[1:])
     try:
         if isinstance(rows, np.ndarray):
-            # Text may be longer than the old entries.
+            # Text gets a dtype of its own, since the fill may be longer than the old entries.
             row = np.full(shape, fill, None if rows.dtype.kind == "U" else rows.dtype)
         else:
             row = torch.tensor(fill, dtype=rows.dtype, device=rows.device).expand(shape)

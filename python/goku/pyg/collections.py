@@ -13,7 +13,7 @@ from goku.arrays.libraries import Array, library_of
 from goku.pyg.attributes import Layout
 
 _INDEXES = ("edge_index", "pair_index", "parent_index")
-"""How the names end of the attributes in which goku writes nodes' numbers."""
+"""The name endings of the attributes in which goku writes nodes' numbers."""
 
 
 def offsets_of(sizes: Array) -> Array:
@@ -36,7 +36,8 @@ def slices_of(data: Any, node_offsets: Array) -> dict[str, Any]:
     if (old := slices.get("edge_index")) is None:
         return slices
     sources = data.edge_index[0]
-    # A transform that ran on the whole batch may have changed the edges and left their slices.
+    # A transform that ran on the whole batch may have changed the edges without updating their
+    # slices. Such stale slices are dropped.
     graphs = torch.arange(len(node_offsets) - 1, device=sources.device)
     if spread(old, graphs).equal(graph_of(node_offsets, sources)):
         return slices
@@ -183,7 +184,8 @@ def in_dataset(dataset: Any, transform: Callable[[Any], Any]) -> Any:
         out = out.copy()
     can_join = isinstance(out._data, Data) and torch.is_tensor(out._data.edge_index)
     if len(out) > 0 and (out.slices is None or not can_join):
-        # The argument is one graph, or else `transform` says what is wrong with it.
+        # The data set holds a single graph, or else `transform` raises an error that says what is
+        # wrong with its data.
         out._data = transform(out._data)
     elif len(out) > 0:
         with library_of(out._data.edge_index).active():

@@ -16,7 +16,7 @@ from goku.pyg.transform import Transform
 
 
 def _refuse_later_edges(dataset: Any) -> None:
-    """The stored graphs are encoded, and the data set's own transform runs afterwards."""
+    """Refuses a data set whose own transform changes the edges after they have been encoded."""
     if dataset.transform is None or len(dataset) == 0:
         return
     with torch.random.fork_rng([]):
@@ -53,7 +53,7 @@ def _as_attribute(form: Any, name: str | None, values: Array) -> dict[str, Array
     if name is not None or (x := form.layout.data.x) is None:
         return {name or "x": values.float()}
     x = torch.as_tensor(x).to_dense()
-    # Integers would round the values to 0.
+    # If x holds integers, its dtype would round the values to 0, so float32 is used.
     values = values.to(x.device, x.dtype if x.is_floating_point() else torch.float32)
     return {"x": torch.cat([x[:, None] if x.ndim == 1 else x, values], 1)}
 

@@ -122,7 +122,8 @@ class Writer:
                 raise InputError(f"the data has no attribute {key!r}")
             if key in self.read:
                 raise InputError(f"{key} holds the weights, so it takes no fill_value")
-            # A fill_value says that an attribute belongs to the edges, unless it can fill nodes.
+            # A fill_value for an attribute implies that the attribute belongs to the edges, unless
+            # the method adds nodes and the attribute has an entry for each node.
             if stated.get(key) or not (self.has_levels and layout.fits_nodes(key)):
                 if not may_follow_edges(key):
                     raise InputError(f"{key} must have an entry for each column of edge_index")
@@ -150,7 +151,7 @@ class Writer:
         return self.replaces and not origins.equal(torch.arange(edges, device=origins.device))
 
     def _refuse_coincidences(self, by_length: dict[str, str]) -> None:
-        """A length that fits in only some of the graphs that a transform sees is a coincidence."""
+        """Refuses an attribute whose length fits the edges or nodes in only some of the graphs."""
         for key, owner in by_length.items():
             owners = self.writing.seen.setdefault(key, set())
             owners.add(owner)

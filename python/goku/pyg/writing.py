@@ -13,7 +13,8 @@ from goku.arrays.arguments import read_count
 # The order matters: Writer._refuse_to_overwrite takes the leading names of each list.
 SET_FOR_EDGES = ("edge_step", "edge_origin", "rewired_weight", "edge_index", "edge_type")
 SET_FOR_NODES = ("node_level", "node_parent", "parent_index")
-# PyTorch Geometric batches an attribute by such words in its name.
+# PyTorch Geometric decides how to batch an attribute by these words in its name, so a prefix must
+# not contain them.
 _PREFIX = re.compile(r"(?!_|.*(index|batch|adj|node))\w+")
 
 
