@@ -53,7 +53,7 @@ add_test(NAME ptx.start_coverage COMMAND ${CMAKE_COMMAND} -E rm -f ${coverage})
 set_tests_properties(ptx.start_coverage PROPERTIES LABELS ptx FIXTURES_SETUP ptx_coverage)
 add_custom_target(ptx_unrun_kernels COMMAND ptx_coverage ${coverage} USES_TERMINAL)
 
-# The gpu suite, and what only the executor can see of the library.
+# The gpu suite, and the tests of what only the executor can observe, such as counts of launches.
 goku_join_tests(sources ptx ptx/activity_test.cpp ptx/context_test.cpp ptx/growth_test.cpp
   ptx/memory_test.cpp ptx/ranges_test.cpp)
 goku_add_ptx_program(ptx_test ${sources})

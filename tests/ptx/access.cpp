@@ -13,7 +13,8 @@ namespace {
 
 Space space_of(Address address) {
   if (is_global(address)) return Space::global;
-  // A window starts half way, so that an access just before it is still its own.
+  // A space's window starts in the middle of the addresses that belong to the space, so that an
+  // access just before the window is still reported for that space.
   switch ((address + kWindow) / (2 * kWindow) * 2 * kWindow) {
     case kSharedWindow:
       return Space::shared;
@@ -42,12 +43,12 @@ class Accessor {
     own.fewest_sectors += std::min<std::int64_t>(sector_count_, (moved_ + kSector - 1) / kSector);
   }
 
-  /// The host's place for a lane's bytes, after every check.
+  /// Checks a lane's access, and returns where its bytes are in host memory.
   std::byte* locate(int lane, Use use) {
     Address address = warp_.registers[instruction_.base][lane] + instruction_.offset;
     if (instruction_.space == Space::shared) address = std::uint32_t(address);
     if ((address & (bytes_ - 1)) != 0) fault("misaligned access to ", bytes_, " bytes");
-    // Most lanes are in the region of the lane before.
+    // Most lanes access the same region as the previous lane.
     if (region_ == nullptr || address - region_->start >= region_->size) {
       const Space space = space_of(address);
       if (instruction_.space != Space::generic && instruction_.space != space) {
@@ -68,7 +69,8 @@ class Accessor {
  private:
   static constexpr std::int64_t kSector = 32;
 
-  /// An aligned access lies in one sector. Most lanes' sectors rise, and so need no search.
+  /// Counts each distinct sector once. An aligned access lies in one sector. The sectors usually
+  /// rise from lane to lane, and then need no search.
   void note_sector(Address sector) {
     if (sector <= highest_sector_ &&
         (sector == highest_sector_ || std::count(sectors_, sectors_ + sector_count_, sector) > 0)) {
@@ -79,7 +81,7 @@ class Accessor {
     ++region_->sectors;
   }
 
-  /// Memory that no other thread writes.
+  /// Locates an access to local memory or to the parameters, which no other thread writes.
   std::byte* own(Space space, Address address, int lane, Use use) {
     const bool local = space == Space::local;
     const std::size_t offset = address - (local ? kLocalWindow : kParameterWindow);
@@ -154,7 +156,7 @@ void store(Warp& warp, const Instruction& instruction, Mask lanes) {
   });
 }
 
-/// `old, [address], b, c`, where only a compare-and-swap has c.
+/// An atomic. Its operands are `old, [address], b, c`, where only a compare-and-swap has c.
 template <class T, T (*kUpdate)(T old, T b, T c)>
 void update(Warp& warp, const Instruction& instruction, Mask lanes) {
   Accessor memory(warp, instruction, sizeof(T), 1);
@@ -189,7 +191,7 @@ void add_moves(Handlers& handlers, const char* type) {
   handlers[text("st.", type)] = store<std::make_unsigned_t<T>>;
 }
 
-/// There are none on floats, whose sums would not repeat.
+/// Atomics on floats are left out, since their sums would differ from run to run.
 template <class T>
 void add_atomics(Handlers& handlers, const char* type) {
   handlers[text("atom.add.", type)] = update<T, Updates<T>::add>;
@@ -224,7 +226,7 @@ bool select_access(std::string_view opcode, Instruction& instruction) {
                                                         {"shared", Space::shared},
                                                         {"local", Space::local},
                                                         {"param", Space::param}};
-  // What is left without the space, the ordering, the cache and the vector's length.
+  // The opcode without its parts for the space, the ordering, the cache and the vector's length.
   std::string bare;
   while (!opcode.empty()) {
     const std::string_view part = opcode.substr(0, opcode.find('.'));

@@ -1,4 +1,5 @@
-// How well the row sums use memory and threads, by the executor's sectors and longest paths.
+// How well the row sums use memory and threads, as measured by the executor's counts of memory
+// sectors and of the most instructions that one warp runs.
 
 #include <gtest/gtest.h>
 
@@ -24,8 +25,8 @@ Edges upload_graph(Backend& backend, const generate::GeneratedGraph& graph) {
   return contract(backend, listed, sequence(backend, graph.nodes), graph.nodes);
 }
 
-/// The sectors of the neighbours and weights that a product with W columns touches, over those
-/// that the two arrays have.
+/// How many sectors of the neighbours and weights a product with W columns touches, divided by the
+/// number of sectors in those two arrays.
 template <class T, int W>
 double sectors_over_fewest(Backend& backend, const Edges& edges) {
   const auto matrix = make_laplacian(backend, edges, true).as<T>();
@@ -46,7 +47,8 @@ Index longest_path_of_a_component_sum(Backend& backend, Index nodes) {
   return ptx::counts().longest_path;
 }
 
-/// Two hubs share the leaves, and the leaves are merged.
+/// The most instructions that one warp runs to sum two runs of `leaves` parallel edges. Such runs
+/// arise where two hubs share their leaves, and the leaves are merged.
 Index longest_path_of_parallel_edges(Backend& backend, Index leaves) {
   const auto starts = upload(backend, std::array<Index, 3>{0, leaves, 2 * leaves}.data(), 3);
   const auto totals = allocate<double>(backend, 2);
@@ -83,7 +85,7 @@ TEST(Access, AWarpSharesALongRunOfParallelEdges) {
   EXPECT_LE(longest_path_of_parallel_edges(backend, 50'000), 50'000);
 }
 
-// 40 MB take three turns through the halves of the pinned memory.
+// 40 MB need three copies, each of which fills at most half of the pinned memory.
 TEST(Access, ALongArrayReachesTheHostWholeInSeveralParts) {
   Backend backend({});
   std::vector<Key> values(5'000'001);

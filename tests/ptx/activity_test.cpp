@@ -246,7 +246,8 @@ TEST(Activity, AnIterationAllocatesNothingAndTakesFewLaunchesAndReads) {
     double launches;
     double reads;
   };
-  // An expander needs only Jacobi, and the grid has a level between it and the dense one.
+  // The expander needs only a Jacobi preconditioner. The grid needs multigrid, with one level
+  // between the grid itself and the dense coarsest level.
   for (const auto& [graph, launches, reads] :
        {Budget{random_connected(100, 900, 1), 4, 0.25}, Budget{grid(24, 24), 36, 0.5}}) {
     const LaplacianSolver solver(Context({.device = Device::cuda, .direct = false}), graph.view());

@@ -77,7 +77,8 @@ class Table {
     add("cvt.f64.f32", [](float a) { return double(a); });
     add("cvt.rn.f32.f64", [](double a) { return float(a); });
     add("pack", [](u32 low, u32 high) { return u64{high} << 32 | low; });
-    // It reads only the upper half of its argument, and gives only that of its result.
+    // The instruction reads only the upper 32 bits of its argument, and sets only the upper 32 bits
+    // of its result.
     add("rcp.approx.ftz.f64",
         [](u64 a) { return to_word(1 / from_word<double>(a >> 32 << 32)) >> 32 << 32; });
     // Each space has a window of its own, so an address is the same in every form.
@@ -143,7 +144,7 @@ class Table {
     });
   }
 
-  /// NaN fails each of these.
+  /// Each of these comparisons is false if an operand is NaN.
   template <class T>
   void add_comparisons(const std::string& type) {
     add("setp.eq" + type, [](T a, T b) { return a == b; });
@@ -154,7 +155,7 @@ class Table {
     add("setp.ge" + type, [](T a, T b) { return a >= b; });
   }
 
-  /// What wraps around is computed in 64 unsigned bits.
+  /// Operations that wrap around are computed in 64 unsigned bits.
   template <class T, class Wide>
   void add_integers() {
     const std::string type = suffix<T>();

@@ -51,7 +51,7 @@ bool agree(T found, T expected, double ulps) {
   return found == expected;
 }
 
-/// On every pair of samples. F gives an array of results.
+/// Compares the executor with the host on every pair of samples. F gives an array of results.
 template <class T, class F>
 void expect_the_hosts_results(double ulps = 0) {
   std::vector<T> a;

@@ -42,7 +42,7 @@ class LibraryCall {
     return reinterpret_cast<T*>(write_device(array, count * sizeof(T)));
   }
 
-  /// Scribbles over a workspace, of which the caller claims `given` bytes.
+  /// Overwrites a workspace with garbage. `given` is the size that the caller says it has.
   void use_workspace(void* memory, std::size_t given, std::size_t needed) const {
     if (given < needed) fault(name_, " has a short workspace: ", given, " bytes of ", needed);
     std::fill_n(write_device(memory, needed), needed, std::byte{0xFF});

@@ -11,7 +11,7 @@ namespace {
 
 enum class Shuffle { up, down, butterfly, index };
 
-/// `result[|in range], value, lane or distance, segment and clamp, members`.
+/// The operands are `result[|in range], value, lane or distance, segment and clamp, members`.
 template <Shuffle kMode>
 void shuffle(Warp& warp, const Instruction& instruction, Mask lanes) {
   const int first = instruction.count - 4;
@@ -35,7 +35,7 @@ void shuffle(Warp& warp, const Instruction& instruction, Mask lanes) {
   });
 }
 
-/// `result, predicate, members`.
+/// The operands are `result, predicate, members`.
 template <Word (*kTally)(Mask yes, Mask members)>
 void vote(Warp& warp, const Instruction& instruction, Mask lanes) {
   const Mask yes = true_lanes(warp.operand(instruction, 1));
@@ -75,8 +75,8 @@ bool select_collective(std::string_view opcode, Instruction& instruction) {
     return false;
   }
   instruction.flow = Flow::barrier;
-  // `result, barrier, predicate`. The result is the predicate's value in any thread, if it has
-  // this.
+  // A reducing barrier has the operands `result, barrier, predicate`. `offset` holds the value that
+  // decides the result: if the predicate has that value in any thread, so has the result.
   instruction.offset = opcode == "bar.red.or.pred" ? 1 : 0;
   return instruction.count == (opcode == "bar.sync" ? 1 : 3);
 }

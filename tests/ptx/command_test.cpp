@@ -141,7 +141,8 @@ TEST_F(PtxCommand, CountsTheSameWithoutChecksAndNothingForASmallGraphByDefault) 
   }
 }
 
-// A library that lacks a function stands for an old one, and the one that is loaded is preferred.
+// An empty library stands in for an old cuSOLVER that lacks a function. It is preloaded, since goku
+// prefers a library that is already loaded.
 TEST_F(PtxCommand, NamesALoadedCusolverThatIsTooOld) {
   generate_blocks();
   ASSERT_EQ(shell("c++ -shared -Wl,-soname,libcusolver.so.11 -o old.so -x c++ /dev/null").status,

@@ -17,7 +17,8 @@ class Machine : public testing::Test {
  protected:
   ~Machine() override { ptx::settings() = usual_; }
 
-  /// Quick on any device, as it has few distinct edges, but long by the estimate.
+  /// The call is quick on any device, as nearly all of its edges are self-loops. But the cost
+  /// estimate counts the listed edges, and so takes the call for a long one.
   static Device device_of_a_large_call(const Context& context) {
     TestGraph graph = path(3);
     graph.sources.resize(2'400'000, 0);
@@ -58,7 +59,7 @@ TEST_F(Machine, AutoMakesNoCudaCallForSmallHostArrays) {
   EXPECT_EQ(ptx::counts().runtime_calls, 0);
 }
 
-// Together they are worth over a second, but a GPU would take each alone.
+// Together the graphs take over a second, but a GPU would rewire them one by one.
 TEST_F(Machine, AutoKeepsManyGraphsThatAGpuWouldLoopOverOnTheCpu) {
   const TestBatch batch(std::vector(300, grid(5, 25)));
   ptx::counts() = {};
@@ -66,7 +67,8 @@ TEST_F(Machine, AutoKeepsManyGraphsThatAGpuWouldLoopOverOnTheCpu) {
   EXPECT_EQ(ptx::counts().runtime_calls, 0);
 }
 
-// The CPU has a factor and local orbits for these, where a GPU's work grows faster than the graph.
+// For these calls the CPU uses a sparse factor, or LASER's local search. A GPU has neither, and its
+// work grows faster than the graph.
 TEST_F(Machine, AutoKeepsOnTheCpuWhatAGpuWouldNeedMoreWorkFor) {
   const TestGraph mesh = grid(300, 300);
   const Context context;

@@ -1,5 +1,5 @@
-// A stand-in for cuSOLVER. It holds callers to what the documentation states, and spoils whatever
-// that leaves open.
+// A stand-in for cuSOLVER. It requires of callers what the documentation states, and overwrites
+// with garbage any memory whose contents the documentation leaves open.
 
 #include <cusolverDn.h>
 
@@ -25,12 +25,12 @@ bool is_lower_square(cublasFillMode_t triangle, std::int64_t n, std::int64_t lda
   return triangle == CUBLAS_FILL_MODE_LOWER && n >= 0 && lda == std::max<std::int64_t>(1, n);
 }
 
-/// The real sizes are not documented. These are what the real library answers, in doubles, and
-/// real_libraries_test.cpp holds them to it.
+/// The real workspace sizes are not documented. These are what the real library answers, in
+/// doubles, and real_libraries_test.cpp checks them against that library.
 int factor_workspace(int n) { return 16 + std::max(4, (n + 63) / 64 * ((n + 63) / 64) * 2); }
 int inverse_workspace(int) { return 65'536; }
 
-/// The real one seems to need half a megabyte a matrix, however small.
+/// The real library seems to need half a megabyte for each matrix, however small.
 std::size_t eigen_workspace(std::int64_t n, std::int64_t batch) {
   return std::size_t(batch) * ((std::size_t{1} << 19) + 16 * n * n);
 }
@@ -148,7 +148,8 @@ cusolverStatus_t cusolverDnXsyevBatched(cusolverDnHandle_t handle, cusolverDnPar
   const LibraryCall call(__func__, *handle);
   if (host_bytes < host_needed) fault(__func__, " has a short workspace on the host");
   std::fill_n(static_cast<char*>(host_workspace), host_needed, -1);
-  // CUDA 12.6's is reported to give wrong vectors unless its workspace starts as zeros.
+  // The eigensolver of CUDA 12.6 is reported to give wrong vectors unless its workspace starts as
+  // zeros.
   const bool zeroed = *call.read<std::uint64_t>(workspace, 1) == 0;
   call.use_workspace(workspace, device_bytes, needed);
   for (std::int64_t b = 0; b < batch; ++b) {

@@ -1,5 +1,5 @@
-// A stand-in for cuSPARSE's products of compressed rows. Like the real ones, they do not repeat
-// their last bits: about half of the calls add each row from its end.
+// A stand-in for cuSPARSE's products of compressed rows. As in the real library, the last bits of a
+// result vary between calls: about half of the calls add up each row from its end.
 
 #include <cusparse.h>
 
@@ -88,7 +88,9 @@ struct Product {
     const T* in = call.read<T>(x.values, x.rows * x.columns);
     if (keep != 0) call.read<T>(y.values, y.rows * y.columns);
     T* out = call.write<T>(y.values, y.rows * y.columns);
-    // Calls come in even numbers too, so their parity alone would repeat.
+    // The parity of the call count would not do: a run that makes an even number of calls would
+    // then be repeated with the same directions. The parity of the count's set bits has no such
+    // period.
     const bool backward = std::popcount(std::uint64_t(counts().library_calls)) % 2 == 1;
     for (std::int64_t cell = 0; cell < y.rows * y.columns; ++cell) {
       const std::int64_t begin = offsets[cell / y.columns];

@@ -48,7 +48,7 @@ struct Variable {
     }
   }
 
-  /// Appends it to a space that has `used` bytes, and returns its offset.
+  /// Appends the variable to a space that has `used` bytes, and returns the variable's offset.
   std::size_t place(std::size_t& used) const {
     const std::size_t offset = round_up(used, alignment);
     used = offset + bytes;
@@ -202,7 +202,7 @@ class Decoder {
     return moves_argument;
   }
 
-  /// `(result), function, (arguments)`.
+  /// The operands of a call are `(result), function, (arguments)`.
   void inline_call(Words words) {
     Name name;
     std::vector<int> actual;
@@ -268,7 +268,7 @@ class Decoder {
   std::map<Name, int> specials_;
   std::map<Word, int> constants_;
   int dynamic_shared_ = Instruction::kNone;
-  /// From a pragma, for the next instruction.
+  /// The mask of the last used_bytes_mask pragma, which applies to the next instruction.
   std::uint32_t used_bytes_ = ~0U;
 };
 

@@ -11,7 +11,7 @@
 namespace goku::ptx {
 namespace {
 
-// NVIDIA does not document these two. They are as CUDA 12.6 to 13.0 write them.
+// NVIDIA does not document these two structs. They are as CUDA 12.6 to 13.0 write them.
 struct Header {
   std::uint32_t magic;
   std::uint16_t version;

@@ -61,7 +61,7 @@ __global__ void hand_over(int* values, int* count, bool orders, bool waits) {
   if (earlier == 2) values[2] = values[0] + 1;
 }
 
-/// Each reads its own value and the next, before one of them writes.
+/// Each block reads its own value and values[1], and block 1 then writes values[1].
 __global__ void read_then_write(int* values, int* sums) {
   sums[blockIdx.x] = values[blockIdx.x] + values[1];
   if (blockIdx.x == 1) values[1] = 7;

@@ -29,8 +29,9 @@ class Growth : public testing::Test {
   }
   ~Growth() override { ptx::settings() = usual_; }
 
-  /// The exponent of the sectors in the edges, between two grids of which one is four times the
-  /// other. Without `direct`, even such small graphs take the algorithms of large ones.
+  /// The exponent p with which the memory sectors that `call` touches grow as edges^p, measured on
+  /// two grids of which one is four times the other. Without `direct`, even such small graphs take
+  /// the algorithms of large graphs.
   static double exponent(const Call& call, Id smaller_side = 18) {
     const auto sectors = [&](Id side) {
       const Context context({.device = Device::cuda, .direct = false});
@@ -124,8 +125,8 @@ TEST_F(Growth, OfALargeComparisonIsAboutLinear) {
   EXPECT_LT(exponent(with_itself, 55), kMostLinear);
 }
 
-// The others must be quadratic on the CPU too, or be kept from a GPU by `auto`, which
-// Machine.AutoKeepsOnTheCpuWhatAGpuWouldNeedMoreWorkFor checks.
+// A method that is not about linear must be quadratic on the CPU too, or be kept from a GPU by
+// `auto`, which Machine.AutoKeepsOnTheCpuWhatAGpuWouldNeedMoreWorkFor checks.
 TEST_F(Growth, OfEveryMethodIsAboutLinearButForThoseNamed) {
   for (MethodOptions method : all_methods()) {
     if (!runs_on(method, Device::cuda)) continue;
@@ -136,7 +137,8 @@ TEST_F(Growth, OfEveryMethodIsAboutLinearButForThoseNamed) {
           options.verify = false;
         },
         method);
-    // Its result is quadratic, and so is its search among so few points on either device.
+    // The result of `complete` is quadratic. So is the neighbour search of goku-features among so
+    // few points, on either device.
     if (name(method) == "complete" || name(method) == "goku-features") continue;
     const double found = exponent([&](const Context& context, const TestGraph& graph) {
       rewire(context, graph.view(), method);
@@ -156,7 +158,7 @@ TEST_F(Growth, ExactResistancesOfALargeMeshTakeTheHostsFactor) {
   // Foster's theorem.
   EXPECT_TRUE(near(std::reduce(found.values.begin(), found.values.end()), mesh.nodes - 1.0, 1e-9));
 
-  // A grid's eigenvalues are the sums of two of a path's.
+  // Each eigenvalue of a grid is the sum of two eigenvalues of a path.
   const Id small = 40;
   double trace = 0;
   for (Id k = 1; k < small * small; ++k) {
@@ -181,7 +183,7 @@ TEST_F(Growth, ManySmallBlocksAreInvertedTogetherOnTheGpu) {
         effective_resistance(Context({.device = Device::cuda}), graph.view(), {0});
     EXPECT_TRUE(near(found.values, std::vector(graph.edges(), 1.0 / 3), 1e-12));
     EXPECT_EQ(found.solver.fallback, "");
-    // Only the block that is taken as the largest has an inverse of its own.
+    // Only the biconnected block that is taken as the largest is inverted by cuSOLVER.
     EXPECT_EQ(ptx::counts().library_calls, 2);
     return ptx::counts().kernels;
   };

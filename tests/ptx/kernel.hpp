@@ -69,7 +69,7 @@ enum class Flow {
   next,
   branch,
   exit,
-  /// The lanes in its last operand run it together.
+  /// The lanes that the instruction's last operand names run the instruction together.
   collective,
   barrier,
 };
@@ -83,8 +83,8 @@ struct Instruction {
   Flow flow = Flow::next;
   int guard = kNone;
   bool guard_negated = false;
-  /// Registers in the order written, a vector's in turn, and without the address. Constants have
-  /// registers too.
+  /// The operands' registers in the order written, without the address. A vector takes an entry for
+  /// each element. Constants have registers too.
   std::array<int, 6> operands{};
   int count = 0;
   /// The address is this register plus `offset`. A branch goes to `offset`.
@@ -112,7 +112,7 @@ struct Kernel {
   /// Registers such as %tid.x, by name.
   std::vector<std::pair<int, std::string_view>> specials;
   std::size_t parameter_bytes = 0;
-  /// A launch's dynamic shared memory follows these.
+  /// The static shared memory. A launch's dynamic shared memory follows it.
   std::size_t shared_bytes = 0;
   std::size_t local_bytes = 0;
   int max_threads = 1024;

@@ -25,13 +25,13 @@ void join(std::vector<Path>& paths, Path path) {
   }
 }
 
-/// A warp with the places of its lanes. Those that are furthest behind run first, which brings
-/// them together again after a branch.
+/// A warp, with the instruction that each of its lanes has reached. The lanes that are furthest
+/// behind run first, which brings the lanes together again after a branch.
 struct RunningWarp : Warp {
   Mask live = 0;
   std::int64_t instructions = 0;
   std::vector<Path> ready;
-  /// At a collective that other lanes have not reached, or at a barrier.
+  /// The lanes that wait at a barrier, or at a collective that other lanes have not reached.
   std::vector<Path> waiting;
 };
 
@@ -59,7 +59,7 @@ class Grid {
       : own_counts(kernel_counts()[kernel.name]),
         shared(kSharedWindow, kernel.shared_bytes + launch.dynamic_shared_bytes),
         is_cub(kernel.name.find("3cub") != std::string::npos),
-        // CUB's blocks wait for earlier ones.
+        // CUB's blocks wait for earlier blocks, so they cannot run backward.
         backward(settings().backward && !is_cub),
         kernel_(kernel),
         launch_(launch),
@@ -141,7 +141,7 @@ class Grid {
     return warp;
   }
 
-  /// Until every lane has ended or waits at a barrier.
+  /// Runs the warp until every lane has ended or waits at a barrier.
   void run_warp(RunningWarp& warp) {
     while (true) {
       while (!warp.ready.empty()) {
@@ -167,7 +167,7 @@ class Grid {
     return (members & warp.live & ~lanes) == 0;
   }
 
-  /// Until it reaches or passes another path.
+  /// Runs the path until it reaches or passes the instruction of another path.
   void run_path(RunningWarp& warp, Path path) {
     const auto other = [&] {
       return warp.ready.empty() ? std::numeric_limits<int>::max() : warp.ready.back().next;
@@ -227,7 +227,8 @@ class Grid {
     return true;
   }
 
-  /// One thread with the predicate `offset` decides: a true one for `or`, a false one for `and`.
+  /// If any thread's predicate equals `barrier.offset`, that value is the result: true for `or`,
+  /// and false for `and`.
   void reduce_predicate(const Instruction& barrier, std::size_t held) {
     const bool decisive = barrier.offset != 0;
     bool result = !decisive;
@@ -238,7 +239,7 @@ class Grid {
     for (std::size_t k = 0; k < held; ++k) warps_[k].operand(barrier, 0).fill(Word(result));
   }
 
-  /// They outlive a launch, as their registers take long to allocate.
+  /// The warps outlive a launch, since their registers take long to allocate.
   static inline std::vector<RunningWarp> warps_;
 
   const Kernel& kernel_;

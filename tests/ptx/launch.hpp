@@ -20,7 +20,7 @@ struct Launch {
 /// Runs the blocks one after another, and each a warp at a time.
 void run(const Kernel& kernel, const Launch& launch);
 
-// Of the launch that is running.
+// These functions refer to the launch that is running.
 KernelCounts& running_counts();
 Region& shared_memory();
 bool runs_backward();

@@ -21,7 +21,8 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// No host page can have a device address. x86 reports such an address as the kernel's signal.
+/// Explains a crash that comes from the host's use of a device address. No host page can have such
+/// an address, and x86 reports the access with the code SI_KERNEL.
 void explain_signal(int signal, siginfo_t* info, void*) {
   if (info->si_code == SI_KERNEL || is_global(reinterpret_cast<Address>(info->si_addr))) {
     constexpr std::string_view kMessage = "ptx: host access to device memory\n";

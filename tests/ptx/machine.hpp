@@ -16,7 +16,7 @@ struct Settings {
   bool checks = true;
   /// Runs blocks, warps and each warp's atomics from the last to the first.
   bool backward = false;
-  /// CUB counts them only once in a process.
+  /// The number of GPUs. CUB counts the GPUs only once in a process.
   int gpus = 2;
   /// As 75 for 7.5.
   int compute_capability = 75;
@@ -35,7 +35,7 @@ struct Settings {
 struct Counts {
   /// Launches, memsets and calls of the maths libraries.
   std::int64_t kernels = 0;
-  /// Those of them that a CUDA graph queued.
+  /// How many of `kernels` a CUDA graph queued.
   std::int64_t replayed_kernels = 0;
   std::int64_t synchronizations = 0;
   std::int64_t allocations = 0;
@@ -76,7 +76,7 @@ Counts& counts();
 /// Prints the fault with the place where it happened, and aborts.
 [[noreturn]] void report_fault(const std::string& message);
 
-/// By value, since references would keep the hot paths' variables in memory.
+/// Takes its arguments by value, since references would force the hot paths' variables into memory.
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fault(
     Parts... parts) {  // NOLINT(performance-unnecessary-value-param)

@@ -9,7 +9,8 @@ namespace goku::ptx {
 namespace {
 
 constexpr int kOffsetBits = 36;
-/// An allocation starts in the middle of its addresses, so that reads before it are its own fault.
+/// An allocation starts in the middle of its range of addresses, so that an access just before it
+/// is still reported for that allocation.
 constexpr Address kMiddle = Address{1} << (kOffsetBits - 1);
 constexpr Address kFirstGlobal = Address{2} << 61;
 

@@ -1,7 +1,8 @@
 #pragma once
 
-// Device memory. An address names an allocation and a place in it, and is never used again, so an
-// overrun or a stale pointer cannot reach another allocation. The host has no page at any of them.
+// Device memory. An address names an allocation and an offset in it, and is never used again, so an
+// overrun or a stale pointer cannot reach another allocation. The host has no page at any device
+// address.
 
 #include <cstddef>
 #include <cstdint>
@@ -34,7 +35,7 @@ class Region {
  public:
   Region(Address first, std::size_t bytes);
 
-  /// The host's place for these bytes. It checks their bounds, and the order of streams.
+  /// Where these bytes are in host memory. Checks their bounds, and the order of streams.
   std::byte* locate(Address address, std::size_t bytes, Use use) {
     const std::size_t offset = address - start;
     if (offset > size || bytes > size - offset) refuse_bounds(address, bytes);
@@ -67,7 +68,7 @@ class Region {
   std::unique_ptr<std::byte[]> contents_;
   Work written_by_ = work;
   Work used_by_ = work;
-  /// One for every 2^grain_bits_ bytes, which is the smallest access so far.
+  /// A History for every 2^grain_bits_ bytes. That is the size of the smallest access so far.
   std::vector<History> histories_;
   int grain_bits_ = 4;
   /// Whether every byte has been written, whatever the histories say.

@@ -55,8 +55,8 @@ TEST(DeviceMemory, HoldsALeanRewiringInAHundredBytesAnEdgeAndFourHundredANode) {
     ptx::counts() = {};
     const Rewired result =
         rewire(Context({.device = Device::cuda, .memory_limit = std::size_t(limit)}), graph.view());
-    // An edge has 16 bytes of arguments and 32 of results. A dense inverse of 64 nodes takes the
-    // rest.
+    // Beyond the limit, an edge has 16 bytes of arguments and 32 of results. The other 70,000 bytes
+    // are for a dense inverse of 64 nodes.
     EXPECT_LE(ptx::counts().peak_bytes, limit + 48 * graph.edges() + 70'000) << graph.nodes;
     EXPECT_EQ(result.graph.edges(), graph.edges());
     if (!full) {

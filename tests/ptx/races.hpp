@@ -15,14 +15,15 @@ namespace goku::ptx {
 struct Access {
   /// 0 for none.
   std::uint64_t time : 48 = 0;
-  /// In its block.
+  /// The thread's number in its block.
   std::uint64_t thread : 15 = 0;
   std::uint64_t atomic : 1 = 0;
 };
 
 class Timeline {
  public:
-  /// For a launch, and for a copy or a library's call, which count as one thread.
+  /// Call this at the start of a launch, a copy or a library's call. A copy and a library's call
+  /// count as one thread.
   void start_work() {
     work_ = block_ = barrier_ = ++now_;
     releases_.clear();
@@ -33,7 +34,8 @@ class Timeline {
     ++now_;
     each_lane(lanes, [&](int lane) { warp_barrier_[first_thread + lane] = now_; });
   }
-  /// For an atomic that acquires and releases. Those of a launch are taken to be on one address.
+  /// Records an atomic that acquires and releases. All such atomics of a launch are taken to be on
+  /// one address.
   void release(int thread) {
     releases_.push_back({block_, barrier_, now_++, std::uint64_t(thread)});
   }
@@ -54,7 +56,8 @@ class Timeline {
   }
 
  private:
-  /// It publishes what its block did before the last barrier, and what its own thread did.
+  /// An atomic that releases. It publishes what its block did before the last barrier, and what its
+  /// own thread did.
   struct Release {
     std::uint64_t block;
     std::uint64_t barrier;
@@ -81,8 +84,8 @@ class Timeline {
 
 inline Timeline timeline;
 
-/// What has touched a few bytes. Any later access that races with some earlier one races with one
-/// of two that are not ordered with each other, so two of each kind are kept.
+/// The accesses to a few bytes. Two writes and two reads are enough to keep: if a later access
+/// races with any earlier access, it races with one of two that are not ordered with each other.
 struct History {
   std::array<Access, 2> writes;
   std::array<Access, 2> reads;
@@ -99,7 +102,8 @@ struct History {
       if (is_write && races(earlier)) return earlier;
     }
     auto& kept = is_write ? writes : reads;
-    // A plain access races with more than an atomic one does, so it does not give way to one.
+    // A plain access can race with more accesses than an atomic access can, so an atomic access
+    // does not replace a plain access of the same block.
     for (Access& slot : kept) {
       const bool yields = !access.atomic || slot.atomic || !timeline.is_of_this_block(slot);
       if (yields && timeline.ordered(slot, access, shared)) return slot = access, Access{};

@@ -13,8 +13,9 @@ TEST(StandIns, AskForAtLeastTheRealWorkspacesAndAtMostTwiceAsMuch) {
   void* real = dlopen(GOKU_REAL_CUSOLVER, RTLD_LAZY | RTLD_LOCAL | RTLD_DEEPBIND);
   void* own = dlopen(GOKU_STAND_IN_CUSOLVER, RTLD_LAZY | RTLD_LOCAL);
   ASSERT_TRUE(real != nullptr && own != nullptr && real != own) << dlerror();
-  // A handle cannot be made without a GPU. These queries read only a mode from it, which is 0 by
-  // default. That of cusolverDnXsyevBatched needs a GPU.
+  // A handle cannot be made without a GPU, so zeros stand in for it. These queries read only a mode
+  // from the handle, which is 0 by default. The query of cusolverDnXsyevBatched needs a GPU, and is
+  // left out.
   std::vector<char> zeros(1 << 16);
   auto* handle = reinterpret_cast<cusolverDnHandle_t>(zeros.data());
   for (const char* name : {"cusolverDnDpotrf_bufferSize", "cusolverDnDpotri_bufferSize"}) {

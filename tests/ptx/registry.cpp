@@ -37,7 +37,7 @@ Entry load_kernel(const void* host_function) {
   if (object->module->target == 0) return {};
   if (!kernel) {
     kernel = decode(*object->module, name);
-    // One write, as other processes append too.
+    // The name and its line end go in one write, since other processes append to the file too.
     if (const char* file = std::getenv("GOKU_PTX_COVERAGE")) {
       std::ofstream(file, std::ios::app) << name + '\n';
     }

@@ -8,7 +8,7 @@
 namespace goku::ptx {
 namespace {
 
-/// None is ever removed, so that a use after its destruction can be seen.
+/// No stream is ever removed, so that the use of a destroyed stream can be detected.
 std::deque<CUstream_st>& streams() {
   static auto& all = *new std::deque<CUstream_st>;
   return all;

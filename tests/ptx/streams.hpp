@@ -1,6 +1,7 @@
 #pragma once
 
-// Work runs as soon as it is queued. Streams only record which of it a GPU could have overlapped.
+// Work runs as soon as it is queued. Streams only record which pieces of work a GPU could have
+// overlapped.
 
 #include <cstdint>
 
@@ -25,7 +26,7 @@ struct Work {
   std::uint64_t number = 0;
 };
 
-/// The one that is running.
+/// The work that is running.
 inline Work work;
 /// The calling thread's current GPU.
 int& current_gpu();
