@@ -59,7 +59,7 @@ OptionList options_of(ResistanceOptions& o) {
 OptionList options_of(CurvatureOptions& o) {
   using enum CurvatureKind;
   return {{"kind", Choice(o.kind, {forman, forman_code, ollivier}),
-           "forman, ollivier, or forman-code, as SDRF's authors compute it"},
+           "the curvature: forman, ollivier, or forman-code, as SDRF's authors compute it"},
           {"idleness", &o.idleness, "for ollivier, the mass that stays on an edge's ends", {0, 1}}};
 }
 
@@ -70,7 +70,7 @@ OptionList options_of(DiagnoseOptions& o) {
 OptionList options_of(RecommendOptions& o) {
   return {
       {"network", Choice(o.network, {Network::both, Network::gcn, Network::relational}),
-       "gcn, relational for a network that reads edge types, or both"},
+       "the network: gcn, relational if it reads edge types, or both"},
       {"layers", &o.layers, "the network's depth (default 2 for gcn, 4 for relational)", {1, 64}},
       seed_info(o.seed)};
 }
@@ -82,7 +82,7 @@ OptionList options_of(SparsifyOptions& o) {
            {.least = 0, .most = 1, .excludes_least = true, .excludes_most = true}},
           {"edges", &o.edges, "keep this many edges, but at least a spanning forest", {0}},
           {"sampling", Choice(o.sampling, {Sampling::iss, Sampling::uss}),
-           "iss, by resistance and features, or uss, by the Fiedler vector"},
+           "how to sample: iss, by resistance and features, or uss, by the Fiedler vector"},
           seed_info(o.seed)};
 }
 

@@ -9,7 +9,16 @@
 namespace goku::GOKU_BACKEND {
 namespace {
 
-using Input = BackendTest;
+class Input : public BackendTest {
+ protected:
+  /// The edges on the host, each with its position in the caller's list.
+  Graph with_origins(const InputGraph& input) {
+    const Derived all{input.edges, sequence(backend, input.edges.count())};
+    Graph found = get(all);
+    found.origins = download(backend, find_origins(backend, input, all));
+    return found;
+  }
+};
 
 /// Lists some edges again, reversed, heavier, lighter or with no weight, and adds loops.
 TestGraph untidy(TestGraph graph) {
@@ -45,8 +54,7 @@ TEST_F(Input, EqualsTheReference) {
          {tidy, untidy(tidy), as_sorted_arcs(tidy, 0), as_sorted_arcs(tidy, 2)}) {
       const auto expected = reference::read(graph.view());
       const InputGraph actual = read_input(backend, put(graph));
-      EXPECT_TRUE(same_graph(get(Derived{actual.edges, actual.origin}), reference::write(expected)))
-          << name;
+      EXPECT_TRUE(same_graph(with_origins(actual), reference::write(expected))) << name;
       EXPECT_EQ(actual.warnings(), expected.warnings) << name;
     }
   }
@@ -59,10 +67,7 @@ TEST_F(Input, EqualsTheReferenceInChunks) {
       graph.duplicates = rule;
       const auto expected = reference::read(graph.view());
       const InputGraph actual = read_in_chunks(backend, put(graph), false);
-      const Derived all{actual.edges, sequence(backend, actual.edges.count())};
-      Graph found = get(all);
-      found.origins = download(backend, find_origins(backend, actual, all));
-      EXPECT_TRUE(same_graph(found, reference::write(expected)));
+      EXPECT_TRUE(same_graph(with_origins(actual), reference::write(expected)));
       EXPECT_EQ(actual.warnings(), expected.warnings);
     }
   }
