@@ -1,9 +1,23 @@
+#include <cerrno>
+#include <cstdio>
 #include <iostream>
 
 #include "cli/partition/commands.hpp"
 #include "cli/program.hpp"
 #include "goku/mpi.hpp"
 #include "mpi/link.hpp"
+
+// BoomerAMG ends the job without a message when an allocation fails. MPI's profiling interface lets
+// this function take that call, and name the cause. goku's own aborts have the code 1 and a
+// message.
+extern "C" int MPI_Abort(MPI_Comm communicator, int code) {  // NOLINT(readability-*)
+  if (code != 1) {
+    std::fputs(errno == ENOMEM ? "goku: error: out of memory; use more ranks\n"
+                               : "goku: error: a library has ended the job\n",
+               stderr);
+  }
+  return PMPI_Abort(communicator, 1);
+}
 
 int main(int argc, char** argv) {
   namespace cli = goku::cli;

@@ -78,7 +78,7 @@ class Partitioned : public testing::Test {
 TEST_F(Partitioned, KeepsThePromisesAndLowersTheTrueTotalResistance) {
   // Only the last graph is large enough for local resistances.
   for (const TestGraph& graph :
-       {with_features(weighted(cycle(200), 100, 1), 5, 1),
+       {with_features(weighted(grid(4, 50), 100, 1), 5, 1),
         shuffled(side_by_side({grid(3, 50), TestGraph{7}, clique(4), path(40), path(2)}), 2),
         grid(160, 160)}) {
     const Rewired result = rewired(graph);
