@@ -33,6 +33,8 @@ struct Origin {
   bool has_header = false;
   /// Of a format that counts its entries in a header: that count. METIS counts its edges.
   std::optional<std::int64_t> announced_entries = std::nullopt;
+  /// Of an edge list: whether its first columns are the source, the target and any weight.
+  bool columns_in_order = true;
 };
 
 /// An entry that lists the same edge as an earlier one, `first`.

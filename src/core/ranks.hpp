@@ -28,6 +28,8 @@ class Ranks {
   virtual void sum(std::span<double> /*values*/) {}
   /// Makes each value the largest of the ranks' values.
   virtual void largest(std::span<double> /*values*/) {}
+  /// Sets each bit that is set on any rank.
+  virtual void unite(std::span<Key> /*bits*/) {}
   /// Adds up arrays on the GPUs. Returns false, and does nothing, if the GPUs are not linked.
   virtual bool sum_on_gpus(double* /*values*/, Index /*count*/, Stream /*stream*/) { return false; }
   /// Returns the text of the lowest rank whose text is not empty.

@@ -116,6 +116,11 @@ std::string Link::broadcast(std::string text, int root) {
 // Each kind of call passes its own fingerprint to meet(), so ranks that are in different calls get
 // an error.
 
+void Link::unite(std::span<Key> bits) {
+  meet(20);
+  MPI_Allreduce(MPI_IN_PLACE, bits.data(), int(bits.size()), MPI_UINT64_T, MPI_BOR, communicator_);
+}
+
 void Link::sum(std::span<double> values) { reduce(values, MPI_SUM, 2); }
 
 void Link::largest(std::span<double> values) { reduce(values, MPI_MAX, 12); }

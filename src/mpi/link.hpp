@@ -26,6 +26,7 @@ class Link final : public Ranks {
   void meet(Key fingerprint) override;
   void sum(std::span<double> values) override;
   void largest(std::span<double> values) override;
+  void unite(std::span<Key> bits) override;
   bool sum_on_gpus(double* values, Index count, Stream stream) override;
   std::string first_text(const std::string& own) override;
   void gather(std::string_view own, const std::function<void(std::string_view)>& take) override;

@@ -33,6 +33,31 @@ TEST_F(PartitionCommand, WritesShardsThatItReadsBack) {
   expect_one_error(on_ranks(2, copy + "g.csv -o csv/"), 1, "would stay among the new shards");
 }
 
+TEST_F(PartitionCommand, ReadsAFileThatWasSplitOnlyInItsHeadersOrder) {
+  const std::string copy = "rewire --partition --alpha 0 --no-verify 'e*' -o out.txt ";
+  write("e0.csv", "weight,source,target\n5,0,1\n5,1,2\n");
+  write("e1.csv", "7,2,3\n");
+  write("e2.csv", "");
+  expect_one_error(on_ranks(2, copy), 1, "e1.csv: has no header");
+  EXPECT_THAT(on_ranks(2, copy + "--columns 2,3,1").err, testing::HasSubstr("e2.csv is empty"));
+  EXPECT_EQ(contents("out.txt"), "0 1 5\n1 2 5\n2 3 7\n");
+  write("e0.csv", "source,target,weight\n0,1,4\n");
+  write("e1.csv", "1,2,6\n");
+  on_ranks(2, copy);
+  EXPECT_EQ(contents("out.txt"), "0 1 4\n1 2 6\n");
+}
+
+TEST_F(PartitionCommand, WarnsOfIsolatedNodesAndDoubledWeights) {
+  const std::string copy = "rewire --partition --alpha 0 --no-verify -o out.txt ";
+  write("a.txt", "0 1 2\n1 100 3\n");
+  write("b.txt", "1 0 2\n100 1 3\n");
+  EXPECT_THAT(on_ranks(2, copy + "'?.txt' --duplicates sum").err,
+              testing::AllOf(testing::HasSubstr("the 98 ids below 100"),
+                             testing::HasSubstr("both directions")));
+  write("g.mtx", "%%MatrixMarket matrix coordinate pattern symmetric\n5 5 2\n3 1\n5 3\n");
+  EXPECT_THAT(on_ranks(2, copy + "g.mtx").err, testing::HasSubstr("lacks 2 of the 5 nodes"));
+}
+
 TEST_F(PartitionCommand, MeasuresATorus) {
   std::string torus;
   for (int u = 0; u < 400; ++u) {

@@ -42,7 +42,7 @@ class PartitionedJob {
     const char* earlier = std::getenv("PETSC_OPTIONS");
     setenv("PETSC_OPTIONS",
            fmt::format("{} {}", earlier != nullptr ? earlier : "", partition.petsc).c_str(), 1);
-    const auto shards = find_shards(graph);
+    const auto shards = find_shards(graph, summary);
     if (!output.empty()) output_.emplace(output, shards, features);
     io::ReadOptions read = common.read;
     read.threads = 1;

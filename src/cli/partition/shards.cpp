@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <span>
 
 #include "cli/file_roles.hpp"
@@ -76,6 +77,44 @@ void check_claims(const fs::path& path, const OpenedShard& shard, std::span<cons
   }
 }
 
+/// A file that was cut into shards keeps its header only in the first. The other shards are read
+/// in the usual order of columns, which is right only if that is the header's order too.
+void check_headers(const std::vector<fs::path>& shards, const std::vector<OpenedShard>& opened,
+                   Ranks& ranks) {
+  const auto first_shard = [&](const auto& holds) {
+    const auto found = std::ranges::find_if(opened, [&](const OpenedShard& shard) {
+      return shard.claims.origin.format == io::GraphFormat::edge_list && holds(shard.claims.origin);
+    });
+    return ranks.first_text(found == opened.end() ? "" : shards[found->index].string());
+  };
+  const std::string reordered =
+      first_shard([](const io::Origin& origin) { return !origin.columns_in_order; });
+  const std::string bare = first_shard([](const io::Origin& origin) { return !origin.has_header; });
+  if (reordered.empty() || bare.empty()) return;
+  throw InputError(fmt::format(
+      "{}: has no header, but the header of {} puts the columns in another order than "
+      "source, target, weight; give every shard that header, or the columns' numbers to --columns",
+      bare, reordered));
+}
+
+/// Counts the nodes that are on no rank's edges. It marks a range of the nodes at a time, so that
+/// no rank needs room for them all.
+std::int64_t count_isolated(const GraphView& share, Ranks& ranks) {
+  constexpr std::int64_t kRange = 1 << 26;
+  std::int64_t isolated = share.nodes;
+  for (std::int64_t first = 0; first < share.nodes; first += kRange) {
+    std::vector<Key> seen(divide_up(smaller(kRange, share.nodes - first), 64));
+    for (std::int64_t e = 0; e < share.edges; ++e) {
+      for (const std::int64_t u : {share.sources[e] - first, share.targets[e] - first}) {
+        if (u >= 0 && u < kRange) seen[u / 64] |= Key{1} << (u % 64);
+      }
+    }
+    ranks.unite(seen);
+    for (const Key bits : seen) isolated -= std::popcount(bits);
+  }
+  return isolated;
+}
+
 /// The least and the largest of some numbers on all ranks. With none, the least is the larger.
 struct Extremes {
   double least = kInfinity;
@@ -126,7 +165,7 @@ void settle_nodes(const Extremes& ids, const Extremes& announced, std::optional<
 
 }  // namespace
 
-std::vector<fs::path> find_shards(const fs::path& input) {
+std::vector<fs::path> find_shards(const fs::path& input, Summary& summary) {
   if (fs::is_directory(input)) {
     throw UsageError(
         fmt::format("{}: is a folder; name its shards by a pattern in quotes, such as '{}'",
@@ -154,6 +193,13 @@ std::vector<fs::path> find_shards(const fs::path& input) {
     fingerprint = mix_bits(fingerprint + fs::file_size(shard));
   }
   process().ranks->meet(fingerprint);
+  const auto is_empty = [](const fs::path& shard) { return fs::is_empty(shard); };
+  if (const auto empty = std::ranges::count_if(shards, is_empty);
+      empty > 0 && empty < std::ssize(shards)) {
+    summary.warn({fmt::format("{} is empty. Such shards: {}.",
+                              std::ranges::find_if(shards, is_empty)->string(), empty)});
+    std::erase_if(shards, is_empty);
+  }
   return shards;
 }
 
@@ -220,6 +266,7 @@ ShardedInput read_shards(const std::vector<fs::path>& shards, const fs::path& fe
   ids.share(ranks);
   announced.share(ranks);
   ranks.sum(tallies);
+  if (options.columns.empty()) check_headers(shards, opened, ranks);
   for (const OpenedShard& shard : opened)
     check_claims(shards[shard.index], shard, tallies_of(shard.index), ids.most,
                  !options.columns.empty());
@@ -231,18 +278,31 @@ ShardedInput read_shards(const std::vector<fs::path>& shards, const fs::path& fe
   if (!warnings.empty()) summary.warn({warnings});
 
   settle_nodes(ids, announced, rows, features, input);
-  double all_entries = 0;
-  for (std::int64_t file = 0; file < files; ++file) all_entries += tallies_of(file)[kEntries];
+  std::array<double, kTallies> all{};
+  for (std::size_t i = 0; i < tallies.size(); ++i) all[i % kTallies] += tallies[i];
+  const double all_entries = all[kEntries];
+  if (options.duplicates == Duplicates::sum && all[kImbalance] == 0 && all_entries > all[kLoops] &&
+      !ranks.first_text(opened[0].claims.origin.format == io::GraphFormat::metis ? "" : "listed")
+           .empty()) {
+    summary.warn(
+        {"Every edge is listed in both directions, and --duplicates sum added (v, u) to (u, v)."});
+  }
   if (!rows && double(input.nodes) - 2 * all_entries > io::kMaxEmptyRows) {
     throw InputError(fmt::format(
         "the graph would have {} nodes for {} entries, since with --partition an id is its node's "
         "number; number the nodes from 0, without large gaps",
         input.nodes, all_entries));
   }
-  input.ends_in_isolated_node =
-      larger(ids.most + 1 - double(input.first_id), 0.0) < double(input.nodes);
   for (auto* ends : {&entries.sources, &entries.targets}) {
     for (std::int32_t& id : *ends) id -= std::int32_t(input.first_id);
+  }
+  input.counts_nodes = rows || announced.most >= 0;
+  if (const auto unused = input.counts_nodes ? 0 : count_isolated(input.share().graph, ranks);
+      unused > 0) {
+    summary.warn(
+        {fmt::format("With --partition an id is its node's number, so the {} ids below {} that are "
+                     "on no edge count as isolated nodes.",
+                     unused, ids.most)});
   }
   return input;
 }
@@ -259,7 +319,8 @@ ShardedOutput::ShardedOutput(const fs::path& output, const std::vector<fs::path>
       return folder_ / fmt::format("edges-{:05}{}", rank, extension);
     };
     file_ = shard_of(ranks.rank);
-    if (!fs::exists(folder_)) {
+    if (!fs::is_directory(folder_)) {
+      if (fs::exists(folder_)) throw InputError(folder_.string() + ": is a file, and not a folder");
       io::check_writable(folder_);
       return;
     }
@@ -306,11 +367,12 @@ void ShardedOutput::write(const GraphView& share, const ShardedInput& input,
   // The files take their places only when the command ends, and so after all ranks have closed
   // them.
   ranks.meet(0);
-  if (input.ends_in_isolated_node && io::extension_of(file_) != ".mtx") {
+  if (!input.counts_nodes || io::extension_of(file_) == ".mtx") return;
+  if (const auto missing = count_isolated(share, ranks); missing > 0) {
     summary.warn(
-        {fmt::format("The last of the {} nodes is on no edge, so the output does not show "
-                     "how many there are. Matrix Market (.mtx) does.",
-                     input.nodes)});
+        {fmt::format("An edge list cannot hold isolated nodes, so the output lacks {} of the {} "
+                     "nodes. Matrix Market (.mtx) keeps them.",
+                     missing, input.nodes)});
   }
 }
 

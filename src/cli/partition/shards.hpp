@@ -13,15 +13,17 @@
 namespace goku::cli {
 
 /// The file `input`, or else the files that it matches as a pattern, in the order of their names.
-std::vector<std::filesystem::path> find_shards(const std::filesystem::path& input);
+/// Shards of no bytes, as export jobs leave them, are left out with a warning.
+std::vector<std::filesystem::path> find_shards(const std::filesystem::path& input,
+                                               Summary& summary);
 
 /// What this rank has read. Nodes count from 0.
 struct ShardedInput {
   std::int64_t nodes = 0;
   /// The id of node 0 in the files.
   std::int64_t first_id = 0;
-  /// Whether the last node is on no edge, so that an edge list cannot show how many there are.
-  bool ends_in_isolated_node = false;
+  /// Whether a header or the features' rows say how many nodes there are.
+  bool counts_nodes = false;
   io::Entries entries;
   io::FeatureFile features;
   std::optional<Duplicates> duplicates;

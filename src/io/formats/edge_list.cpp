@@ -90,6 +90,8 @@ class EdgeListReader {
     table_.warn_of_titles(graph_.warnings);
     columns_ = choose_columns(table_, options_, konect_, graph_.warnings);
     graph_.origin.layout = describe_layout(table_, columns_);
+    graph_.origin.columns_in_order =
+        columns_.source == 0 && columns_.target == 1 && columns_.weight.value_or(2) == 2;
     if (table_.first_row().empty()) {
       graph_.warnings.push_back(text_.name() + " has no edges.");
     } else if (options_.names || !read_numbered()) {
@@ -141,10 +143,9 @@ class EdgeListReader {
   }
 
   bool read_numbered() {
-    const bool in_order = columns_.source == 0 && columns_.target == 1 &&
-                          columns_.weight.value_or(2) == 2 &&
-                          table_.columns() == (columns_.weight ? 3 : 2);
-    if (in_order && !options_.laplacian &&
+    const bool is_plain =
+        graph_.origin.columns_in_order && table_.columns() == (columns_.weight ? 3 : 2);
+    if (is_plain && !options_.laplacian &&
         read_plain_rows(text_, table_.separator(), columns_.weight.has_value(), options_.threads,
                         graph_)) {
       return true;
