@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "core/buffer.hpp"
@@ -79,8 +80,8 @@ std::vector<T> download([[maybe_unused]] Backend& backend, const Buffer<T>& valu
   // Appending writes each page once, where resizing would clear it first.
   backend.read_in_parts(values.data(), values.size() * sizeof(T), sizeof(T),
                         [&](const void* part, std::size_t bytes) {
-                          const T* first = static_cast<const T*>(part);
-                          out.insert(out.end(), first, first + bytes / sizeof(T));
+                          const std::span items(static_cast<const T*>(part), bytes / sizeof(T));
+                          out.insert(out.end(), items.begin(), items.end());
                         });
 #endif
   return out;

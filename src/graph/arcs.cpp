@@ -172,8 +172,8 @@ ColumnMatch match_columns(Backend& backend, const LocalView& input, const MadeGr
 /// The extra columns, sorted by source and then by target.
 Buffer<Index> sorted_extras(Backend& backend, const ColumnMatch& match) {
   const LocalView input = match.input;
-  const auto extras = select_positions(backend, input.edges,
-                                       [=] GOKU_DEVICE(Index i) { return match.is_extra(i); });
+  auto extras = select_positions(backend, input.edges,
+                                 [=] GOKU_DEVICE(Index i) { return match.is_extra(i); });
   if (extras.size() < 2) return extras;
   check_range<Index>("the self-loops and repeats among the columns", extras.size(), 0, kMaxCount);
   const int bits = bits_below(match.made.nodes);

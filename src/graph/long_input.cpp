@@ -72,7 +72,8 @@ InputGraph read_in_chunks(Backend& backend, const LocalView& view, bool can_be_l
                              [&](Index k) { return before[k + 1] - before[start] <= size; });
     });
     const InputGraph chunk = read_chunk(backend, view, first, end);
-    if ((edges += chunk.edges.count()) > kMaxCount) {
+    edges += chunk.edges.count();
+    if (edges > kMaxCount) {
       throw InputError(text("the graph has more than ", kMaxCount,
                             " distinct edges; goku-mpi --partition takes more"));
     }

@@ -65,7 +65,8 @@ void choose_piece(const Buffer<Piece>& all, FirstEnd& end) {
   for (const Piece& piece : pieces) {
     end.rank = piece.rank;
     end.uniform = smaller(1.0, target / piece.propensity);
-    if ((target -= piece.propensity) < 0) return;
+    target -= piece.propensity;
+    if (target < 0) return;
   }
 }
 

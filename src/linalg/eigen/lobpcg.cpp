@@ -376,7 +376,7 @@ int find_pairs(Backend& backend, const EigenProblem& problem, const System* syst
   Panels<double> guards;
   for (; search.first < count; search.first += search.wanted) {
     const Index left = count - search.first;
-    search.wanted = int(left <= 3 * kEigenWidth - 4 ? left : 2 * kEigenWidth);
+    search.wanted = int(left <= 3 * kEigenWidth - 4 ? left : Index{2} * kEigenWidth);
     const Index panels = panels_for(search.wanted);
     if ((panels - 1) * kEigenWidth < search.wanted) guards.clear();
     search.steps = 0;

@@ -28,8 +28,7 @@ Panels<T> allocate_panels(Backend& backend, Index rows, Index count) {
 template <class To, class From>
 Panels<To> convert(Backend& backend, PanelSpan<From> panels, const Buffer<Id>& source) {
   Panels<To> out;
-  for (const EigenPanel<From>& panel : panels) {
-    const EigenPanel<From> from = panel;
+  for (const EigenPanel<From>& from : panels) {
     const auto rows = source.empty() ? sequence(backend, from.rows()) : source;
     const auto to = out.emplace_back(allocate_panel<To, kEigenWidth>(backend, from.rows()));
     for_cells<kEigenWidth>(backend, from.rows(),
@@ -62,8 +61,8 @@ void project_out(Backend& backend, const Space<T>& space, PanelSpan<T> basis, Pa
     combine_panels(backend, some, factors.data(),
                    is_residual ? List<T>::of(spare.first(v.size())) : targets, !is_residual);
     for (std::size_t k = 0; is_residual && k < v.size(); ++k) {
-      const EigenPanel<T> r = v[k];
-      const EigenPanel<T> change = spare[k];
+      const EigenPanel<T>& r = v[k];
+      const EigenPanel<T>& change = spare[k];
       for_cells<kEigenWidth>(backend, r.rows(), [=] GOKU_DEVICE(Index u, int c) {
         r(u, c) += mass[u] * change(u, c);
       });
@@ -86,8 +85,7 @@ Buffer<T> column_means(Backend& backend, const Space<T>& space, const EigenPanel
 /// Makes v M-orthogonal to the constants and the locked vectors.
 template <class T>
 void deflate(Backend& backend, const Space<T>& space, PanelSpan<T> panels) {
-  for (const EigenPanel<T>& panel : panels) {
-    const EigenPanel<T> v = panel;
+  for (const EigenPanel<T>& v : panels) {
     const auto mean = column_means(backend, space, v);
     for_cells<kEigenWidth>(backend, v.rows(),
                            [=] GOKU_DEVICE(Index u, int c) { v(u, c) -= mean[c]; });
@@ -98,7 +96,7 @@ void deflate(Backend& backend, const Space<T>& space, PanelSpan<T> panels) {
 template <class T>
 void apply_laplacian(Backend& backend, const Space<T>& space, PanelSpan<T> v, PanelSpan<T> out) {
   for (std::size_t k = 0; k < v.size(); ++k) {
-    const EigenPanel<T> lv = out[k];
+    const EigenPanel<T>& lv = out[k];
     multiply(backend, space.matrix, v[k],
              [=] GOKU_DEVICE(Index u, int c, T flow) { lv(u, c) = flow; });
   }
