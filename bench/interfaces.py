@@ -1,7 +1,7 @@
 """Times each feature through C++, the command and Python, on the graph files that are named.
 
-The C++ time is the library call's, which the command reports as `seconds`. The command's time is
-that of its whole process. Python is timed twice: on arrays, and from the file to an output file.
+The C++ time is the library call's, as the command reports it. The command's time is that of its
+whole process. Python is timed twice: on arrays, and from the file to an output file.
 """
 
 import argparse
@@ -98,12 +98,17 @@ def _best(run: Callable[[], Any], rounds: int) -> tuple[float, list[Any]]:
     return min(seconds), results
 
 
+def _library_seconds(summary: dict[str, Any]) -> float:
+    """The command's `seconds` leaves out some methods' final measurement, but its steps do not."""
+    return float(max(summary["seconds"], sum(summary.get("step_seconds", {}).values())))
+
+
 def _row(feature: _Feature, graph: Path, edges: Any, options: argparse.Namespace) -> str:
     words = [options.command, *map(str, feature.words), "--device=cpu", "--threads=1", "--json"]
     command, outputs = _best(
         lambda: subprocess.run(words, check=True, capture_output=True).stdout, options.rounds
     )
-    library = min(json.loads(output)["seconds"] for output in outputs)
+    library = min(_library_seconds(json.loads(output)) for output in outputs)
     on_arrays, _ = _best(lambda: feature.call(edges, **_ON_ONE_THREAD), options.rounds)
     on_files, _ = _best(
         lambda: feature.write(graph, feature.call(graph, **_ON_ONE_THREAD)), options.rounds

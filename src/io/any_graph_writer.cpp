@@ -4,7 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
+#include <numeric>
+#include <utility>
 
 #include "core/input_checks.hpp"
 #include "core/repeats.hpp"
@@ -12,6 +13,28 @@
 #include "io/node_ids.hpp"
 
 namespace goku::io {
+namespace {
+
+std::pair<Index, Index> ends_of(const ListedEdge& edge) {
+  return {smaller(edge.u, edge.v), larger(edge.u, edge.v)};
+}
+
+/// The positions of a valid graph's entries, sorted by their ends and then by position. A counting
+/// sort by the lower end leaves only each node's few entries to compare.
+std::vector<Index> order_by_ends(const std::vector<ListedEdge>& edges, Index nodes) {
+  std::vector<Index> next(nodes + 1);
+  for (const ListedEdge& edge : edges) ++next[ends_of(edge).first + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<Index> order(edges.size());
+  for (Index i = 0; i < std::ssize(edges); ++i) order[next[ends_of(edges[i]).first]++] = i;
+  for (Index u = 0, begin = 0; u < nodes; begin = next[u++]) {
+    std::ranges::sort(order.begin() + begin, order.begin() + next[u], {},
+                      [&](Index i) { return std::pair(ends_of(edges[i]).second, i); });
+  }
+  return order;
+}
+
+}  // namespace
 
 std::vector<std::string> write_graph(const std::filesystem::path& path, const GraphView& graph,
                                      const GraphFile& ids) {
@@ -30,6 +53,7 @@ std::vector<std::string> write_graph(const std::filesystem::path& path, const Gr
     }
   }
   std::vector<ListedEdge> edges;
+  edges.reserve(larger<Index>(graph.edges, 0));
   for (Index i = 0; i < graph.edges; ++i) {
     const ListedEdge edge = listed_edge(graph, i);
     if (!edge.is_valid(graph.nodes)) {
@@ -38,21 +62,19 @@ std::vector<std::string> write_graph(const std::filesystem::path& path, const Gr
     }
     edges.push_back(edge);
   }
-  const auto ends = [](const ListedEdge& e) {
-    return std::pair(smaller(e.u, e.v), larger(e.u, e.v));
-  };
-  std::ranges::stable_sort(edges, {}, ends);
+  const std::vector<Index> order = order_by_ends(edges, graph.nodes);
   const RepeatRule by(graph);
   GraphFile once;
   once.nodes = graph.nodes;
-  for (auto edge = edges.begin(); edge != edges.end();) {
-    const auto [u, v] = ends(*edge);
+  for (auto next = order.begin(); next != order.end();) {
+    const auto [u, v] = ends_of(edges[*next]);
     EdgeEntries entries;
     // A self-loop or a pair of weight 0 is written too, with the largest of its weights.
-    double largest = edge->w;
-    for (; edge != edges.end() && ends(*edge) == std::pair(u, v); ++edge) {
-      if (edge->takes_part()) entries.add(edge->w, edge->u == u);
-      largest = std::max(largest, edge->w);
+    double largest = edges[*next].w;
+    for (; next != order.end() && ends_of(edges[*next]) == std::pair(u, v); ++next) {
+      const ListedEdge& edge = edges[*next];
+      if (edge.takes_part()) entries.add(edge.w, edge.u == u);
+      largest = std::max(largest, edge.w);
     }
     if (entries.are_refused(by)) entries.refuse(by, edge_between(u, v));
     once.sources.push_back(Id(u));

@@ -6,6 +6,9 @@
 
 #include <array>
 #include <csignal>
+#include <map>
+#include <random>
+#include <string>
 #include <vector>
 
 #include "io/interruption.hpp"
@@ -61,6 +64,32 @@ TEST_F(WriteGraph, FollowsTheViewsRuleForRepeats) {
     view.duplicates = rule;
     EXPECT_THAT(save_view(), IsEmpty());
     EXPECT_EQ(contents("g.txt"), line);
+  }
+}
+
+TEST_F(WriteGraph, SortsShuffledEntriesAndKeepsTheOrderOfRepeats) {
+  for (int seed = 0; seed < 20; ++seed) {
+    std::mt19937 random(seed);
+    Graph graph;
+    graph.nodes = 12;
+    std::map<std::pair<int, int>, int> first_weights;
+    for (int weight = 1; weight <= 15 * (seed + 1); ++weight) {
+      const int u = int(random() % 12);
+      const int v = (u + 1 + int(random() % 11)) % 12;
+      graph.sources.push_back(u);
+      graph.targets.push_back(v);
+      graph.weights.push_back(weight);
+      first_weights.try_emplace({std::min(u, v) + 1, std::max(u, v) + 1}, weight);
+    }
+    std::string expected;
+    for (const auto& [ends, weight] : first_weights) {
+      expected += std::to_string(ends.first) + ' ' + std::to_string(ends.second) + ' ' +
+                  std::to_string(weight) + '\n';
+    }
+    GraphView view = graph.view();
+    view.duplicates = Duplicates::first;
+    static_cast<void>(write_graph(path("g.txt"), view));
+    EXPECT_EQ(contents("g.txt"), expected) << "seed " << seed;
   }
 }
 

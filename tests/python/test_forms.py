@@ -229,6 +229,9 @@ def test_files_keep_ids_and_refuse_what_they_cannot_hold(tmp_path):
     goku.write_graph(file, nx.Graph([(70, 3, {"weight": 0.5}), (3, 3), (3, 9)]))
     assert file.read_text() == "3 3 1\n3 9 1\n3 70 0.5\n"
     assert_close(goku.effective_resistance(goku.read_graph(file), pairs=[(9, 70)]).values, [3])
+    large = nx.Graph([(2**64 - 1, np.int8(5)), (5, 2**63)])
+    goku.write_graph(tmp_path / "large.txt", large)
+    assert (tmp_path / "large.txt").read_text() == f"5 {2**63} 1\n5 {2**64 - 1} 1\n"
     assert goku.read_graph(file, columns=[1, 2], names=True).names == ["3", "70", "9"]
     for graph, message in ((nx.Graph([(1, "1")]), "same name"), ([[0], [-1]], "does not fit")):
         with pytest.raises(goku.InputError, match=message):

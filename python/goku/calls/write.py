@@ -1,6 +1,5 @@
 """Writing any kind of graph to a file, through the command's writers."""
 
-import numbers
 import os
 from collections.abc import Sequence
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 from goku import _core
 from goku._errors import InputError
 from goku.calls.call import Common, Unpack, calling, shows_common
+from goku.forms.named import are_integers
 
 
 @shows_common
@@ -24,11 +24,12 @@ def write_graph(
         call.require_cpu("write_graph")
         names: Sequence[Any] = call.form.names or range(call.count_nodes())
         ids, texts = [], []
-        if all(isinstance(name, numbers.Integral) and 0 <= int(name) < 2**64 for name in names):
-            ids = sorted(map(int, names))
-            if call.form.names:
-                ranks = np.array(names, np.uint64).argsort().argsort()
-                call.edge_index = np.ascontiguousarray(ranks[call.edge_index])
+        if are_integers(names) and min(names, default=0) >= 0 and max(names, default=0) < 2**64:
+            numbers = np.fromiter(names, np.uint64, len(names))
+            order = numbers.argsort()
+            ids = numbers[order].tolist()
+            if (numbers[:-1] > numbers[1:]).any():
+                call.edge_index = order.argsort().take(call.edge_index)
         else:
             texts = [str(name) for name in names]
         if len(set(texts)) < len(texts):

@@ -59,7 +59,9 @@ def read_graph(
 class FileForm(NamedForm):
     def __init__(self, file: GraphFile, weights: Any, names: list[Any] | None) -> None:
         refuse_other_weights(weights)
-        ends = self._name_nodes(file.names, names)[file.edge_index]
+        # A result that is read again has these names already, so no name needs to be looked up.
+        numbers = self._name_nodes(file.names, None if names == file.names else names)
+        ends = numbers.take(file.edge_index)
         # read_graph has applied the rule for repeats, so that the largest of an edge's entries is
         # the edge's weight.
         self._list_edges(ends, None if weights is False else file.weights, "max")

@@ -25,8 +25,8 @@ class Made:
     parents: Any = None
 
     def keep(self, chosen: Array) -> None:
-        """Drops the arcs that are False in `chosen`."""
-        self.edge_index = self.edge_index[:, chosen]
+        """Drops the arcs that are False in `chosen`. The arrays must be NumPy's."""
+        self.edge_index = self.edge_index.compress(chosen, axis=1)
         for key in ("weights", "origins", "types", "steps"):
             setattr(self, key, getattr(self, key)[chosen])
 

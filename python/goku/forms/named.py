@@ -23,6 +23,11 @@ def is_number(values: Iterable[Any]) -> bool:
     return any(type(own) is not bool and isinstance(own, numbers.Number) for own in values)
 
 
+def are_integers(names: Iterable[Any]) -> bool:
+    """Whether every name is an integer. Testing each type once is far faster than each name."""
+    return all(issubclass(kind, numbers.Integral) for kind in set(map(type, names)))
+
+
 def find_weight_column(is_numeric: dict[Any, bool]) -> Any:
     """Which column besides the ends holds the weights, by the command's rule. It may be None."""
     keys = list(is_numeric)
@@ -103,7 +108,7 @@ class NamedForm(Form):
     def names_for(self, nodes: int) -> list[Any]:
         """New nodes are named as in the command's files."""
         new = range(1, nodes - self.nodes + 1)
-        if not new or all(isinstance(name, numbers.Integral) for name in self.names):
+        if not new or are_integers(self.names):
             largest = int(max(self.names)) if new else 0
             return [*self.names, *(largest + i for i in new)]
         stem = "cluster"
@@ -114,8 +119,10 @@ class NamedForm(Form):
     def _list_new_edges_once(self, made: Made) -> None:
         """Keeps one direction of each new edge. Each old entry keeps its direction in the input."""
         made.keep((made.origins >= 0) | (made.edge_index[0] < made.edge_index[1]))
-        is_old = made.origins >= 0
-        made.edge_index[:, is_old] = self._ends[:, made.origins[is_old]]
+        old = np.flatnonzero(made.origins >= 0)
+        origins = made.origins[old]
+        for side in (0, 1):
+            made.edge_index[side][old] = self._ends[side][origins]
 
     def _key_for_weights(self, keys: Collection[Any]) -> Any:
         """The column for the new weights, or None if the input has a `weight` that was not read."""
