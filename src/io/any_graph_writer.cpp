@@ -66,6 +66,9 @@ std::vector<std::string> write_graph(const std::filesystem::path& path, const Gr
   const RepeatRule by(graph);
   GraphFile once;
   once.nodes = graph.nodes;
+  once.sources.reserve(edges.size());
+  once.targets.reserve(edges.size());
+  once.weights.reserve(edges.size());
   for (auto next = order.begin(); next != order.end();) {
     const auto [u, v] = ends_of(edges[*next]);
     EdgeEntries entries;

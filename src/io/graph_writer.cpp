@@ -50,6 +50,12 @@ void for_each_entry(const GraphView& graph, const GraphFile& input, Visit visit)
   }
 }
 
+std::int64_t count_entries(const GraphView& graph, const GraphFile& input) {
+  std::int64_t entries = 0;
+  for_each_entry(graph, input, [&](std::int64_t, std::int64_t, double) { ++entries; });
+  return entries;
+}
+
 class LineWriter {
  public:
   // Nodes are written as `input` calls them. CSV starts with a header, which ends in `value_name`.
@@ -101,9 +107,7 @@ class LineWriter {
 
 std::vector<std::string> write_matrix_market(OutputFile& file, const GraphView& graph,
                                              const GraphFile& input) {
-  std::int64_t entries = 0;
-  for_each_entry(graph, input, [&](std::int64_t, std::int64_t, double) { ++entries; });
-  file.write(matrix_market_header(graph.nodes, entries));
+  file.write(matrix_market_header(graph.nodes, count_entries(graph, input)));
   const GraphFile numbered_from_1;
   LineWriter lines(file, numbered_from_1, "");
   // A symmetric file stores the lower triangle.
@@ -136,6 +140,7 @@ void write_edge_list(OutputFile& file, const GraphView& graph, const GraphFile& 
 std::vector<std::string> write_arrays(OutputFile& file, const GraphView& graph,
                                       const GraphFile& input) {
   EdgeIndex arcs;
+  arcs.reserve(2 * count_entries(graph, input));
   for_each_entry(graph, input, [&](std::int64_t u, std::int64_t v, double weight) {
     arcs.add(input.id(u), input.id(v), weight);
     if (u != v) arcs.add(input.id(v), input.id(u), weight);

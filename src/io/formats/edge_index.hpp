@@ -16,6 +16,14 @@ struct EdgeIndex {
   std::vector<std::uint64_t> targets;
   std::vector<double> weights;
 
+  /// Makes room for `arcs` arcs. The writer appends the targets to the sources, so the sources get
+  /// room for both.
+  void reserve(std::size_t arcs) {
+    sources.reserve(2 * arcs);
+    targets.reserve(arcs);
+    weights.reserve(arcs);
+  }
+
   void add(std::uint64_t source, std::uint64_t target, double weight) {
     sources.push_back(source);
     targets.push_back(target);
