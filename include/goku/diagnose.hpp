@@ -88,7 +88,7 @@ BatchDiagnosis diagnose(const Context& context, const BatchView& batch,
 
 /// Diagnoses a graph whose arrays and labels are on a GPU. The GPU checks the edges and removes
 /// repeats. The distinct edges are then copied to the host, which does the rest.
-Diagnosis diagnose(const Context& context, const DeviceGraphView& graph,
+Diagnosis diagnose(const Context& context, const BasicGraphView<Memory::device>& graph,
                    const DiagnoseOptions& options = {});
 
 }  // namespace goku
