@@ -170,12 +170,17 @@ void bind_rewire(nb::module_& module) {
   module.def("catalog", &catalog);
   module.def(
       "method_options",
-      [](std::string_view method, const nb::dict& options) {
-        const MethodOptions read = read_method(method, options);
+      [](nb::handle method, const nb::dict& options) {
+        if (!nb::isinstance<nb::str>(method)) {
+          const nb::str message(
+              "method must be a name, not {!r}; to follow recommend, call its result's transform");
+          throw nb::type_error(message.format(method).c_str());
+        }
+        const MethodOptions read = read_method(nb::cast<std::string_view>(method), options);
         check_method(read, true);
         return as_keywords(read);
       },
-      "method"_a, "options"_a);
+      "method"_a.none(), "options"_a);
   module.def(
       "uses_features",
       [](std::string_view method, const nb::dict& options) {

@@ -145,7 +145,8 @@ void refuse_ground(Index node, double ground) {
 
 void refuse_mass(Index node, double mass) {
   throw InputError(text("mass must be from ", kMinWeight, " to ", kMaxWeight, ", but is ", mass,
-                        " in row ", node));
+                        " in row ", node,
+                        mass == 0 ? "; if the node is isolated, any positive mass will do" : ""));
 }
 
 void refuse_fixed(Index position, Index node, Index nodes) {

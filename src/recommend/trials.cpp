@@ -71,8 +71,10 @@ std::string advice_on(const Trial& best, Network simplest) {
   }
   const std::string gain = text(std::fixed, std::setprecision(1), best.gain, " points (", best.low,
                                 " to ", best.high, ")");
-  if (best.name == "mlp")
-    return text("Use an MLP, which ignores the edges. It gains ", gain, " over ", network, ".");
+  if (best.name == "mlp") {
+    return text("Use an MLP, which ignores the edges. It gains ", gain, " over ", network,
+                ". A rewiring is picked only if it also beats the MLP beyond its interval.");
+  }
   std::string change = "Add a virtual node";
   if (best.name != "virtual-node") {
     change = "Rewire by " + best.name;

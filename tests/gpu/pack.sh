@@ -28,17 +28,19 @@ ldd "$bundle"/bin/* |
   awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so/ { print $3 }' |
   sort -u | xargs -r cp -L -t "$bundle/lib"
 
-# Each program holds all the kernels, and unpacked they would pass the limit.
-tar -czf "$bundle/programs.tar.gz" -C "$bundle" bin lib --remove-files
-
+folders=(bin lib)
 data=${GOKU_DATA_DIR:-$(sed -n 's/^GOKU_DATA_DIR:PATH=//p' "$build/CMakeCache.txt")}
 if [[ -d $data ]]; then
+  folders+=(data)
   mkdir "$bundle/data"
   destination=$(realpath "$bundle/data")
   (cd "$data" && cp -RL --parents --no-preserve=mode "${datasets[@]}" "$destination")
 else
   echo "SKIPPED: the real graphs, as there is no $data"
 fi
+
+# Unpacked, the data and the programs, each of which holds all the kernels, would pass the limit.
+tar -czf "$bundle/files.tar.gz" -C "$bundle" "${folders[@]}" --remove-files
 
 megabytes=$(du -s --block-size=MB "$bundle" | grep -o '^[0-9]*')
 echo "$bundle holds $megabytes MB; on the GPU host, run $bundle/run.sh"

@@ -103,9 +103,9 @@ for path in filter(None, sys.path):
 source "$here/stages.sh"
 begin "${OUT:-$here/results}"
 readonly bin=$scratch/bin
-tar -xzf "$here/programs.tar.gz" -C "$scratch" || exit
+tar -xzf "$here/files.tar.gz" -C "$scratch" || exit
 find_libraries
-export GOKU_DATA_DIR=$here/data NCCL_DEBUG=WARN
+export GOKU_DATA_DIR=$scratch/data NCCL_DEBUG=WARN
 echo "LD_LIBRARY_PATH=$libraries" >"$logs/host.log"
 supervise "$logs/host.log" 5 5 nvidia-smi
 supervise "$logs/gpu.log" 2 2 nvidia-smi --query-gpu=name,driver_version --format=csv,noheader

@@ -50,7 +50,7 @@ END
 for program in bundle/bin/{goku,gpu_test,goku_bench} tools/{nvidia-smi,compute-sanitizer} old/bin/nvcc; do
   install stand-in "$program"
 done
-tar -czf bundle/programs.tar.gz -C bundle bin lib --remove-files
+tar -czf bundle/files.tar.gz -C bundle bin lib --remove-files
 export PATH=$folder/tools:$folder/old/bin:$PATH CUDA_HOME=$folder/cuda PYTHONPATH=$folder/site
 export OUT=$folder/out CALLS=$folder/calls GOKU_PATIENCE=2
 

@@ -89,6 +89,7 @@ def test_the_advice_for_a_laplacian_works():
         ("graph.mtx", {}, "graph.mtx: cannot read"),
         (path(3) * 1.0, {}, "integers, not float64"),
         (torch.eye(2, dtype=torch.bool), {}, "integers, not bool"),
+        (adjacency(path(3)), {}, "adjacency matrix as a sparse one"),
         (torch.ones(2, 3).to_sparse(), {}, "square"),
         ([[0], [-1]], {}, r"\(0, -1\)"),
         ([[0], [2**40]], {}, "number of nodes"),
@@ -131,6 +132,7 @@ def test_bad_values(graph, options, message):
         ("verify", "no"),
         ("nodes", 3.0),
         ("verfy", True),
+        ("method", None),
     ],
 )
 def test_bad_types_name_the_option(key, value):

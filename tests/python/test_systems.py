@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.linalg
+import scipy.sparse
 import torch
 
 import goku
@@ -76,6 +77,15 @@ def test_a_mass_gives_the_generalized_pairs(device, zeros):
     assert_close(abs(vectors.T * mass @ pairs.vectors), np.eye(5), atol=1e-6)
 
 
+def test_the_row_sums_of_a_scipy_matrix_serve_as_a_mass():
+    matrix = scipy.sparse.csr_matrix(nx.to_numpy_array(nx.cycle_graph(12)))
+    pairs = goku.fiedler(matrix, mass=matrix.sum(axis=1), tolerance=1e-9)
+    assert_close(pairs.eigenvalues, [1 - np.cos(np.pi / 6)])
+    matrix.resize(13, 13)
+    with pytest.raises(goku.InputError, match="row 12; if the node is isolated"):
+        goku.fiedler(matrix, mass=matrix.sum(axis=1))
+
+
 def test_a_batch_takes_a_mass_but_no_zeros():
     batch = {"graph": [[0, 2], [1, 3]], "node_offsets": [0, 2, 4]}
     pairs = goku.fiedler(**batch, mass=[1, 1, 2, 2])
@@ -85,7 +95,7 @@ def test_a_batch_takes_a_mass_but_no_zeros():
         goku.fiedler(**batch, zeros=True)
 
 
-@pytest.mark.parametrize("bad", [np.ones(NODES + 1), np.ones((NODES, 1)), -np.ones(NODES)])
+@pytest.mark.parametrize("bad", [np.ones(NODES + 1), np.ones((NODES, 2)), -np.ones(NODES)])
 def test_a_bad_ground_or_mass_is_named(bad):
     with pytest.raises(goku.InputError, match="ground must"):
         goku.LaplacianSolver(GRAPH, ground=bad)

@@ -103,6 +103,9 @@ class Call:
         if values is None:
             return None
         array = arguments.read_reals(self.library, self.form.node_rows(values, name), name)
+        # The row sums of a SciPy matrix, which are the nodes' degrees, come as a column.
+        if tuple(array.shape) == (self.count_nodes(), 1):
+            array = array.reshape(len(array))
         require_length(array, self.count_nodes(), name, "node")
         return array
 

@@ -80,6 +80,11 @@ def read(
         form = DataForm(graph, weights, batches, writing or {})
     elif is_scipy_sparse(graph) or is_sparse_tensor(graph):
         form = MatrixForm(graph, weights)
+    elif len(shape := tuple(getattr(graph, "shape", ()))) == 2 and shape[0] == shape[1] > 2:
+        raise InputError(
+            f"an edge_index must have the shape (2, count), not {shape}; "
+            "pass an adjacency matrix as a sparse one, such as scipy.sparse.csr_array(matrix)"
+        )
     else:
         form = Form(graph, weights)
     form.duplicates = duplicates

@@ -58,7 +58,7 @@ void describe(Summary& summary, const io::GraphFile& graph, const Diagnosis& fou
   summary.add_count("edges", found.edges);
   summary.add_count("components", found.components);
   summary.add_line("largest component", fmt::format("{} of the nodes", found.component_nodes));
-  summary.add_line("spectral gap", fmt::format("{:.3g}", found.spectral_gap));
+  summary.add_line("spectral gap", fmt::format("{:.3g} (normalised)", found.spectral_gap));
   summary.add_line("diameter", page::diameter_text(found));
   summary.add_line("pairs within " + page::hops_text(layers), page::share_text(found));
   describe_cut(summary, graph, found);
