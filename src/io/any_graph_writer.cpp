@@ -4,34 +4,32 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "core/input_checks.hpp"
 #include "core/repeats.hpp"
 #include "io/graph_writer.hpp"
 #include "io/node_ids.hpp"
+#include "io/repeats.hpp"
 
 namespace goku::io {
 namespace {
 
-std::pair<Index, Index> ends_of(const ListedEdge& edge) {
-  return {smaller(edge.u, edge.v), larger(edge.u, edge.v)};
+/// A graph with no entries yet, and with room for as many as `graph` lists.
+GraphFile with_room_for(const GraphView& graph) {
+  const auto entries = larger<Index>(graph.edges, 0);
+  GraphFile out;
+  out.nodes = graph.nodes;
+  out.sources.reserve(entries);
+  out.targets.reserve(entries);
+  out.weights.reserve(entries);
+  return out;
 }
 
-/// The positions of a valid graph's entries, sorted by their ends and then by position. A counting
-/// sort by the lower end leaves only each node's few entries to compare.
-std::vector<Index> order_by_ends(const std::vector<ListedEdge>& edges, Index nodes) {
-  std::vector<Index> next(nodes + 1);
-  for (const ListedEdge& edge : edges) ++next[ends_of(edge).first + 1];
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<Index> order(edges.size());
-  for (Index i = 0; i < std::ssize(edges); ++i) order[next[ends_of(edges[i]).first]++] = i;
-  for (Index u = 0, begin = 0; u < nodes; begin = next[u++]) {
-    std::ranges::sort(order.begin() + begin, order.begin() + next[u], {},
-                      [&](Index i) { return std::pair(ends_of(edges[i]).second, i); });
-  }
-  return order;
+void append(GraphFile& graph, const ListedEdge& edge) {
+  graph.sources.push_back(Id(edge.u));
+  graph.targets.push_back(Id(edge.v));
+  graph.weights.push_back(edge.w);
 }
 
 }  // namespace
@@ -52,37 +50,33 @@ std::vector<std::string> write_graph(const std::filesystem::path& path, const Gr
                                    graph.edges, u, graph.offsets[u]));
     }
   }
-  std::vector<ListedEdge> edges;
-  edges.reserve(larger<Index>(graph.edges, 0));
+  GraphFile listed = with_room_for(graph);
   for (Index i = 0; i < graph.edges; ++i) {
     const ListedEdge edge = listed_edge(graph, i);
     if (!edge.is_valid(graph.nodes)) {
       throw InputError(fmt::format("edge {} ({}, {}) of weight {} does not fit a graph of {} nodes",
                                    i, edge.u, edge.v, edge.w, graph.nodes));
     }
-    edges.push_back(edge);
+    append(listed, edge);
   }
-  const std::vector<Index> order = order_by_ends(edges, graph.nodes);
+  const auto ends = [&](Index i) {
+    return std::pair<Index, Index>(std::minmax(listed.sources[i], listed.targets[i]));
+  };
+  const std::vector<std::int64_t> order = order_by_ends(listed);
   const RepeatRule by(graph);
-  GraphFile once;
-  once.nodes = graph.nodes;
-  once.sources.reserve(edges.size());
-  once.targets.reserve(edges.size());
-  once.weights.reserve(edges.size());
+  GraphFile once = with_room_for(graph);
   for (auto next = order.begin(); next != order.end();) {
-    const auto [u, v] = ends_of(edges[*next]);
+    const auto [u, v] = ends(*next);
     EdgeEntries entries;
     // A self-loop or a pair of weight 0 is written too, with the largest of its weights.
-    double largest = edges[*next].w;
-    for (; next != order.end() && ends_of(edges[*next]) == std::pair(u, v); ++next) {
-      const ListedEdge& edge = edges[*next];
+    double largest = listed.weights[*next];
+    for (; next != order.end() && ends(*next) == std::pair(u, v); ++next) {
+      const ListedEdge edge{listed.sources[*next], listed.targets[*next], listed.weights[*next]};
       if (edge.takes_part()) entries.add(edge.w, edge.u == u);
       largest = std::max(largest, edge.w);
     }
     if (entries.are_refused(by)) entries.refuse(by, edge_between(u, v));
-    once.sources.push_back(Id(u));
-    once.targets.push_back(Id(v));
-    once.weights.push_back(entries.count() > 0 ? entries.weight(by.rule) : largest);
+    append(once, {u, v, entries.count() > 0 ? entries.weight(by.rule) : largest});
   }
   GraphFile names = only_ids(ids);
   add_nodes(names, graph.nodes - names.nodes);

@@ -220,6 +220,18 @@ std::vector<Repeat> find_repeats(const GraphFile& graph, int threads, std::int64
                                                   : find_repeats_by<std::int64_t>(graph, threads);
 }
 
+std::vector<std::int64_t> order_by_ends(const GraphFile& graph) {
+  using Entry = Listing<std::int64_t>;
+  auto [starts, listings] = sort_by_lower_end<std::int64_t>(graph, 1);
+  for (std::int64_t node = 0; node < graph.nodes; ++node) {
+    std::ranges::sort(listings.begin() + starts[node], listings.begin() + starts[node + 1], {},
+                      [](const Entry& own) { return std::pair(own.higher_end, own.entry); });
+  }
+  std::vector<std::int64_t> order(listings.size());
+  std::ranges::transform(listings, order.begin(), &Entry::entry);
+  return order;
+}
+
 void settle_repeats(GraphFile& graph, const ReadOptions& options, const std::string& file) {
   const std::optional<Duplicates> rule = graph.duplicates = options.duplicates;
   const RepeatRule by(graph.view());

@@ -14,6 +14,10 @@ namespace goku::io {
 std::vector<Repeat> find_repeats(const GraphFile& graph, int threads = 0,
                                  std::int64_t most_narrow = kMaxCount);
 
+/// The positions of the graph's entries, sorted by their lower end, then by their higher end, and
+/// then by position. The entries of one edge are thus adjacent, in the order of their listing.
+std::vector<std::int64_t> order_by_ends(const GraphFile& graph);
+
 /// Applies the rule `options.duplicates`. Afterwards the largest weight among an edge's entries is
 /// the weight that the rule gives, and graph.view() asks the library to take the largest. Without a
 /// rule, throws InputError for weighted entries that repeat in the same direction. `file` is the
