@@ -99,7 +99,10 @@ def _best(run: Callable[[], Any], rounds: int) -> tuple[float, list[Any]]:
 
 
 def _library_seconds(summary: dict[str, Any]) -> float:
-    """The command's `seconds` leaves out some methods' final measurement, but its steps do not."""
+    """The time of the whole library call, from the summary that the command prints as JSON.
+
+    For some methods, `seconds` leaves out the step that measures the result. `step_seconds` has it.
+    """
     return float(max(summary["seconds"], sum(summary.get("step_seconds", {}).values())))
 
 

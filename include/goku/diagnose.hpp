@@ -86,6 +86,8 @@ Diagnosis diagnose(const Context& context, const GraphView& graph,
 BatchDiagnosis diagnose(const Context& context, const BatchView& batch,
                         const DiagnoseOptions& options = {});
 
+// The next declaration spells out DeviceGraphView, which Doxygen would confuse with GraphView.
+
 /// Diagnoses a graph whose arrays and labels are on a GPU. The GPU checks the edges and removes
 /// repeats. The distinct edges are then copied to the host, which does the rest.
 Diagnosis diagnose(const Context& context, const BasicGraphView<Memory::device>& graph,

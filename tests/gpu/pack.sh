@@ -39,7 +39,7 @@ else
   echo "SKIPPED: the real graphs, as there is no $data"
 fi
 
-# Unpacked, the data and the programs, each of which holds all the kernels, would pass the limit.
+# Each program holds all the kernels, so without compression the bundle would exceed max_megabytes.
 tar -czf "$bundle/files.tar.gz" -C "$bundle" "${folders[@]}" --remove-files
 
 megabytes=$(du -s --block-size=MB "$bundle" | grep -o '^[0-9]*')

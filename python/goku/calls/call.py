@@ -103,10 +103,11 @@ class Call:
         if values is None:
             return None
         array = arguments.read_reals(self.library, self.form.node_rows(values, name), name)
-        # The row sums of a SciPy matrix, which are the nodes' degrees, come as a column.
-        if tuple(array.shape) == (self.count_nodes(), 1):
-            array = array.reshape(len(array))
-        require_length(array, self.count_nodes(), name, "node")
+        nodes = self.count_nodes()
+        # Users pass the degrees as a SciPy matrix's row sums, which have the shape (nodes, 1).
+        if tuple(array.shape) == (nodes, 1):
+            array = array.reshape(nodes)
+        require_length(array, nodes, name, "node")
         return array
 
     def protect(self, mask: Any) -> None:

@@ -28,6 +28,7 @@ def write_graph(
             numbers = np.fromiter(names, np.uint64, len(names))
             order = numbers.argsort()
             ids = numbers[order].tolist()
+            # The writer needs ids that increase, so the nodes are renumbered in the ids' order.
             if (numbers[:-1] > numbers[1:]).any():
                 call.edge_index = order.argsort().take(call.edge_index)
         else:

@@ -59,7 +59,8 @@ def read_graph(
 class FileForm(NamedForm):
     def __init__(self, file: GraphFile, weights: Any, names: list[Any] | None) -> None:
         refuse_other_weights(weights)
-        # A result that is read again has these names already, so no name needs to be looked up.
+        # `names` is the order in which the caller wants the nodes. If the file has that order, as
+        # a result of goku's does, the slow lookup of each name is skipped.
         numbers = self._name_nodes(file.names, None if names == file.names else names)
         ends = numbers.take(file.edge_index)
         # read_graph has applied the rule for repeats, so that the largest of an edge's entries is

@@ -24,7 +24,8 @@ def is_number(values: Iterable[Any]) -> bool:
 
 
 def are_integers(names: Iterable[Any]) -> bool:
-    """Whether every name is an integer. Testing each type once is far faster than each name."""
+    """Whether every name is an integer."""
+    # A test against Integral is slow, so it is made once for each type, and not for each name.
     return all(issubclass(kind, numbers.Integral) for kind in set(map(type, names)))
 
 

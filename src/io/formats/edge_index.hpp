@@ -16,8 +16,8 @@ struct EdgeIndex {
   std::vector<std::uint64_t> targets;
   std::vector<double> weights;
 
-  /// Makes room for `arcs` arcs. The writer appends the targets to the sources, so the sources get
-  /// room for both.
+  /// Makes room for `arcs` arcs. write_edge_index() appends `targets` to `sources`, so `sources`
+  /// gets twice the room.
   void reserve(std::size_t arcs) {
     sources.reserve(2 * arcs);
     targets.reserve(arcs);
